@@ -1,0 +1,1 @@
+"""memtui: say it once, to any agent."""

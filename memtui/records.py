@@ -1,0 +1,230 @@
+"""The things that memtui keeps, as plain typed values. Times are seconds since the epoch."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+
+LONGEST_PROPOSAL = 300
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    id: int
+    name: str
+    path: str  # where it was last seen
+
+
+class Role(StrEnum):
+    HUMAN = auto()  # a typed message
+    ASIDE = auto()  # the human's words elsewhere: after a slash command, or with the refusal of a tool
+    ANSWER = auto()  # the human's pick among the options of the QUESTION before it
+    QUESTION = auto()  # the agent's question, then one line for each option: "- label: description"
+    AGENT = auto()
+    SUMMARY = auto()  # the agent's account of a conversation that it compacted
+    TOOL = auto()
+
+    @property
+    def is_human(self) -> bool:
+        return self in (Role.HUMAN, Role.ASIDE, Role.ANSWER)
+
+
+class Action(StrEnum):
+    """What a tool call does, whatever its agent names the tool."""
+
+    SHELL = auto()  # the turn's text is the command
+    EDIT = auto()
+    READ = auto()
+    PLAN = auto()  # the turn's text is a plan, or a list of "[ ] step" and "[x] step" lines
+    OTHER = auto()
+
+
+@dataclass(slots=True)
+class NewTurn:
+    """A turn as a reader found it."""
+
+    key: str  # the same in every copy of the turn, and unique within its agent
+    role: Role
+    text: str
+    at: float
+    message_id: str = ""  # the log's own
+    delegated: bool = False  # the work of a sub-agent
+    tool: str = ""
+    action: Action | None = None
+    files: tuple[str, ...] = ()
+    output: str = ""
+    failed: bool | None = None  # None while no result is known
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """The result of the tool call with this key."""
+
+    key: str
+    output: str
+    failed: bool | None
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    id: int
+    session_id: int
+    role: Role
+    text: str
+    at: float
+    message_id: str
+    delegated: bool
+    tool: str
+    action: Action | None
+    files: tuple[str, ...]
+    output: str
+    failed: bool | None
+
+
+@dataclass(slots=True)
+class Conversation:
+    """What a log says of the session that it records."""
+
+    id: str  # the agent's own
+    cwd: str = ""  # the first one
+    branch: str = ""  # the last one
+    remote: str = ""
+    title: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Session:
+    id: int
+    agent: str
+    native_id: str
+    project_id: int
+    cwd: str
+    branch: str
+    title: str
+    first_prompt: str
+    started_at: float
+    ended_at: float
+    human_turns: int
+    tool_calls: int
+
+
+@dataclass(slots=True)
+class Bookmark:
+    """How far a log has been read."""
+
+    path: str
+    agent: str
+    stamp: str = ""  # the file's size and time when it was last read to its end
+    offset: int = 0
+    head: str = ""  # a digest of the first bytes, which tells a replaced file from a grown one
+    state: dict[str, str] = field(default_factory=dict)  # whatever the reader needs to carry on
+    bad_lines: int = 0
+    problem: str = ""  # why the file, or its latest bad line, was set aside
+
+
+class Kind(StrEnum):
+    PREFERENCE = auto()
+    CONVENTION = auto()
+    CONSTRAINT = auto()
+    DECISION = auto()
+    FACT = auto()
+
+
+class Scope(StrEnum):
+    PROJECT = auto()
+    GLOBAL = auto()
+
+
+class Status(StrEnum):
+    PENDING = auto()
+    APPROVED = auto()
+    REJECTED = auto()
+    SUPERSEDED = auto()
+    ARCHIVED = auto()
+
+
+class Origin(StrEnum):
+    ADDED = auto()  # the user wrote or picked it
+    SAID = auto()  # found in the user's words
+    REPEATED = auto()  # a correction that keeps coming back
+    ACCEPTED = auto()  # the agent's recommendation, which the user took
+    OBSERVED = auto()  # shown by tool calls
+    SHARED = auto()  # approved in several projects
+    IMPORTED = auto()
+    SUGGESTED = auto()  # an agent asked for it to be remembered
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    text: str
+    kind: Kind
+    project_id: int  # where it was said, also when its scope is global
+    origin: Origin
+    said_at: float  # the last time
+    status: Status = Status.PENDING
+    scope: Scope = Scope.PROJECT
+    confidence: float = 1.0
+    context: str = ""  # for a decision: the question that it settled,
+    rationale: str = ""  # why,
+    alternative: str = ""  # and what lost
+    trigger: str = ""
+    stale: str = ""  # why it no longer matches the code
+    id: int = 0
+    version: int = 1
+    times: int = 0  # how many turns it quotes
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    turn_id: int
+    quote: str
+    role: Role
+    at: float
+    session_id: int
+    session: str  # the agent's own id
+    agent: str
+
+
+class Relation(StrEnum):
+    SAME = auto()
+    REPLACES = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A suggestion that one memory repeats or replaces an earlier one."""
+
+    newer: int
+    older: int
+    relation: Relation
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    number: int
+    at: float
+    change: str
+    text: str
+    kind: Kind
+    scope: Scope
+    status: Status
+
+
+class Job(StrEnum):
+    """Background work, and in each comment the subject of its tasks."""
+
+    PROPOSE = auto()  # a turn in the human's words
+
+
+class TaskState(StrEnum):
+    PENDING = auto()
+    DONE = auto()
+    EMPTY = auto()  # done, and it found nothing
+    FAILED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    job: str
+    subject: int
+    round: int  # rises each time that the subject is queued again
+    attempts: int
+    error: str

@@ -1,0 +1,1 @@
+"""Agents' logs, read into the store. Adding an agent is one module here and one line in `registry`."""

@@ -1,0 +1,84 @@
+"""Taking values out of log records, whose shapes no agent promises: a wrong type reads as empty."""
+
+import json
+import re
+from datetime import datetime
+from typing import Any
+
+import msgspec
+
+Record = dict[str, Any]
+
+_LATEST_SECONDS = 1e11  # a larger count since the epoch is in milliseconds
+
+
+def parse(data: bytes | str) -> Any:
+    """JSON as it is found. Invalid UTF-8 and lone surrogates, which SQLite refuses, are replaced."""
+    try:
+        try:
+            return msgspec.json.decode(data)
+        except (msgspec.DecodeError, UnicodeError):
+            value = json.loads(data.decode(errors="replace") if isinstance(data, bytes) else data, strict=False)
+            return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+    except RecursionError:
+        raise ValueError("nested too deeply") from None
+
+
+def string(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def record(value: object) -> Record:
+    """An object, also one that was stored as JSON inside a string."""
+    if isinstance(value, str) and value.startswith("{"):
+        try:
+            value = parse(value)
+        except ValueError:
+            return {}
+    return value if isinstance(value, dict) else {}
+
+
+def records(value: object) -> list[Record]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def texts(content: object) -> list[str]:
+    """The text blocks of a message whose content is a string or a list of blocks."""
+    if isinstance(content, str):
+        return [content]
+    return [text for block in records(content) if (text := string(block.get("text")))]
+
+
+def seconds(value: object) -> float:
+    """An ISO time, or seconds or milliseconds since the epoch; 0 for anything else."""
+    try:
+        moment = datetime.fromisoformat(value).timestamp() if isinstance(value, str) else float(value)  # type: ignore[arg-type]
+    except (TypeError, ValueError, OverflowError):
+        return 0.0
+    moment = moment / 1000 if moment > _LATEST_SECONDS else moment
+    return moment if 0 < moment < _LATEST_SECONDS else 0.0
+
+
+def element(text: str, tag: str) -> str:
+    """What the first `<tag>` holds."""
+    _, opened, rest = text.partition(f"<{tag}>")
+    return rest.partition(f"</{tag}>")[0].strip() if opened else ""
+
+
+def without_elements(text: str, tags: tuple[str, ...]) -> str:
+    """`text` less these elements. One left open runs to the end if it starts a line, and is else mere mention."""
+    if "<" not in text:
+        return text.strip()
+    kept, position, unclosed = [], 0, set()
+    for opening in re.finditer(rf"<({'|'.join(tags)})(?:\s[^<>]{{0,500}})?>", text):
+        if opening.start() < position:
+            continue
+        closing = f"</{opening[1]}>"
+        end = -1 if closing in unclosed else text.find(closing, opening.end())
+        if end < 0:
+            unclosed.add(closing)
+            if opening.start() and text[opening.start() - 1] != "\n":
+                continue
+        kept.append(text[position : opening.start()])
+        position = end + len(closing) if end >= 0 else len(text)
+    return "".join([*kept, text[position:]]).strip()

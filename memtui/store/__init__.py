@@ -1,0 +1,103 @@
+"""The SQLite file. All SQL but the hook's lives in this package, one module for each family of tables."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+from memtui.errors import MemtuiError
+from memtui.hook import locations
+from memtui.store import migrations
+from memtui.store.bookmarks import Bookmarks
+from memtui.store.changes import Changes
+from memtui.store.memories import Memories
+from memtui.store.notes import Notes
+from memtui.store.projects import Projects
+from memtui.store.sessions import Sessions
+from memtui.store.tasks import Tasks
+from memtui.store.turns import Turns
+from memtui.store.wordings import Wordings
+
+_BUSY_SECONDS = 30
+
+
+class Store:
+    """One connection, for one thread."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path or Path(locations.database())
+        self._db = db = _connect(self.path)
+        self.projects = Projects(db)
+        self.bookmarks = Bookmarks(db)
+        self.sessions = Sessions(db)
+        self.turns = Turns(db)
+        self.memories = Memories(db)
+        self.changes = Changes(db)
+        self.wordings = Wordings(db)
+        self.tasks = Tasks(db)
+        self.notes = Notes(db)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._db.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing. It holds the write lock, for which hooks wait: do the slow work before it."""
+        if self._db.in_transaction:
+            yield
+            return
+        self._db.execute("BEGIN IMMEDIATE")
+        try:
+            yield
+            self._db.commit()
+        except BaseException:
+            self._db.rollback()
+            raise
+
+    def generation(self) -> int:
+        """A number that changes whenever another connection commits."""
+        return int(self._db.execute("PRAGMA data_version").fetchone()[0])
+
+
+def explain(error: sqlite3.Error) -> str:
+    """A database error as a sentence with its remedy."""
+    path = locations.database()
+    match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+        case sqlite3.SQLITE_FULL:
+            return f"The disk that holds {path} is full. Free some space and try again; nothing was lost."
+        case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
+            return f"Another program holds {path} locked. Close it and try again."
+        case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
+            return f"{path} is damaged. Put a copy in its place, or move it aside to start again."
+        case _:
+            return f"Cannot use {path}: {error}. Check the disk and the file's permissions."
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not path.exists():  # closing any handle on an open database would drop this process's locks
+            os.close(os.open(path, os.O_CREAT, 0o600))
+    except OSError as error:
+        raise MemtuiError(f"Cannot create {path}: {error.strerror}. Set MEMTUI_HOME to a folder of yours.") from error
+    db = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
+    db.row_factory = sqlite3.Row
+    try:
+        if not path.stat().st_size or migrations.pending(db):
+            from filelock import FileLock
+
+            with FileLock(path.with_suffix(".lock")):
+                migrations.apply(str(path), migrations.pending(db))
+        db.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
+    except BaseException:
+        db.close()
+        raise
+    return db

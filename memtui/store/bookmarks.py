@@ -1,0 +1,30 @@
+"""How far each log has been read, and what was wrong with it."""
+
+import json
+import sqlite3
+
+from memtui.records import Bookmark
+from memtui.store.tables import Tables
+
+
+class Bookmarks(Tables):
+    def get(self, path: str) -> Bookmark | None:
+        row = self._db.execute("SELECT * FROM bookmarks WHERE path = ?", (path,)).fetchone()
+        return _bookmark(row) if row else None
+
+    def stamps(self) -> dict[str, str]:
+        return {row[0]: row[1] for row in self._db.execute("SELECT path, stamp FROM bookmarks")}
+
+    def troubled(self) -> list[Bookmark]:
+        return [_bookmark(row) for row in self._db.execute("SELECT * FROM bookmarks WHERE problem != '' ORDER BY path")]
+
+    def save(self, mark: Bookmark) -> None:
+        state = json.dumps(mark.state)
+        self._db.execute(
+            "INSERT OR REPLACE INTO bookmarks VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            (mark.path, mark.agent, mark.stamp, mark.offset, mark.head, state, mark.bad_lines, mark.problem),
+        )
+
+
+def _bookmark(row: sqlite3.Row) -> Bookmark:
+    return Bookmark(**dict(row) | {"state": json.loads(row["state"])})

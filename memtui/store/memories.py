@@ -1,0 +1,167 @@
+"""Memories, with their evidence, their links and their versions."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Collection, Sequence
+from dataclasses import asdict
+
+from memtui.errors import MemtuiError
+from memtui.hook import terms
+from memtui.records import Evidence, Kind, Link, Memory, Origin, Relation, Role, Scope, Status, Version
+from memtui.store.tables import Tables
+
+_VERSIONED = "status, scope, kind, text, context, rationale, alternative, trigger"
+_SELECT = "SELECT m.*, (SELECT count(*) FROM evidence WHERE memory_id = m.id) AS times FROM memories AS m"
+_IN_SCOPE = """
+    (:project IS NULL OR m.project_id = :project OR m.scope = 'global')
+    AND m.status IN (SELECT value FROM json_each(:statuses))
+"""
+_LARGEST_ID = 2**63 - 1
+
+
+class Memories(Tables):
+    def get(self, memory_id: int) -> Memory:
+        row = self._db.execute(f"{_SELECT} WHERE id = ?", (min(abs(memory_id), _LARGEST_ID),)).fetchone()
+        if row is None or row["id"] != memory_id:
+            raise MemtuiError(f"There is no memory {memory_id}. See `memtui list --all-projects` for the ids.")
+        return _memory(row)
+
+    def many(self, ids: Sequence[int]) -> list[Memory]:
+        """The memories that still exist, in the order of `ids`."""
+        query = f"{_SELECT} JOIN json_each(?) AS wanted ON wanted.value = m.id ORDER BY wanted.key"
+        return [_memory(row) for row in self._db.execute(query, (json.dumps(list(ids)),))]
+
+    def of(self, project_id: int | None, statuses: Collection[Status] = Status) -> list[Memory]:
+        """A project's memories and the global ones, or with None everyone's, the last said first."""
+        query = f"{_SELECT} WHERE {_IN_SCOPE} ORDER BY said_at DESC, id DESC"
+        rows = self._db.execute(query, {"project": project_id, "statuses": json.dumps(list(statuses))})
+        return [_memory(row) for row in rows]
+
+    def deliverable(self, project_id: int | None) -> list[Memory]:
+        """What an agent may be given: approved, and still true of the code."""
+        return [memory for memory in self.of(project_id, [Status.APPROVED]) if not memory.stale]
+
+    def count_by_project(self, status: Status) -> dict[int, int]:
+        query = "SELECT project_id, count(*) FROM memories WHERE status = ? GROUP BY project_id"
+        return {row[0]: row[1] for row in self._db.execute(query, (status,))}
+
+    def matching(
+        self, text: str, project_id: int | None, statuses: Collection[Status], *, typing: bool = False
+    ) -> dict[int, float]:
+        """BM25 scores by memory id, the best first."""
+        if not (query := terms.match_any(text, typing=typing)):
+            return {}
+        rows = self._db.execute(
+            "SELECT m.id, -rank FROM memories_fts JOIN memories AS m ON m.id = memories_fts.rowid"
+            f" WHERE memories_fts MATCH :query AND {_IN_SCOPE} ORDER BY rank",
+            {"query": query, "project": project_id, "statuses": json.dumps(list(statuses))},
+        )
+        return {row[0]: row[1] for row in rows}
+
+    def add(self, memory: Memory, change_id: int | None = None) -> Memory:
+        row = self._db.execute(
+            f"""
+            INSERT INTO memories (project_id, origin, said_at, confidence, version, stale, terms, {_VERSIONED})
+            VALUES (
+                :project_id, :origin, :said_at, :confidence, 1, :stale, :terms,
+                :status, :scope, :kind, :text, :context, :rationale, :alternative, :trigger
+            ) RETURNING id
+            """,
+            _columns(memory),
+        ).fetchone()
+        return self._keep_version(row[0], change_id)
+
+    def save(self, memory: Memory, change_id: int | None) -> Memory:
+        """Make `memory` the next version."""
+        self._db.execute(
+            f"""
+            UPDATE memories SET version = version + 1, terms = :terms, ({_VERSIONED}) =
+                (:status, :scope, :kind, :text, :context, :rationale, :alternative, :trigger)
+            WHERE id = :id
+            """,
+            _columns(memory),
+        )
+        return self._keep_version(memory.id, change_id)
+
+    def delete(self, memory_id: int) -> None:
+        self._db.execute("DELETE FROM memories WHERE id = ?", (memory_id,))
+
+    def set_stale(self, memory_id: int, reason: str) -> None:
+        """Not a version: it follows from the code, and passes when the code comes back."""
+        self._db.execute("UPDATE memories SET stale = ?1 WHERE id = ?2 AND stale != ?1", (reason, memory_id))
+
+    def versions(self, memory_id: int) -> list[Version]:
+        rows = self._db.execute(
+            "SELECT number, versions.at, coalesce(label, 'Proposed'), text, kind, scope, status FROM versions"
+            " LEFT JOIN changes ON changes.id = change_id WHERE memory_id = ? ORDER BY number",
+            (memory_id,),
+        )
+        return [Version(row[0], row[1], row[2], row[3], Kind(row[4]), Scope(row[5]), Status(row[6])) for row in rows]
+
+    def as_of(self, memory_id: int, version: int) -> Memory:
+        query = f"SELECT {_VERSIONED} FROM versions WHERE memory_id = ? AND number = ?"
+        then = self._db.execute(query, (memory_id, version)).fetchone()
+        return _memory(dict(self._db.execute(f"{_SELECT} WHERE id = ?", (memory_id,)).fetchone()) | dict(then))
+
+    def add_evidence(self, memory_id: int, turn_id: int, quote: str) -> None:
+        """Tie a memory to words of a turn. A quote that is not in the turn is refused."""
+        turn = self._db.execute("SELECT text, output, at FROM turns WHERE id = ?", (turn_id,)).fetchone()
+        if not quote or turn is None or (quote not in turn["text"] and quote not in turn["output"]):
+            raise MemtuiError("That passage is not in the turn. Select it again.")
+        self._db.execute("INSERT OR IGNORE INTO evidence VALUES (?, ?, ?)", (memory_id, turn_id, quote))
+        self._db.execute("UPDATE memories SET said_at = max(said_at, ?) WHERE id = ?", (turn["at"], memory_id))
+
+    def evidence(self, memory_id: int) -> list[Evidence]:
+        """The newest first."""
+        rows = self._db.execute(
+            """
+            SELECT turn_id, quote, role, at, session_id, native_id AS session, agent FROM evidence
+            JOIN turns ON turns.id = turn_id JOIN sessions ON sessions.id = session_id
+            WHERE memory_id = ? ORDER BY at DESC, turn_id DESC
+            """,
+            (memory_id,),
+        )
+        return [Evidence(**dict(row) | {"role": Role(row["role"])}) for row in rows]
+
+    def quotes_in(self, session_id: int) -> dict[int, list[str]]:
+        """By turn id, the passages of a session that living memories quote."""
+        rows = self._db.execute(
+            "SELECT turn_id, quote FROM turns JOIN evidence ON turn_id = turns.id JOIN memories AS m ON m.id = memory_id"
+            " WHERE session_id = ? AND status IN ('pending', 'approved')",
+            (session_id,),
+        )
+        quotes: dict[int, list[str]] = {}
+        for turn_id, quote in rows:
+            quotes.setdefault(turn_id, []).append(quote)
+        return quotes
+
+    def link(self, link: Link) -> None:
+        self._db.execute("INSERT OR REPLACE INTO links VALUES (:newer, :older, :relation)", asdict(link))
+
+    def links(self, memory_id: int) -> list[Link]:
+        """The links from this memory to earlier ones, and from later ones to it."""
+        rows = self._db.execute("SELECT * FROM links WHERE newer = ?1 OR older = ?1", (memory_id,))
+        return [Link(newer, older, Relation(relation)) for newer, older, relation in rows]
+
+    def unlink(self, memory_id: int) -> None:
+        self._db.execute("DELETE FROM links WHERE newer = ?1 OR older = ?1", (memory_id,))
+
+    def _keep_version(self, memory_id: int, change_id: int | None) -> Memory:
+        self._db.execute(
+            f"INSERT INTO versions (memory_id, number, change_id, at, {_VERSIONED})"
+            f" SELECT id, version, ?, ?, {_VERSIONED} FROM memories WHERE id = ?",
+            (change_id, time.time(), memory_id),
+        )
+        return self.get(memory_id)
+
+
+def _columns(memory: Memory) -> dict[str, object]:
+    return asdict(memory) | {"terms": f"{terms.hidden_terms(memory.text)} {memory.context} {memory.rationale}".strip()}
+
+
+def _memory(row: sqlite3.Row | dict[str, str]) -> Memory:
+    columns = dict(row)
+    del columns["terms"]
+    enums = {"kind": Kind, "origin": Origin, "status": Status, "scope": Scope}
+    return Memory(**columns | {name: enum(columns[name]) for name, enum in enums.items()})  # type: ignore[arg-type]

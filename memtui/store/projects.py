@@ -1,0 +1,64 @@
+"""Projects, and every path and remote that each has had."""
+
+import json
+import os
+
+from memtui.errors import MemtuiError
+from memtui.hook import repository
+from memtui.records import Project
+from memtui.store.tables import Tables
+
+# What follows a project into a merge. Whatever else names a project is rebuilt from these.
+_OWNED = ("places", "sessions", "memories")
+
+
+class Projects(Tables):
+    def get(self, project_id: int) -> Project:
+        row = self._db.execute("SELECT id, name, path FROM projects WHERE id = ?", (project_id,)).fetchone()
+        if row is None:
+            raise MemtuiError(f"There is no project {project_id}. See `memtui projects` for the ids.")
+        return Project(*row)
+
+    def in_use(self) -> list[Project]:
+        """The projects with a session or a memory, the most recently active first."""
+        rows = self._db.execute("""
+            SELECT id, name, path FROM projects AS p
+            WHERE id IN (SELECT project_id FROM sessions) OR id IN (SELECT project_id FROM memories)
+            ORDER BY (SELECT max(ended_at) FROM sessions WHERE project_id = p.id) DESC, id
+        """)
+        return [Project(*row) for row in rows]
+
+    def find(self, places: dict[str, str]) -> Project | None:
+        project_id = repository.find_project(self._db, places)
+        return self.get(project_id) if project_id else None
+
+    def knows(self, project: Project, places: dict[str, str]) -> bool:
+        rows = self._db.execute("SELECT kind, value FROM places WHERE project_id = ?", (project.id,))
+        return places.items() <= {tuple(row) for row in rows}
+
+    def add(self, name: str, path: str) -> Project:
+        row = self._db.execute("INSERT INTO projects (name, path) VALUES (?, ?) RETURNING id", (name, path)).fetchone()
+        return Project(row[0], name, path)
+
+    def seen_at(self, project: Project, places: dict[str, str], name: str, path: str) -> Project:
+        """Note the places, and follow the project to `path` if its old folder is gone."""
+        self._db.executemany(
+            "INSERT INTO places (project_id, kind, value) VALUES (?, ?, ?)"
+            " ON CONFLICT DO UPDATE SET project_id = excluded.project_id",
+            [(project.id, kind, value) for kind, value in places.items()],
+        )
+        if os.path.isdir(path) and not os.path.isdir(project.path):
+            self._db.execute("UPDATE projects SET name = ?, path = ? WHERE id = ?", (name, path, project.id))
+        return self.get(project.id)
+
+    def belongings(self, project_id: int) -> dict[str, list[int]]:
+        """The ids of the project's rows, by table."""
+        query = "SELECT id FROM {} WHERE project_id = ?"
+        return {table: [row[0] for row in self._db.execute(query.format(table), (project_id,))] for table in _OWNED}
+
+    def move(self, belongings: dict[str, list[int]], project_id: int) -> None:
+        for table in _OWNED:
+            self._db.execute(
+                f"UPDATE {table} SET project_id = ? WHERE id IN (SELECT value FROM json_each(?))",
+                (project_id, json.dumps(belongings.get(table, []))),
+            )
