@@ -11,7 +11,7 @@ from memtui.errors import MemtuiError
 from memtui.hook import locations
 
 
-class _Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class _Section(msgspec.Struct, forbid_unknown_fields=True):
     pass
 
 
@@ -31,9 +31,9 @@ class PackSettings(_Section):
 
 
 class Settings(_Section):
-    watch: WatchSettings = WatchSettings()
-    models: ModelSettings = ModelSettings()
-    pack: PackSettings = PackSettings()
+    watch: WatchSettings = msgspec.field(default_factory=WatchSettings)
+    models: ModelSettings = msgspec.field(default_factory=ModelSettings)
+    pack: PackSettings = msgspec.field(default_factory=PackSettings)
 
 
 def load_settings() -> Settings:

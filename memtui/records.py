@@ -140,6 +140,10 @@ class Status(StrEnum):
     SUPERSEDED = auto()
     ARCHIVED = auto()
 
+    @property
+    def is_living(self) -> bool:
+        return self in (Status.PENDING, Status.APPROVED)
+
 
 class Origin(StrEnum):
     ADDED = auto()  # the user wrote or picked it
@@ -162,6 +166,7 @@ class Memory:
     status: Status = Status.PENDING
     scope: Scope = Scope.PROJECT
     confidence: float = 1.0
+    affinity: float = 0.0  # from -1 to 1: how much more it is like what the user approved than what they rejected
     context: str = ""  # for a decision: the question that it settled,
     rationale: str = ""  # why,
     alternative: str = ""  # and what lost
@@ -211,7 +216,11 @@ class Version:
 class Job(StrEnum):
     """Background work, and in each comment the subject of its tasks."""
 
+    RELATE = auto()  # a memory
     PROPOSE = auto()  # a turn in the human's words
+    DIGEST = auto()  # a session
+    LAYERS = auto()  # a project
+    EMBED = auto()  # a turn
 
 
 class TaskState(StrEnum):

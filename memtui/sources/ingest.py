@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from memtui.hook import marker
-from memtui.records import Bookmark, Job, Outcome, Role
+from memtui.records import Bookmark, Outcome, Role
 from memtui.sources.discovery import Log
 from memtui.sources.projects import project_at
 from memtui.sources.protocol import Page
@@ -84,4 +84,4 @@ def _store(store: Store, agent: str, page: Page) -> None:
     store.turns.add(agent, session_id, page.turns)
     store.turns.complete(agent, page.outcomes)
     store.sessions.count_turns(session_id, before)
-    store.tasks.queue_turns(Job.PROPOSE, [role for role in Role if role.is_human], before)
+    store.tasks.follow_up(session_id, before)

@@ -73,7 +73,7 @@ class JsonlSource(ABC):
 
         with _open(path, mark.offset) as log:
             page_start = mark.offset
-            for cursor.offset, record in _lines(log, mark):  # noqa: B020
+            for cursor.offset, record in _lines(log, mark):
                 self.take(record, cursor)
                 if mark.offset - page_start >= _PAGE_BYTES:
                     page_start = mark.offset

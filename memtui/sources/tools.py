@@ -51,6 +51,7 @@ def _command(arguments: Record) -> str:
 def _plan(arguments: Record) -> str:
     steps = fields.records(arguments.get("todos") or arguments.get("plan"))
     return fields.string(arguments.get("plan")) or "\n".join(
-        f"[{'x' if step.get('status') == 'completed' else ' '}] {fields.string(step.get('content') or step.get('step'))}"
+        ("[x] " if step.get("status") == "completed" else "[ ] ")
+        + fields.string(step.get("content") or step.get("step"))
         for step in steps
     )

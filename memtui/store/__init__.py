@@ -12,6 +12,7 @@ from memtui.hook import locations
 from memtui.store import migrations
 from memtui.store.bookmarks import Bookmarks
 from memtui.store.changes import Changes
+from memtui.store.code import Code
 from memtui.store.memories import Memories
 from memtui.store.notes import Notes
 from memtui.store.projects import Projects
@@ -37,6 +38,7 @@ class Store:
         self.changes = Changes(db)
         self.wordings = Wordings(db)
         self.tasks = Tasks(db)
+        self.code = Code(db)
         self.notes = Notes(db)
 
     def __enter__(self) -> Self:

@@ -1,6 +1,5 @@
 """The user's acts, in order, so that each can be undone from any front."""
 
-import json
 import time
 from dataclasses import dataclass
 
@@ -9,30 +8,28 @@ from memtui.store.tables import Tables
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    id: int
     label: str
     first_versions: dict[int, int]  # by memory id, the first version that the change made
-    moved: dict[int, dict[str, list[int]]]  # by the project that they left, the rows that a merge moved
 
 
 class Changes(Tables):
-    def begin(self, label: str, *, undoable: bool = True, moved: dict[int, dict[str, list[int]]] | None = None) -> int:
-        row = self._db.execute(
-            "INSERT INTO changes (at, label, undoable, moved) VALUES (?, ?, ?, ?) RETURNING id",
-            (time.time(), label, undoable, json.dumps(moved or {})),
-        ).fetchone()
-        return int(row[0])
+    def begin(self, label: str, *, undoable: bool = True) -> int:
+        query = "INSERT INTO changes (at, label, undoable) VALUES (?, ?, ?) RETURNING id"
+        return int(self._db.execute(query, (time.time(), label, undoable)).fetchone()[0])
 
-    def pop(self) -> Change | None:
-        """The latest change that altered something and has not been undone. It will not be given again."""
+    def take_back(self) -> Change | None:
+        """Restore the rows that the latest change overwrote. The caller gives memories their next version."""
         row = self._db.execute("""
-            SELECT id, label, moved FROM changes
-            WHERE undoable AND (moved != '{}' OR id IN (SELECT change_id FROM versions)) ORDER BY id DESC LIMIT 1
+            SELECT id, label FROM changes
+            WHERE undoable AND (id IN (SELECT change_id FROM overwritten) OR id IN (SELECT change_id FROM versions))
+            ORDER BY id DESC LIMIT 1
         """).fetchone()
         if row is None:
             return None
-        self._db.execute("UPDATE changes SET undoable = 0 WHERE id = ?", (row["id"],))
+        change_id, label = row
+        self._db.execute("UPDATE changes SET undoable = 0 WHERE id = ?", (change_id,))
+        query = "DELETE FROM overwritten WHERE change_id = ? RETURNING table_name, column_name, row_id, value"
+        for table, column, row_id, value in self._db.execute(query, (change_id,)).fetchall():
+            self._db.execute(f"UPDATE {table} SET {column} = ? WHERE id = ?", (value, row_id))
         query = "SELECT memory_id, min(number) FROM versions WHERE change_id = ? GROUP BY memory_id"
-        versions = {memory_id: number for memory_id, number in self._db.execute(query, (row["id"],))}  # noqa: C416
-        moved = {int(project): rows for project, rows in json.loads(row["moved"]).items()}
-        return Change(row["id"], row["label"], versions, moved)
+        return Change(label, {row[0]: row[1] for row in self._db.execute(query, (change_id,))})

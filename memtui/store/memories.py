@@ -32,7 +32,7 @@ class Memories(Tables):
         query = f"{_SELECT} JOIN json_each(?) AS wanted ON wanted.value = m.id ORDER BY wanted.key"
         return [_memory(row) for row in self._db.execute(query, (json.dumps(list(ids)),))]
 
-    def of(self, project_id: int | None, statuses: Collection[Status] = Status) -> list[Memory]:
+    def of(self, project_id: int | None, statuses: Collection[Status] = tuple(Status)) -> list[Memory]:
         """A project's memories and the global ones, or with None everyone's, the last said first."""
         query = f"{_SELECT} WHERE {_IN_SCOPE} ORDER BY said_at DESC, id DESC"
         rows = self._db.execute(query, {"project": project_id, "statuses": json.dumps(list(statuses))})
@@ -45,6 +45,12 @@ class Memories(Tables):
     def count_by_project(self, status: Status) -> dict[int, int]:
         query = "SELECT project_id, count(*) FROM memories WHERE status = ? GROUP BY project_id"
         return {row[0]: row[1] for row in self._db.execute(query, (status,))}
+
+    def count_waiting(self, project_id: int | None) -> int:
+        """The size of the Inbox."""
+        query = f"SELECT count(*) FROM memories AS m WHERE {_IN_SCOPE} AND (status = 'pending' OR stale != '')"
+        statuses = json.dumps([Status.PENDING, Status.APPROVED])
+        return int(self._db.execute(query, {"project": project_id, "statuses": statuses}).fetchone()[0])
 
     def matching(
         self, text: str, project_id: int | None, statuses: Collection[Status], *, typing: bool = False
@@ -91,6 +97,9 @@ class Memories(Tables):
         """Not a version: it follows from the code, and passes when the code comes back."""
         self._db.execute("UPDATE memories SET stale = ?1 WHERE id = ?2 AND stale != ?1", (reason, memory_id))
 
+    def set_affinities(self, affinities: dict[int, float]) -> None:
+        self._db.executemany("UPDATE memories SET affinity = ?2 WHERE id = ?1", affinities.items())
+
     def versions(self, memory_id: int) -> list[Version]:
         rows = self._db.execute(
             "SELECT number, versions.at, coalesce(label, 'Proposed'), text, kind, scope, status FROM versions"
@@ -122,13 +131,13 @@ class Memories(Tables):
             """,
             (memory_id,),
         )
-        return [Evidence(**dict(row) | {"role": Role(row["role"])}) for row in rows]
+        return [Evidence(turn_id, quote, Role(role), *rest) for turn_id, quote, role, *rest in rows]
 
     def quotes_in(self, session_id: int) -> dict[int, list[str]]:
         """By turn id, the passages of a session that living memories quote."""
         rows = self._db.execute(
-            "SELECT turn_id, quote FROM turns JOIN evidence ON turn_id = turns.id JOIN memories AS m ON m.id = memory_id"
-            " WHERE session_id = ? AND status IN ('pending', 'approved')",
+            "SELECT turn_id, quote FROM turns JOIN evidence ON turn_id = turns.id"
+            " JOIN memories AS m ON m.id = memory_id WHERE session_id = ? AND status IN ('pending', 'approved')",
             (session_id,),
         )
         quotes: dict[int, list[str]] = {}

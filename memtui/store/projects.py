@@ -1,6 +1,5 @@
 """Projects, and every path and remote that each has had."""
 
-import json
 import os
 
 from memtui.errors import MemtuiError
@@ -51,14 +50,7 @@ class Projects(Tables):
             self._db.execute("UPDATE projects SET name = ?, path = ? WHERE id = ?", (name, path, project.id))
         return self.get(project.id)
 
-    def belongings(self, project_id: int) -> dict[str, list[int]]:
-        """The ids of the project's rows, by table."""
-        query = "SELECT id FROM {} WHERE project_id = ?"
-        return {table: [row[0] for row in self._db.execute(query.format(table), (project_id,))] for table in _OWNED}
-
-    def move(self, belongings: dict[str, list[int]], project_id: int) -> None:
+    def merge(self, project_id: int, into: int, change_id: int) -> None:
         for table in _OWNED:
-            self._db.execute(
-                f"UPDATE {table} SET project_id = ? WHERE id IN (SELECT value FROM json_each(?))",
-                (project_id, json.dumps(belongings.get(table, []))),
-            )
+            ids = [row[0] for row in self._db.execute(f"SELECT id FROM {table} WHERE project_id = ?", (project_id,))]
+            self._overwrite(change_id, table, ids, project_id=into)

@@ -2,12 +2,12 @@
 
 import json
 import time
-from collections.abc import Collection
 
-from memtui.records import Role, Task, TaskState
+from memtui.records import Job, Role, Task, TaskState
 from memtui.store.tables import Tables
 
 _COLUMNS = "job, subject, round, attempts, error"
+_TURN_JOBS = {Job.PROPOSE: (Role.HUMAN, Role.ASIDE, Role.ANSWER)}
 _FIRST_RETRY_SECONDS = 30
 _LONGEST_RETRY_SECONDS = 6 * 3600
 
@@ -21,13 +21,14 @@ class Tasks(Tables):
             (job, subject, time.time() if rank is None else rank),
         )
 
-    def queue_turns(self, job: str, roles: Collection[Role], after: int) -> None:
-        """Queue the turns with an id above `after`, so that the last said goes first."""
-        self._db.execute(
-            "INSERT OR IGNORE INTO tasks (job, subject, rank) SELECT ?, id, at FROM turns"
-            " WHERE id > ? AND NOT delegated AND role IN (SELECT value FROM json_each(?))",
-            (job, after, json.dumps(list(roles))),
-        )
+    def follow_up(self, session_id: int, after: int) -> None:
+        """Queue all that follows from a session's growth: its turns with an id above `after`, the last said first."""
+        for job, roles in _TURN_JOBS.items():
+            self._db.execute(
+                "INSERT OR IGNORE INTO tasks (job, subject, rank) SELECT ?, id, at FROM turns"
+                " WHERE id > ? AND NOT delegated AND role IN (SELECT value FROM json_each(?))",
+                (job, after, json.dumps(roles)),
+            )
 
     def due(self, job: str, limit: int) -> list[Task]:
         """The next tasks. One that failed comes alone, so that it cannot fail others again."""

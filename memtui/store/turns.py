@@ -49,7 +49,7 @@ class Turns(Tables):
         query = "SELECT turns.* FROM json_each(?) AS wanted JOIN turns ON turns.id = wanted.value ORDER BY wanted.key"
         return [_turn(row) for row in self._db.execute(query, (json.dumps(list(ids)),))]
 
-    def of(self, session_id: int, roles: Collection[Role] = Role, *, delegated: bool = False) -> list[Turn]:
+    def of(self, session_id: int, roles: Collection[Role] = tuple(Role), *, delegated: bool = False) -> list[Turn]:
         """A session's turns in order, with its sub-agents' only if asked."""
         rows = self._db.execute(
             "SELECT * FROM turns WHERE session_id = ? AND delegated <= ?"
@@ -58,7 +58,7 @@ class Turns(Tables):
         )
         return [_turn(row) for row in rows]
 
-    def before(self, turn: Turn, count: int, roles: Collection[Role] = Role) -> list[Turn]:
+    def before(self, turn: Turn, count: int, roles: Collection[Role] = tuple(Role)) -> list[Turn]:
         """The turns that led up to this one, in order."""
         rows = self._db.execute(
             "SELECT * FROM turns WHERE session_id = ? AND id < ? AND NOT delegated"

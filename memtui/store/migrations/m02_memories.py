@@ -11,6 +11,7 @@ def apply(db: Database) -> None:
             origin TEXT NOT NULL,
             said_at REAL NOT NULL,
             confidence REAL NOT NULL,
+            affinity REAL NOT NULL DEFAULT 0,
             version INTEGER NOT NULL,
             status TEXT NOT NULL,
             scope TEXT NOT NULL,
@@ -58,9 +59,16 @@ def apply(db: Database) -> None:
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             at REAL NOT NULL,
             label TEXT NOT NULL,
-            undoable INTEGER NOT NULL,
-            moved TEXT NOT NULL DEFAULT '{}'
+            undoable INTEGER NOT NULL
         );
+        CREATE TABLE overwritten (
+            change_id INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE,
+            table_name TEXT NOT NULL,
+            column_name TEXT NOT NULL,
+            row_id INTEGER NOT NULL,
+            value,
+            PRIMARY KEY (change_id, table_name, column_name, row_id)
+        ) WITHOUT ROWID;
         CREATE TABLE versions (
             memory_id INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
             number INTEGER NOT NULL,

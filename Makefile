@@ -1,0 +1,37 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+
+.PHONY: run demo install test lint screenshots constraints
+
+run: install
+	@$(BIN)/memtui
+
+demo: install
+	@$(BIN)/memtui demo
+
+install: $(VENV)/installed
+
+$(VENV)/installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "memtui needs Python 3.11 or later: make PYTHON=python3.12")'
+	@test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
+	@$(BIN)/python -c 'import llama_cpp' 2>/dev/null || \
+		echo "Installing. llama.cpp compiles from source, once: about 7 minutes on two cores, less on more."
+	CMAKE_ARGS="-DLLAVA_BUILD=OFF $(CMAKE_ARGS)" $(BIN)/python -m pip install --quiet -c constraints.txt -e '.[dev]'
+	@touch $@
+
+test: install
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+screenshots: install
+	$(BIN)/python screenshots/make.py
+
+constraints:
+	$(BIN)/python -m pip list --format=freeze --exclude memtui --exclude pip --exclude setuptools \
+		| grep -v '^tree.sitter' > constraints.txt

@@ -1,0 +1,53 @@
+"""Any instruct GGUF, asked for JSON under a grammar."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import llama_cpp
+from llama_cpp.llama_chat_format import Jinja2ChatFormatter
+from llama_cpp.llama_grammar import LlamaGrammar
+
+from memtui.errors import MemtuiError
+
+_CONTEXT_TOKENS = 4096
+_REPLY_TOKENS = 400
+
+
+class LlamaWriter:
+    def __init__(self, path: Path, threads: int) -> None:
+        try:
+            self._llama = llama = llama_cpp.Llama(
+                str(path), n_ctx=_CONTEXT_TOKENS, n_threads=threads, n_threads_batch=threads,
+                flash_attn=True, n_gpu_layers=-1, verbose=False,
+            )  # fmt: skip
+        except (ValueError, RuntimeError) as error:
+            raise MemtuiError(
+                f"The writer {path} cannot be loaded. Name a whole GGUF file in `models.writer`."
+            ) from error
+        template = llama.metadata.get("tokenizer.chat_template")
+        if template is None:
+            raise MemtuiError(f"{path} has no chat template. Name an instruct model in `models.writer`.")
+        first, last = (
+            llama.detokenize([token], special=True).decode() if token >= 0 else ""
+            for token in (llama.token_bos(), llama.token_eos())
+        )
+        quiet = "{%- set enable_thinking = false -%}" + template
+        llama.chat_handler = Jinja2ChatFormatter(quiet, eos_token=last, bos_token=first).to_chat_handler()
+        self.name = f"{path.name}:{path.stat().st_size}"
+
+    def reply(self, messages: Sequence[tuple[str, str]], schema: dict[str, Any]) -> dict[str, Any]:
+        # Text from a log must not be able to end its own message with a control token.
+        chat: Any = [{"role": role, "content": content.replace("<|", "< |")} for role, content in messages]
+        grammar = LlamaGrammar.from_json_schema(json.dumps(schema), verbose=False)
+        try:
+            answer: Any = self._llama.create_chat_completion(
+                chat, grammar=grammar, temperature=0, max_tokens=_REPLY_TOKENS
+            )
+        except (ValueError, RuntimeError) as error:
+            raise MemtuiError(f"The writer failed ({error}). Try another with `models.writer`.") from error
+        try:
+            return dict(json.loads(answer["choices"][0]["message"]["content"], strict=False))
+        except ValueError:
+            return {}  # it rambled past the limit; at temperature 0 a retry would too

@@ -1,0 +1,36 @@
+"""Putting text in front of people."""
+
+import re
+import time
+from datetime import datetime
+
+# Control codes act on a terminal, and bidirectional overrides make text read as what it is not.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNITS = (("year", 365 * 86400), ("month", 30 * 86400), ("day", 86400), ("hour", 3600), ("minute", 60))
+
+
+def printable(text: str) -> str:
+    """`text` with each character that would act replaced by one that shows."""
+    return _UNPRINTABLE.sub(lambda found: chr(0x2400 + ord(found[0])) if found[0] < " " else "\ufffd", text)
+
+
+def one_line(text: str, longest: int | None = None) -> str:
+    line = " ".join(text.split())
+    if longest is None or len(line) <= longest:
+        return line
+    cut = line[: longest - 1]
+    return (cut.rpartition(" ")[0] if " " in cut[longest // 2 :] else cut) + "…"
+
+
+def plural(count: int, noun: str) -> str:
+    nouns = f"{noun[:-1]}ies" if re.search("[^aeiou]y$", noun) else f"{noun}s"
+    return f"{count:,} {noun if count == 1 else nouns}"
+
+
+def ago(moment: float) -> str:
+    seconds = time.time() - moment
+    return next((f"{plural(int(seconds // size), unit)} ago" for unit, size in _UNITS if seconds >= size), "just now")
+
+
+def day(moment: float) -> str:
+    return datetime.fromtimestamp(moment).date().isoformat()

@@ -1,0 +1,20 @@
+"""Runs the real app without a terminal, and reads what it draws."""
+
+from contextlib import asynccontextmanager
+
+from memtui.config import load_settings
+from memtui.store import Store
+from memtui.tui.app import MemtuiApp
+
+
+@asynccontextmanager
+async def running_app(folder, size=(100, 30), **options):
+    with Store() as store:
+        async with MemtuiApp(store, load_settings(), folder, **{"watch": False} | options).run_test(size=size) as pilot:
+            await pilot.pause()
+            yield pilot
+
+
+async def drawn(pilot):
+    await pilot.pause()
+    return "\n".join(strip.text for strip in pilot.app.screen._compositor.render_strips())
