@@ -1,0 +1,68 @@
+"""The command line: thin fronts over the functions that the TUI calls too."""
+
+import importlib
+import os
+import sqlite3
+import sys
+from typing import Any
+
+import click
+
+from memtui.errors import MemtuiError
+from memtui.store import explain
+from memtui.text import printable
+
+# A command's module is imported only to run it. Its function is `<name>_command`.
+_MODULES = {
+    "demo": ("demo",),
+    "logs": ("sync", "watch", "status", "pause", "unpause"),
+    "history": ("sessions", "search", "projects"),
+    "review": ("list", "show", "add", "approve", "reject", "archive", "edit", "combine", "undo"),
+    "export": ("export",),
+    "models": ("models",),
+    "doctor": ("doctor",),
+    "instructions": ("instructions",),
+    "code": ("code",),
+    "wiki": ("wiki",),
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in _MODULES.values() for name in names]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for module, names in _MODULES.items():
+            if cmd_name in names:
+                command: click.Command = getattr(importlib.import_module(f"{__name__}.{module}"), f"{cmd_name}_command")
+                return command
+        return None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except MemtuiError as error:
+            raise click.ClickException(printable(str(error))) from error
+        except sqlite3.Error as error:
+            raise click.ClickException(explain(error)) from error
+        except KeyboardInterrupt:
+            ctx.exit(130)
+        except BrokenPipeError:  # as under `| head`
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(0)
+        except OSError as error:
+            where = f" ({error.filename})" if error.filename else ""
+            raise click.ClickException(
+                printable(f"{error.strerror or error}{where}. Mend that and try again.")
+            ) from error
+
+
+@click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="memtui")
+@click.pass_context
+def memtui(ctx: click.Context) -> None:
+    """Say it once, to any agent. With no command, opens the app."""
+    if ctx.invoked_subcommand is None:
+        from memtui.cli.app import open_app
+
+        open_app()

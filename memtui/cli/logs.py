@@ -1,0 +1,124 @@
+"""Reading logs and working on them: once, or for as long as the sidecar runs."""
+
+import logging
+import os
+import signal
+import threading
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from memtui.cli.common import json_option, open_store, progress_bars, say, say_json, tell
+from memtui.config import load_settings
+from memtui.inference.models import Models
+from memtui.records import Status
+from memtui.sidecar import jobs
+from memtui.sidecar.status import describe, set_paused, standing
+from memtui.sources import discovery, ingest
+from memtui.sources.discovery import Log
+from memtui.store import Store
+from memtui.text import plural
+
+
+@click.command("sync")
+@click.option("--logs-only", is_flag=True, help="Stop once the logs are searchable by keyword.")
+@click.option(
+    "--from",
+    "extra",
+    multiple=True,
+    type=click.Path(exists=True, path_type=Path),
+    help="Also read this folder or file.",
+)
+@json_option
+def sync_command(logs_only: bool, extra: tuple[Path, ...], as_json: bool) -> None:
+    """Read all projects' logs once, and propose memories."""
+    store, settings = open_store(), load_settings()
+    logs = discovery.all_logs(settings.watch) + [
+        log for path in extra for log in discovery.logs_from(path, settings.watch)
+    ]
+    unread = ingest.unread(store, logs)
+    if unread:
+        _read(store, unread)
+    if not logs_only:
+        _work(store, Models(settings.models))
+    now, pending = standing(store, settings, scan=False), sum(store.memories.count_by_project(Status.PENDING).values())
+    if as_json:
+        say_json({"logs": len(logs), "read": len(unread), "pending": pending, "backlog": now.backlog})
+    tell(f"Read {len(unread):,} of {plural(len(logs), 'log')}; the rest had nothing new. {pending:,} to review.")
+    if not logs_only and not now.has_embedder:
+        tell("Nothing can be proposed until the embedder is here: run `memtui models pull`.")
+    if now.problems or now.failures:
+        tell(f"{plural(len(now.problems) + len(now.failures), 'problem')}: see `memtui status`.")
+
+
+def _read(store: Store, logs: list[Log]) -> None:
+    with progress_bars() as bars:
+        bar = bars.add_task("Reading logs", total=sum(log.size for log in logs))
+        for log in logs:
+            for _ in ingest.read_log(store, log):
+                pass
+            bars.advance(bar, log.size)
+
+
+def _work(store: Store, models: Models) -> None:
+    store.tasks.retry_failed()
+    with progress_bars() as bars:
+        bar, finished = bars.add_task("", total=None), 0
+        while done := jobs.work_once(store, models):
+            job, count = done
+            finished += count
+            total = None if bars.disable else finished + sum(store.tasks.backlog().values())
+            bars.update(bar, description=jobs.WORK[job].doing.capitalize(), completed=finished, total=total)
+
+
+@click.command("watch")
+@click.option("--until-stdin-closes", is_flag=True, hidden=True)  # how the TUI's sidecar ends with it, even if killed
+def watch_command(until_stdin_closes: bool) -> None:
+    """Follow the logs in the background, without the app."""
+    from memtui.sidecar.daemon import Sidecar
+
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(message)s")
+    logging.getLogger("memtui").setLevel(logging.INFO)
+    sidecar = Sidecar(load_settings())
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: threading.Thread(target=sidecar.stop).start())  # a handler must take no lock
+
+    def wait_for_parent() -> None:
+        while os.read(0, 1024):
+            pass
+        sidecar.stop()
+
+    if until_stdin_closes:
+        threading.Thread(target=wait_for_parent, daemon=True).start()
+    else:
+        tell("Watching your agents' logs. Ctrl-C stops.")
+    sidecar.run()
+
+
+@click.command("status")
+@json_option
+def status_command(as_json: bool) -> None:
+    """Show what is watched, waiting or went wrong."""
+    now = standing(open_store(), load_settings())
+    if as_json:
+        problems = [
+            {"path": m.path, "agent": m.agent, "bad_lines": m.bad_lines, "problem": m.problem} for m in now.problems
+        ]
+        say_json(asdict(now) | {"backlog": now.backlog, "problems": problems})
+    else:
+        say("\n".join(f"{label:10}{text}" for label, text in describe(now)))
+
+
+@click.command("pause")
+def pause_command() -> None:
+    """Pause the background work. Hooks keep working."""
+    set_paused(open_store(), True)
+    tell("Paused. Carry on with `memtui unpause`.")
+
+
+@click.command("unpause")
+def unpause_command() -> None:
+    """Carry on with the background work."""
+    set_paused(open_store(), False)
+    tell("Carrying on.")

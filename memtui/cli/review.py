@@ -1,0 +1,168 @@
+"""Reviewing memories."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+import click
+
+from memtui.cli.common import all_projects_option, here, json_option, open_store, project_filter, say, say_json, tell
+from memtui.config import load_settings
+from memtui.inference.models import Models
+from memtui.library import review
+from memtui.records import Job, Kind, Memory, Scope, Status
+from memtui.sidecar import jobs
+from memtui.sources import registry
+from memtui.store import Store
+from memtui.text import day, one_line
+
+_ids = click.argument("ids", metavar="ID...", type=int, nargs=-1, required=True)
+_kind = click.option("--kind", type=click.Choice(Kind, case_sensitive=False))
+
+
+@click.command("list")
+@click.option("--status", type=click.Choice(Status, case_sensitive=False), help="Default: pending and approved.")
+@all_projects_option
+@json_option
+def list_command(status: Status | None, all_projects: bool, as_json: bool) -> None:
+    """List memories."""
+    store = open_store()
+    statuses = [status] if status else [Status.PENDING, Status.APPROVED]
+    memories = store.memories.of(project_filter(store, all_projects), statuses)
+    _report(store, memories, as_json)
+    if not memories and not as_json:
+        tell("No such memories here. Run `memtui sync`, or add --all-projects.")
+
+
+@click.command("show")
+@click.argument("memory_id", metavar="ID", type=int)
+@json_option
+def show_command(memory_id: int, as_json: bool) -> None:
+    """Show a memory with its evidence and versions."""
+    store = open_store()
+    memory, versions = store.memories.get(memory_id), store.memories.versions(memory_id)
+    if as_json:
+        say_json(as_record(store, memory) | {"versions": [asdict(version) for version in versions]})
+        return
+    project = store.projects.get(memory.project_id)
+    say(f"{memory.text}\n\n{memory.status} {memory.kind}, {memory.scope} scope ({project.name})")
+    for name in ("context", "rationale", "alternative", "trigger", "stale"):
+        if value := getattr(memory, name):
+            say(f"{name.capitalize()}: {value}")
+    for evidence in store.memories.evidence(memory_id):
+        say(f"\n{registry.title(evidence.agent)}, {day(evidence.at)}, session {evidence.session}")
+        say(f"> {one_line(evidence.quote)}")
+    say()
+    for version in versions:
+        say(f"v{version.number}  {day(version.at)}  {version.change}: {one_line(version.text)}")
+
+
+@click.command("add")
+@click.argument("text")
+@click.option("--global", "everywhere", is_flag=True, help="For every project.")
+@_kind
+@json_option
+def add_command(text: str, everywhere: bool, kind: Kind | None, as_json: bool) -> None:
+    """Add an approved memory in your own words."""
+    store = open_store()
+    memory = review.add(store, here(store).id, text, scope=Scope.GLOBAL if everywhere else Scope.PROJECT, kind=kind)
+    models = Models(load_settings().models)
+    while jobs.work_once(store, models, [Job.RELATE]):
+        pass
+    _report_one(store, memory, as_json)
+    if "[redacted:" in memory.text and "[redacted:" not in text:
+        tell("It held a secret, which was not stored.")
+    for old in review.replaced_by(store, memory.id):
+        tell(f'It may replace {old.id}, "{one_line(old.text, 60)}". To retire that one: `memtui approve {memory.id}`.')
+
+
+@click.command("approve")
+@_ids
+@click.option("--keep-both", is_flag=True, help="Do not retire what they replace.")
+@json_option
+def approve_command(ids: tuple[int, ...], keep_both: bool, as_json: bool) -> None:
+    """Approve memories, so that agents are given them."""
+    store = open_store()
+    retired = [] if keep_both else [old for memory_id in ids for old in review.replaced_by(store, memory_id)]
+    _report(store, review.approve(store, ids, keep_both=keep_both), as_json)
+    for old in retired:
+        tell(f'Superseded {old.id}, "{one_line(old.text, 60)}".')
+
+
+@click.command("reject")
+@_ids
+@json_option
+def reject_command(ids: tuple[int, ...], as_json: bool) -> None:
+    """Reject memories. They are not proposed again."""
+    store = open_store()
+    _report(store, review.reject(store, ids), as_json)
+
+
+@click.command("archive")
+@_ids
+@json_option
+def archive_command(ids: tuple[int, ...], as_json: bool) -> None:
+    """Stop giving memories to agents, but keep them."""
+    store = open_store()
+    _report(store, review.archive(store, ids), as_json)
+
+
+@click.command("edit")
+@click.argument("memory_id", metavar="ID", type=int)
+@click.option("--text")
+@_kind
+@click.option("--scope", type=click.Choice(Scope, case_sensitive=False))
+@click.option("--rationale", help="Why a decision was made.")
+@json_option
+def edit_command(
+    memory_id: int, text: str | None, kind: Kind | None, scope: Scope | None, rationale: str | None, as_json: bool
+) -> None:
+    """Change a memory. With no option, opens it in $EDITOR."""
+    store = open_store()
+    if all(option is None for option in (text, kind, scope, rationale)):
+        text = click.edit(store.memories.get(memory_id).text + "\n", extension=".md")
+    _report_one(store, review.edit(store, memory_id, text=text, kind=kind, scope=scope, rationale=rationale), as_json)
+
+
+@click.command("combine")
+@click.argument("memory_id", metavar="ID", type=int)
+@click.argument("into", type=int)
+@json_option
+def combine_command(memory_id: int, into: int, as_json: bool) -> None:
+    """Count memory ID as a repeat of memory INTO."""
+    store = open_store()
+    _report_one(store, review.combine(store, memory_id, into), as_json)
+
+
+@click.command("undo")
+def undo_command() -> None:
+    """Take back the latest change, made here or in the app."""
+    tell(f"Undid: {review.undo(open_store())}.")
+
+
+def as_record(store: Store, memory: Memory) -> dict[str, object]:
+    links, evidence = store.memories.links(memory.id), store.memories.evidence(memory.id)
+    return asdict(memory) | {
+        "stale": bool(memory.stale),
+        "stale_reason": memory.stale,
+        "related": [{"id": link.older, "relation": link.relation} for link in links if link.newer == memory.id],
+        "evidence": [
+            {"session": e.session, "quote": e.quote, "agent": e.agent, "role": e.role, "at": e.at} for e in evidence
+        ],
+    }
+
+
+def _report(store: Store, memories: Sequence[Memory], as_json: bool) -> None:
+    if as_json:
+        say_json([as_record(store, memory) for memory in memories])
+        return
+    for memory in memories:
+        marks = "(global) " * (memory.scope is Scope.GLOBAL) + "(stale) " * bool(memory.stale)
+        times = f"×{memory.times}" if memory.times > 1 else ""
+        say(f"{memory.id:>4}  {memory.status:10} {memory.kind:10} {times:>3} {marks}{one_line(memory.text)}")
+
+
+def _report_one(store: Store, memory: Memory, as_json: bool) -> None:
+    if as_json:
+        say_json(as_record(store, memory))
+    else:
+        _report(store, [memory], as_json)

@@ -1,0 +1,1 @@
+"""Getting approved memory to agents: packs, formats, MCP, and connecting an agent."""

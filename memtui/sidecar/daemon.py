@@ -1,0 +1,132 @@
+"""The sidecar's life: take the lock, open the socket, then read and work until told to stop."""
+
+import logging
+import os
+import sqlite3
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from memtui.config import Settings
+from memtui.errors import MemtuiError
+from memtui.hook import locations
+from memtui.inference.models import Models
+from memtui.sidecar import jobs, server, watcher
+from memtui.sidecar.status import is_paused
+from memtui.sources import ingest
+from memtui.sources.discovery import Log
+from memtui.store import Store, explain
+
+_NAP_SECONDS = 1.0
+_AFTER_TROUBLE_SECONDS = 5.0
+
+_log = logging.getLogger(__name__)
+
+
+class Sidecar:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._models = Models(settings.models)
+        self._stop = threading.Event()
+        self._wake = threading.Event()
+        self._changed: dict[Path, Log] = {}
+        self._guard = threading.Lock()
+        self._scanned = self._ready = False
+        self._doing = self._trouble = ""
+        self._unread = 0
+
+    def run(self) -> None:
+        with Store() as store:
+            lock = FileLock(locations.sidecar_lock())
+            try:
+                lock.acquire(timeout=0.5)
+            except Timeout:
+                raise MemtuiError("`memtui watch` is already running. See `memtui status`.") from None
+            try:
+                self._serve(store)
+            finally:
+                lock.release()
+
+    def stop(self) -> None:
+        self._stop.set()
+        self._wake.set()
+
+    def _serve(self, store: Store) -> None:
+        with server.serving({"status": self._status}):
+            # On Linux this lowers only this thread and those that it starts, so answers stay quick.
+            os.nice(10)
+            threads = [
+                threading.Thread(target=watcher.follow_logs, args=(self._settings.watch, self._found, self._stop))
+            ]
+            for thread in threads:
+                thread.start()
+            try:
+                store.tasks.retry_failed()
+                while not self._stop.is_set():
+                    self._step(store)
+            finally:
+                self.stop()
+                for thread in threads:
+                    thread.join()
+
+    def _step(self, store: Store) -> None:
+        self._wake.clear()
+        try:
+            if not self._ready:
+                with suppress(MemtuiError):  # a missing or broken model shows in the status
+                    self._models.embedder()
+                self._ready = True
+            busy = False
+            if not is_paused(store):
+                self._read(store)
+                busy = self._work(store)
+            self._trouble = ""
+        except sqlite3.Error as error:
+            self._trouble = explain(error)
+            _log.warning(self._trouble)
+            self._stop.wait(_AFTER_TROUBLE_SECONDS)
+            return
+        if not busy:
+            self._doing = ""
+            self._models.unload_idle_writer()
+            self._wake.wait(_NAP_SECONDS)
+
+    def _read(self, store: Store) -> None:
+        with self._guard:
+            changed, self._changed = self._changed, {}
+            self._unread = len(changed)
+        waiting = ingest.unread(store, changed.values())[::-1] if changed else []
+        try:
+            while waiting:
+                self._doing, self._unread = "reading logs", len(waiting)
+                for _ in ingest.read_log(store, waiting[-1]):
+                    if self._stop.is_set() or is_paused(store):
+                        return
+                waiting.pop()
+        finally:
+            with self._guard:
+                self._changed, self._unread = {log.path: log for log in waiting} | self._changed, 0
+
+    def _work(self, store: Store) -> bool:
+        if done := jobs.work_once(store, self._models):
+            self._doing = jobs.WORK[done[0]].doing
+        return done is not None
+
+    def _found(self, logs: list[Log]) -> None:
+        with self._guard:
+            self._changed.update({log.path: log for log in logs})
+        self._scanned = True
+        if logs:
+            self._wake.set()
+
+    def _status(self) -> dict[str, object]:
+        with self._guard:
+            unread = self._unread + len(self._changed)
+        return {
+            "watching": self._scanned and self._ready,
+            "doing": self._doing,
+            "unread": unread,
+            "trouble": self._trouble,
+        }

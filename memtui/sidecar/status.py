@@ -1,0 +1,85 @@
+"""How the background work stands, for any process that asks."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from memtui.config import Settings
+from memtui.hook import client
+from memtui.inference import catalog
+from memtui.records import Bookmark, Task
+from memtui.sources import discovery, ingest, registry
+from memtui.store import Store
+from memtui.text import plural
+
+_PAUSED = "paused"
+_SHOWN_PROBLEMS = 10
+
+
+@dataclass(frozen=True)
+class Standing:
+    running: bool
+    watching: bool
+    paused: bool
+    doing: str
+    trouble: str  # what keeps the sidecar from writing
+    has_embedder: bool
+    unread_logs: int
+    tasks: dict[str, int]
+    failures: list[Task]
+    problems: list[Bookmark]
+    sessions: dict[str, int]  # by agent
+
+    @property
+    def backlog(self) -> int:
+        return self.unread_logs + sum(self.tasks.values())
+
+
+def standing(store: Store, settings: Settings, *, scan: bool = True) -> Standing:
+    """With no sidecar to ask, `scan` looks through the agents' folders to count the unread logs."""
+    live = client.ask("status") or {}
+    problems = store.bookmarks.troubled()
+    unread = int(str(live.get("unread", 0)))
+    if scan and not live:
+        set_aside = {mark.path for mark in problems if not mark.bad_lines}
+        unread = sum(str(log.path) not in set_aside for log in ingest.unread(store, discovery.all_logs(settings.watch)))
+    return Standing(
+        running=bool(live),
+        watching=bool(live.get("watching")),
+        paused=is_paused(store),
+        doing=str(live.get("doing", "")),
+        trouble=str(live.get("trouble", "")),
+        has_embedder=catalog.EMBEDDER.path.exists(),
+        unread_logs=unread,
+        tasks=store.tasks.backlog(),
+        failures=store.tasks.failed(),
+        problems=problems,
+        sessions=store.sessions.count_by_agent(),
+    )
+
+
+def describe(now: Standing) -> list[tuple[str, str]]:
+    """Labelled lines for a person."""
+    doing = now.trouble or ("paused" if now.paused else now.doing or ("watching" if now.watching else "starting"))
+    sessions = ", ".join(f"{registry.title(agent)} {count:,}" for agent, count in now.sessions.items())
+    lines = [
+        ("Sidecar", doing if now.running else "not running; start it with `memtui watch` or `memtui`"),
+        ("Embedder", "ready" if now.has_embedder else "missing; get it with `memtui models pull`"),
+        ("Sessions", sessions or "none yet"),
+        ("Backlog", f"{plural(now.unread_logs, 'unread log')}, {plural(sum(now.tasks.values()), 'task')}"),
+    ]
+    for mark in now.problems[:_SHOWN_PROBLEMS]:
+        skipped = f"{plural(mark.bad_lines, 'bad line')} skipped; " if mark.bad_lines else ""
+        lines.append(("Problem", f"{mark.path}: {skipped}{mark.problem}"))
+    if len(now.problems) > _SHOWN_PROBLEMS:
+        lines.append(("", f"and {len(now.problems) - _SHOWN_PROBLEMS:,} more; `memtui doctor` lists them all"))
+    failures = Counter(task.error for task in now.failures).most_common(_SHOWN_PROBLEMS)
+    return lines + [("Failed", f"{plural(count, 'task')}, to be retried: {error}") for error, count in failures]
+
+
+def is_paused(store: Store) -> bool:
+    return bool(store.notes.get(_PAUSED))
+
+
+def set_paused(store: Store, paused: bool) -> None:
+    """A paused sidecar reads and works on nothing, but still answers hooks."""
+    store.notes.set(_PAUSED, "yes" if paused else "")

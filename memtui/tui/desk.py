@@ -1,0 +1,40 @@
+"""What every part of the app works with."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from memtui.config import Settings
+from memtui.errors import MemtuiError
+from memtui.records import Project
+from memtui.store import Store, explain
+
+
+@dataclass
+class Desk:
+    store: Store
+    settings: Settings
+    folder: Project  # of the folder that the app was started in
+    project: Project | None  # the one on show; None for all
+    tell: Callable[[str, bool], None]  # shows a message; True makes it an error
+    changed: Callable[[], None]  # redraws what the store holds
+
+    @property
+    def project_id(self) -> int | None:
+        return self.project.id if self.project else None
+
+    def done(self, message: str) -> None:
+        """After an act: say so, and show its result."""
+        self.tell(message, False)
+        self.changed()
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """An error that the user can mend becomes a message, and the app goes on."""
+        try:
+            yield
+        except MemtuiError as error:
+            self.tell(str(error), True)
+        except sqlite3.Error as error:
+            self.tell(explain(error), True)

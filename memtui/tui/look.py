@@ -1,0 +1,52 @@
+"""Styled text. Whatever comes from a log or a repository goes through here, and so is never read as markup."""
+
+from collections.abc import Iterable
+
+from textual.content import Content
+
+from memtui.text import one_line, printable
+
+MUTED = "$foreground 65%"
+ACCENT = "$text-accent"
+PRIMARY = "$text-primary"
+GOOD = "$text-success"
+WARNING = "$text-warning"
+BAD = "$text-error"
+
+
+def plain(text: str, style: str = "") -> Content:
+    shown = printable(text).expandtabs(4)
+    return Content.styled(shown, style) if style else Content(shown)
+
+
+def line(text: str, style: str = "") -> Content:
+    """For a list's row."""
+    return plain(one_line(text[:400]), style)
+
+
+def labelled(label: str, text: str, style: str = "") -> Content:
+    return Content.assemble(plain(f"{label}  ", MUTED), plain(text, style))
+
+
+def heading(text: str) -> Content:
+    return plain(text, f"bold {PRIMARY}")
+
+
+def lines(parts: Iterable[Content]) -> Content:
+    return Content("\n").join(parts)
+
+
+def keys(*pairs: tuple[str, str]) -> Content:
+    """Keys with what they do, as the footer shows them."""
+    return Content("  ").join(Content.assemble(plain(key, f"bold {ACCENT}"), f" {act}") for key, act in pairs)
+
+
+class Quote(Content):
+    """Somebody's own words: a detail pane draws a bar beside it."""
+
+
+def quote(text: str, emphasis: str = "") -> Quote:
+    """`text` as a quotation, with the part `emphasis` standing out from the rest."""
+    before, found, after = text.partition(emphasis) if emphasis else ("", text, "")
+    content = Content.assemble(plain(before, MUTED), plain(found), plain(after, MUTED))
+    return Quote(content.plain, list(content.spans))

@@ -1,0 +1,1 @@
+"""What the tabs show. Each is a list beside the chosen thing; `memtui.tui.tabs` arranges them."""

@@ -1,0 +1,155 @@
+"""What every pane is: a list on the left, the chosen thing and its evidence on the right."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import ClassVar, Generic
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.visual import VisualType
+from textual.widgets import Input
+
+from memtui.tui import look
+from memtui.tui.desk import Desk
+from memtui.tui.widgets.detail import Detail
+from memtui.tui.widgets.editor import Editor
+from memtui.tui.widgets.rows import Item, Rows
+
+
+class Pane(Horizontal, Generic[Item]):
+    """A subclass says what its items are and how they look, and binds keys to acts on `self.rows.current`."""
+
+    TITLE: ClassVar[str]
+    DEFAULT_CSS = """
+    Pane > .list { width: 1fr; max-width: 90; }
+    Pane > Detail, Pane > Editor { width: 1fr; }
+    Pane > .list, Pane > Detail {
+        border: round $foreground 25%; border-title-color: $text-muted; border-subtitle-color: $text-muted;
+    }
+    Pane > .list:focus-within, Pane > Detail:focus, Pane > Editor, Pane > Editor:focus {
+        border: round $primary; border-title-color: $text-primary; border-title-style: bold;
+    }
+    Pane > Editor { display: none; background: transparent; }
+    Pane Input, Pane Input:focus { display: none; border: none; height: 1; padding: 0 1; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("slash", "search", "search"),
+        Binding("escape", "clear", "clear the search and the marks", show=False),
+        Binding("enter", "open", "open", show=False),
+    ]
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk, self.store = desk, desk.store
+        self.rows: Rows[Item] = Rows(self.key, self.label)
+        self._box = Vertical(classes="list")
+        self._search = Input(placeholder="Search", select_on_focus=False)
+        self._detail, self._editor = Detail(), Editor()
+        self._shown: Hashable = None
+
+    def load(self, query: str) -> Sequence[Item]:
+        """The items, in order; with a `query`, those that match it. Runs whenever the store changes."""
+        raise NotImplementedError
+
+    def key(self, item: Item) -> Hashable:
+        """What stays the same when the item changes."""
+        raise NotImplementedError
+
+    def label(self, item: Item) -> Content:
+        raise NotImplementedError
+
+    def describe(self, item: Item) -> tuple[str, Sequence[VisualType]]:
+        """The title and the blocks of the right-hand side."""
+        raise NotImplementedError
+
+    def when_empty(self) -> Sequence[VisualType]:
+        """What to do next."""
+        raise NotImplementedError
+
+    def project_of(self, item: Item) -> int | None:
+        """Which project an act is meant for while all are on show."""
+        return None
+
+    def counter(self) -> str:
+        return f"{self.rows.cursor + 1:,} of {len(self.rows.items):,}" if self.rows.items else ""
+
+    def action_open(self) -> None:
+        self._detail.focus()
+
+    def compose(self) -> ComposeResult:
+        with self._box:
+            yield self._search
+            yield self.rows
+        yield self._detail
+        yield self._editor
+
+    @property
+    def project_id(self) -> int:
+        """The one project that adding and exporting apply to."""
+        item = self.rows.current
+        return self.desk.project_id or (item is not None and self.project_of(item)) or self.desk.folder.id
+
+    def set_title(self, title: Content) -> None:
+        self._box.border_title = title
+
+    def reload(self) -> None:
+        self.rows.show(self.load(self._search.value.strip()))
+        self._describe()
+
+    def take_focus(self) -> None:
+        self.screen.set_focus(self._editor if self._editor.display else self.rows)
+
+    def edit(self, title: str, text: str, save: Callable[[str], object]) -> None:
+        """Turn the right-hand side into an editor."""
+        self._detail.display = False
+        self._editor.border_title = look.line(title)
+        self._editor.begin(text, save)
+
+    def action_search(self) -> None:
+        self._search.display = True
+        self.screen.set_focus(self._search)
+
+    def action_clear(self) -> None:
+        self._search.value, self._search.display = "", False
+        self.rows.clear_marks()
+        self.take_focus()
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        event.stop()
+        with self.desk.reporting():
+            self.reload()
+        if event.value:
+            self.rows.action_move(-self.rows.cursor)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        event.stop()
+        self._search.display = bool(event.value)
+        self.take_focus()
+
+    def on_rows_moved(self) -> None:
+        with self.desk.reporting():
+            self._describe()
+
+    async def on_rows_opened(self) -> None:
+        await self.run_action("open")
+
+    def on_editor_closed(self) -> None:
+        self._editor.display, self._detail.display = False, True
+        self.take_focus()
+
+    def _describe(self) -> None:
+        item = self.rows.current
+        self._box.border_subtitle = self.counter()
+        blocks: Sequence[VisualType]
+        if item is not None:
+            title, blocks = self.describe(item)
+        elif self._search.value.strip():
+            title, blocks = "", [look.plain("Nothing matches."), look.keys(("esc", "clears the search"))]
+        else:
+            title, blocks = "", self.when_empty()
+        self._detail.border_title = look.line(title)
+        self._detail.show(blocks)
+        if (key := None if item is None else self.key(item)) != self._shown:
+            self._shown = key
+            self._detail.scroll_home(animate=False)

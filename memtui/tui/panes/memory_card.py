@@ -1,0 +1,89 @@
+"""A memory beside its evidence."""
+
+from textual.content import Content
+
+from memtui.records import Evidence, Memory, Origin, Relation, Role, Scope, Status
+from memtui.sources import registry
+from memtui.store import Store
+from memtui.text import ago, one_line, plural
+from memtui.tui import look
+
+_SHOWN_QUOTES = 4
+_SHOWN_VERSIONS = 6
+_CONTEXT = 70
+_ORIGINS = {
+    Origin.REPEATED: "You keep having to say this.",
+    Origin.ACCEPTED: "You accepted this from the agent.",
+    Origin.OBSERVED: "Seen in what your agents ran.",
+    Origin.SHARED: "You approved this in several projects.",
+    Origin.SUGGESTED: "An agent asked for this to be remembered.",
+}
+
+
+def memory_card(store: Store, memory: Memory) -> tuple[str, list[Content]]:
+    place = "all projects" if memory.scope is Scope.GLOBAL else store.projects.get(memory.project_id).name
+    verb = "seen" if memory.origin is Origin.OBSERVED else "said"
+    title = " · ".join([memory.kind, place, *([f"{verb} {memory.times} times"] if memory.times > 1 else [])])
+    blocks = [look.plain(memory.text, "bold")]
+    if facts := _facts(store, memory):
+        blocks.append(look.lines(facts))
+    evidence = store.memories.evidence(memory.id)
+    for item in evidence[:_SHOWN_QUOTES]:
+        blocks += quoted(store, item)
+    if len(evidence) > _SHOWN_QUOTES:
+        blocks.append(look.plain(f"and {plural(len(evidence) - _SHOWN_QUOTES, 'more quote')}", look.MUTED))
+    if memory.version > 1 or not evidence:
+        blocks.append(look.lines([look.heading("History"), *_history(store, memory)]))
+    return title, blocks
+
+
+def quoted(store: Store, evidence: Evidence) -> list[Content]:
+    """Who said it and when, then the quote among the words around it."""
+    whose = "" if evidence.role.is_human else " · a tool call" if evidence.role is Role.TOOL else " · the agent's words"
+    before, _, after = store.turns.get(evidence.turn_id).text.partition(evidence.quote)
+    lead = one_line(before[::-1][: 2 * _CONTEXT], _CONTEXT)[::-1] + " " * before[-1:].isspace()
+    trail = " " * after[:1].isspace() + one_line(after[: 2 * _CONTEXT], _CONTEXT)
+    return [
+        look.plain(f"{registry.title(evidence.agent)} · {ago(evidence.at)}{whose}", look.MUTED),
+        look.quote(f"{lead}{evidence.quote}{trail}", evidence.quote),
+    ]
+
+
+def _facts(store: Store, memory: Memory) -> list[Content]:
+    facts = [look.plain(_ORIGINS[memory.origin], look.MUTED)] if memory.origin in _ORIGINS else []
+    if memory.stale:
+        facts.append(look.labelled("Stale", memory.stale, look.WARNING))
+    if not memory.status.is_living:
+        facts.append(look.labelled("Status", memory.status, look.WARNING))
+    for link in store.memories.links(memory.id):
+        other = store.memories.get(link.older if link.newer == memory.id else link.newer)
+        if other.status.is_living or other.status is Status.SUPERSEDED:
+            facts.append(
+                look.labelled(
+                    _relation(link.relation, memory, other, link.newer == memory.id), f"“{other.text}”", look.WARNING
+                )
+            )
+    named = {"About": memory.context, "Because": memory.rationale, "Instead of": memory.alternative}
+    return facts + [look.labelled(label, text) for label, text in named.items() if text]
+
+
+def _relation(relation: Relation, memory: Memory, other: Memory, is_newer: bool) -> str:
+    if relation is Relation.SAME:
+        return "Repeats"
+    if is_newer:
+        return "Replaced" if other.status is Status.SUPERSEDED else "Replaces"
+    return "Replaced by" if memory.status is Status.SUPERSEDED else "Later you said"
+
+
+def _history(store: Store, memory: Memory) -> list[Content]:
+    versions = store.memories.versions(memory.id)
+    entries = []
+    for before, version in zip([None, *versions], versions, strict=False):
+        changes = [
+            f"was “{one_line(getattr(before, name), 120)}”" if name == "text" else f"{getattr(version, name)}"
+            for name in ("text", "kind", "scope")
+            if before and getattr(before, name) != getattr(version, name)
+        ]
+        entry = f"{version.change} {ago(version.at)}" + (f": {', '.join(changes)}" if changes else "")
+        entries.append(look.labelled(f"v{version.number}", entry))
+    return entries[::-1][:_SHOWN_VERSIONS]

@@ -1,0 +1,45 @@
+"""The frame that all dialogs share."""
+
+from typing import ClassVar, TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.screen import ModalScreen
+from textual.widgets import Input
+
+from memtui.tui import look
+
+Result = TypeVar("Result")
+
+
+class Dialog(ModalScreen[Result | None]):
+    DEFAULT_CSS = """
+    Dialog { align: center middle; }
+    Dialog > Vertical {
+        width: 90%; max-width: 100; height: auto; max-height: 90%; padding: 0 1; background: $surface;
+        border: round $primary; border-title-style: bold; border-subtitle-color: $foreground;
+    }
+    Dialog Input, Dialog Input:focus { border: none; height: 1; padding: 0 1; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)", "close")]
+
+    def frame(self, title: str, *keys: tuple[str, str]) -> Vertical:
+        box = Vertical()
+        box.border_title, box.border_subtitle = look.line(title), look.keys(*keys, ("esc", "close"))
+        return box
+
+
+class Ask(Dialog[str]):
+    """Asks for one line."""
+
+    def __init__(self, title: str, value: str = "") -> None:
+        super().__init__()
+        self._title, self._value = title, value
+
+    def compose(self) -> ComposeResult:
+        with self.frame(self._title, ("enter", "done")):
+            yield Input(self._value)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self.dismiss(event.value.strip())

@@ -1,0 +1,40 @@
+"""What the sidecar could not read or do."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from memtui.sidecar.status import describe, set_paused, standing
+from memtui.tui import look
+from memtui.tui.desk import Desk
+from memtui.tui.screens.dialog import Dialog
+from memtui.tui.widgets.detail import Detail
+
+
+class Trouble(Dialog[None]):
+    DEFAULT_CSS = "Trouble Detail { height: auto; max-height: 80vh; }"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("r", "retry", "retry"), Binding("p", "pause", "pause")]
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk, self._detail = desk, Detail()
+
+    def compose(self) -> ComposeResult:
+        with self.frame("Status", ("r", "retry now"), ("p", "pause or carry on")):
+            yield self._detail
+
+    def on_mount(self) -> None:
+        self.reload()
+
+    def reload(self) -> None:
+        self._now = standing(self._desk.store, self._desk.settings, scan=False)
+        self._detail.show([look.lines(look.labelled(f"{label:8}", text) for label, text in describe(self._now))])
+
+    def action_retry(self) -> None:
+        self._desk.store.tasks.retry_failed()
+        self.dismiss(None)
+
+    def action_pause(self) -> None:
+        set_paused(self._desk.store, not self._now.paused)
+        self.reload()

@@ -1,0 +1,80 @@
+"""Editing text in place, or in the user's own editor."""
+
+import os
+import shlex
+import subprocess
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, ClassVar
+
+from textual import events
+from textual.app import App, SuspendNotSupported
+from textual.binding import Binding, BindingType
+from textual.message import Message
+from textual.widgets import TextArea
+
+from memtui import files
+from memtui.errors import MemtuiError
+from memtui.text import printable
+
+
+class Editor(TextArea):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "save", "save"),
+        Binding("ctrl+j", "new_line", "new line"),
+        Binding("escape", "close", "cancel"),
+    ]
+
+    class Closed(Message):
+        pass
+
+    def __init__(self) -> None:
+        super().__init__(soft_wrap=True, highlight_cursor_line=False)
+        self._save: Callable[[str], object] = str
+
+    def begin(self, text: str, save: Callable[[str], object]) -> None:
+        """If `save` raises, the editor stays open with the text in it."""
+        self._save = save
+        self.load_text(printable(text))
+        self.move_cursor(self.document.end)
+        self.display = True
+        self.screen.set_focus(self)  # at once: `focus` would let the next keys reach the list
+
+    def action_save(self) -> None:
+        self._save(self.text)
+        self.action_close()
+
+    def action_new_line(self) -> None:
+        self.insert("\n")
+
+    def action_close(self) -> None:
+        self.post_message(self.Closed())
+
+    async def on_key(self, event: events.Key) -> None:
+        """A priority binding would save before the keys typed just ahead of it had arrived."""
+        if event.key in ("enter", "tab"):
+            event.stop()
+            event.prevent_default()
+        if event.key == "enter":
+            await self.run_action("save")
+
+
+def edit_outside(app: App[Any], text: str) -> str:
+    """`text` as the user saved it in $VISUAL or $EDITOR."""
+    command = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
+    with tempfile.TemporaryDirectory(prefix="memtui-") as folder:
+        path = Path(folder, "memory.md")
+        path.write_text(text + "\n", encoding="utf-8")
+
+        def run() -> int:
+            return subprocess.run(f"{command} {shlex.quote(str(path))}", shell=True).returncode  # as git does
+
+        try:
+            with app.suspend():
+                code = run()
+        except SuspendNotSupported:
+            code = run()
+        if code:
+            raise MemtuiError(f"`{command}` ended with code {code}, so nothing was changed. Check $EDITOR.")
+        return files.decode(path.read_bytes())

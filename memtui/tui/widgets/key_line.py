@@ -1,0 +1,26 @@
+"""The bottom line: the main keys that work just now."""
+
+from textual.screen import Screen
+from textual.widgets import Static
+
+from memtui.tui import look
+
+_LAST = ("edit", "undo", "search", "export", "help")  # in this order on every tab, after the tab's own
+
+
+class KeyLine(Static):
+    DEFAULT_CSS = "KeyLine { height: 1; padding: 0 1; background: $panel 50%; text-wrap: nowrap; }"
+
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, self._show)
+
+    def _show(self, screen: Screen[object]) -> None:
+        shown = {
+            active.binding.description: active.binding
+            for active in screen.active_bindings.values()
+            if active.binding.show
+        }
+        if "save" in shown:  # the pane's keys only type while its editor is open
+            shown.pop("search", None)
+        order = sorted(shown, key=lambda act: _LAST.index(act) if act in _LAST else -1)
+        self.update(look.keys(*((self.app.get_key_display(shown[act]), act) for act in order)))

@@ -1,0 +1,115 @@
+"""A list that draws only the rows in view, and keeps its cursor on the same item when the items change."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import ClassVar, Generic, TypeVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+from textual.visual import Visual
+
+Item = TypeVar("Item")
+
+
+class Rows(ScrollView, Generic[Item], can_focus=True):
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"rows--cursor"}
+    DEFAULT_CSS = """
+    Rows { overflow-x: hidden; scrollbar-size-vertical: 1; background: transparent; }
+    Rows > .rows--cursor { background: $foreground 8%; }
+    Rows:focus > .rows--cursor { background: $primary 30%; text-style: bold; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down,j", "move(1)", "down", show=False),
+        Binding("up,k", "move(-1)", "up", show=False),
+        Binding("pagedown,ctrl+d", "page(1)", "page down", show=False),
+        Binding("pageup,ctrl+u", "page(-1)", "page up", show=False),
+        Binding("home,g", "move(-1000000000)", "first", show=False),
+        Binding("end,G", "move(1000000000)", "last", show=False),
+    ]
+
+    class Moved(Message):
+        pass
+
+    class Opened(Message):
+        """A row was double-clicked."""
+
+    def __init__(self, key: Callable[[Item], Hashable], label: Callable[[Item], Content]) -> None:
+        super().__init__()
+        self._key, self._label = key, label
+        self.items: Sequence[Item] = []
+        self.cursor = 0
+        self._marked: set[Hashable] = set()
+
+    @property
+    def current(self) -> Item | None:
+        return self.items[self.cursor] if self.items else None
+
+    @property
+    def chosen(self) -> list[Item]:
+        """The marked items, or else the one under the cursor."""
+        marked = [item for item in self.items if self._key(item) in self._marked] if self._marked else []
+        return marked or list(self.items[self.cursor : self.cursor + 1])
+
+    def show(self, items: Sequence[Item]) -> None:
+        """If the cursor's item is gone, the cursor takes the next one that is left."""
+        positions = {self._key(item): number for number, item in enumerate(items)}
+        following = (positions.get(self._key(item)) for item in self.items[self.cursor :])
+        cursor = next((number for number in following if number is not None), min(self.cursor, len(items) - 1))
+        top = self.scroll_offset.y + cursor - self.cursor
+        self.items, self.cursor = items, max(0, cursor)
+        self._marked.intersection_update(positions)
+        self.virtual_size = Size(0, len(items))
+        self.scroll_to(y=max(0, top), animate=False, immediate=True)
+        self.refresh()
+
+    def go_to(self, key: Hashable) -> bool:
+        number = next((number for number, item in enumerate(self.items) if self._key(item) == key), None)
+        if number is not None:
+            self.action_move(number - self.cursor)
+        return number is not None
+
+    def toggle_mark(self) -> None:
+        if self.current is not None:
+            self._marked ^= {self._key(self.current)}
+            self.action_move(1)
+
+    def clear_marks(self) -> None:
+        self._marked.clear()
+        self.refresh()
+
+    def action_move(self, by: int) -> None:
+        self.cursor = max(0, min(len(self.items) - 1, self.cursor + by))
+        self._reveal()
+        self.refresh()
+        self.post_message(self.Moved())
+
+    def action_page(self, by: int) -> None:
+        self.action_move(by * max(1, self.size.height - 1))
+
+    def on_resize(self) -> None:
+        self._reveal()
+
+    def on_click(self, event: events.Click) -> None:
+        if (offset := event.get_content_offset(self)) and (number := offset.y + self.scroll_offset.y) < len(self.items):
+            self.action_move(number - self.cursor)
+            if event.chain == 2:
+                self.post_message(self.Opened())
+
+    def render_line(self, y: int) -> Strip:
+        number, width = y + self.scroll_offset.y, self.scrollable_content_region.width
+        if number >= len(self.items):
+            return Strip.blank(width, self.rich_style)
+        item, at_cursor = self.items[number], number == self.cursor
+        mark = "●" if self._key(item) in self._marked else "▶" if at_cursor else " "
+        row = Content.assemble((mark, "$text-accent"), " ", self._label(item)).truncate(width, ellipsis=True, pad=True)
+        style = self.get_visual_style("rows--cursor") if at_cursor else self.visual_style
+        strips = Visual.to_strips(self, row, width, 1, style, apply_selection=False, pad=True)
+        return strips[0] if strips else Strip.blank(width)
+
+    def _reveal(self) -> None:
+        if self.size.height:
+            self.scroll_to_region(Region(0, self.cursor, 1, 1), animate=False, immediate=True, x_axis=False)

@@ -1,0 +1,54 @@
+"""The line above the keys: what just happened, and what the sidecar is doing."""
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.timer import Timer
+from textual.widgets import Static
+
+from memtui.sidecar.status import Standing
+from memtui.text import plural
+from memtui.tui import look
+
+_MESSAGE_SECONDS = 6
+
+
+class StatusLine(Horizontal):
+    DEFAULT_CSS = """
+    StatusLine { height: auto; padding: 0 1; }
+    StatusLine > .message { width: 1fr; max-height: 3; }
+    StatusLine > .standing { width: auto; padding-left: 1; }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.message, self.standing = Static(classes="message"), Static(classes="standing")
+        self._timer: Timer | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.message
+        yield self.standing
+
+    def tell(self, message: str, is_error: bool) -> None:
+        self.message.update(look.plain(message, look.BAD if is_error else look.GOOD))
+        if self._timer:
+            self._timer.stop()
+        self._timer = self.set_timer(_MESSAGE_SECONDS * (2 if is_error else 1), self.message.update)
+
+    def show(self, now: Standing) -> None:
+        troubles = len(now.problems) + len(now.failures)
+        warning = look.plain(f"{plural(troubles, 'problem')} (!)  ", look.WARNING) if troubles else Content()
+        self.standing.update(Content.assemble(warning, _summary(now)))
+
+
+def _summary(now: Standing) -> Content:
+    if now.trouble:
+        return look.plain("● cannot write (!)", look.BAD)
+    if not now.running:
+        return look.plain("○ not watching", look.MUTED)
+    if now.paused:
+        return look.plain("‖ paused", look.WARNING)
+    if now.doing:
+        return look.plain(f"◐ {now.doing} · {now.unread_logs or now.backlog:,} to go", look.ACCENT)
+    agents = plural(len(now.sessions), "agent") if now.sessions else "for logs"
+    return Content.assemble(look.plain("● ", look.GOOD), look.plain(f"watching {agents}", look.MUTED))
