@@ -172,6 +172,8 @@ class Memory:
     alternative: str = ""  # and what lost
     trigger: str = ""
     stale: str = ""  # why it no longer matches the code
+    topic: str = ""  # the scenario that it was found to belong to,
+    pinned_topic: str = ""  # and the one that the user put it in
     id: int = 0
     version: int = 1
     times: int = 0  # how many turns it quotes
@@ -213,13 +215,101 @@ class Version:
     status: Status
 
 
+class Purpose(StrEnum):
+    LOOK = auto()  # changes nothing
+    TEST = auto()
+    LINT = auto()
+    BUILD = auto()
+    CHORE = auto()  # what any work involves: committing, installing, moving files
+    WORK = auto()  # particular to some procedure
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One simple command of a shell call."""
+
+    turn_id: int
+    session_id: int
+    episode: int  # the id of the turn that asked for this stretch of work
+    at: float
+    text: str
+    signature: str
+    purpose: Purpose
+    failed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Procedure:
+    """One version of a Skill."""
+
+    name: str
+    when: str
+    when_not: str
+    steps: tuple[str, ...]  # commands, with <parameters>
+    validation: str
+    pitfalls: tuple[str, ...] = ()
+    resources: tuple[str, ...] = ()  # files, from the project's root
+    signatures: tuple[str, ...] = ()  # of the steps as they ran, by which later runs are recognised
+
+
+@dataclass(frozen=True, slots=True)
+class Skill:
+    id: int
+    project_id: int
+    status: Status
+    version: int
+    procedure: Procedure
+    edited: bool  # the user wrote this version
+    proposed: int | None  # the number of a version that waits for review,
+    proposal: Procedure | None  # and that version
+    stale: str
+
+
+class EntityKind(StrEnum):
+    PERSON = auto()
+    SERVICE = auto()
+    LIBRARY = auto()
+    ERROR = auto()
+    TERM = auto()  # any other name that recurs
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    turn_id: int
+    session_id: int
+    kind: EntityKind
+    name: str
+    at: float
+    quote: str
+    fix: str = ""  # for an error: what was done between it and the command's next success
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    project_id: int
+    name: str
+    kind: EntityKind
+    sessions: int
+
+
+class Field(StrEnum):
+    """What a user can edit in a rebuilt layer, and in each comment what names the thing edited."""
+
+    SCENARIO_NOTE = auto()  # the scenario's name
+    DOSSIER_NOTE = auto()  # the entity's name
+    DOSSIER_KIND = auto()  # the entity's name; a kind tracks it, and "hidden" hides it
+    RESUME_GOAL = auto()  # the branch
+    RESUME_NOTE = auto()  # the branch
+
+
 class Job(StrEnum):
     """Background work, and in each comment the subject of its tasks."""
 
     RELATE = auto()  # a memory
     PROPOSE = auto()  # a turn in the human's words
     DIGEST = auto()  # a session
-    LAYERS = auto()  # a project
+    HABITS = auto()  # a project whose sessions changed
+    LAYERS = auto()  # a project whose memories changed
     EMBED = auto()  # a turn
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from memtui.config import ModelSettings
-from memtui.errors import ModelMissingError
+from memtui.errors import MemtuiError
 from memtui.inference import catalog
 
 if TYPE_CHECKING:
@@ -18,8 +18,6 @@ _WRITER_IDLE_SECONDS = 120
 
 
 class Writer(Protocol):
-    name: str  # changes when the model does
-
     def reply(self, messages: Sequence[tuple[str, str]], schema: dict[str, Any]) -> dict[str, Any]:
         """The JSON object that follows these (role, content) messages; empty if it gave none."""
 
@@ -41,16 +39,26 @@ class Models:
         with self._loading:
             if adapter not in self._encoders:
                 if not self.has_embedder:
-                    raise ModelMissingError("The embedder has not been downloaded. Run `memtui models pull`.")
+                    raise MemtuiError("The embedder has not been downloaded. Run `memtui models pull`.")
                 from memtui.inference.encoder import Encoder
 
                 self._encoders[adapter] = Encoder(catalog.EMBEDDER.path, self._threads, adapter)
             return self._encoders[adapter]
 
-    def writer(self) -> Writer | None:
+    def writer_name(self) -> str | None:
+        """Tells one writer from another without loading it. None if there is none."""
+        if (path := catalog.writer_path(self._settings)) is None:
+            return None
+        if not path.is_file():
+            raise MemtuiError(f"The writer {path} does not exist. Correct `models.writer` in the settings.")
+        return f"{path.name}:{path.stat().st_size}"
+
+    def writer(self) -> Writer:
         """For one thread only."""
         self._writer_used = time.monotonic()
-        if self._writer is None and (path := catalog.writer_path(self._settings)):
+        if self._writer is None:
+            if (path := catalog.writer_path(self._settings)) is None:
+                raise MemtuiError("There is no writer. Run `memtui models pull --writer`, or set `models.writer`.")
             from memtui.inference.writer import LlamaWriter
 
             self._writer = LlamaWriter(path, self._threads)

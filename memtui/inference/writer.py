@@ -35,7 +35,6 @@ class LlamaWriter:
         )
         quiet = "{%- set enable_thinking = false -%}" + template
         llama.chat_handler = Jinja2ChatFormatter(quiet, eos_token=last, bos_token=first).to_chat_handler()
-        self.name = f"{path.name}:{path.stat().st_size}"
 
     def reply(self, messages: Sequence[tuple[str, str]], schema: dict[str, Any]) -> dict[str, Any]:
         # Text from a log must not be able to end its own message with a control token.

@@ -55,17 +55,17 @@ def edit(
         old = store.memories.get(memory_id)
         new = replace(
             old,
-            text=old.text if text is None else _fit_to_keep(text),
+            text=old.text if text is None else fit_to_keep(text),
             kind=kind or old.kind,
             scope=scope or old.scope,
-            rationale=old.rationale if rationale is None else rationale.strip() and _fit_to_keep(rationale),
+            rationale=old.rationale if rationale is None else rationale.strip() and fit_to_keep(rationale),
         )
         return _save(store, store.changes.begin("Edited"), new)
 
 
 def add(store: Store, project_id: int, text: str, *, scope: Scope = Scope.PROJECT, kind: Kind | None = None) -> Memory:
     """A new, approved memory in the user's own words."""
-    return _add(store, project_id, _fit_to_keep(text), time.time(), scope, kind)
+    return _add(store, project_id, fit_to_keep(text), time.time(), scope, kind)
 
 
 def remember(store: Store, turn_id: int, passage: str) -> Memory:
@@ -73,7 +73,7 @@ def remember(store: Store, turn_id: int, passage: str) -> Memory:
     turn = store.turns.get(turn_id)
     with store.transaction():
         project_id = store.sessions.get(turn.session_id).project_id
-        memory = _add(store, project_id, _fit_to_keep(passage), turn.at, Scope.PROJECT, None)
+        memory = _add(store, project_id, fit_to_keep(passage), turn.at, Scope.PROJECT, None)
         store.memories.add_evidence(memory.id, turn_id, passage.strip())
     return store.memories.get(memory.id)
 
@@ -98,6 +98,7 @@ def merge_projects(store: Store, project_id: int, into: int) -> None:
     with store.transaction():
         store.projects.merge(merged.id, kept.id, store.changes.begin(f"Merged {merged.name} into {kept.name}"))
         store.tasks.queue(Job.LAYERS, kept.id)
+        store.tasks.queue(Job.HABITS, kept.id)
 
 
 def undo(store: Store) -> str:
@@ -142,10 +143,11 @@ def _save(store: Store, change: int, memory: Memory) -> Memory:
     return store.memories.save(memory, change)
 
 
-def _fit_to_keep(text: str) -> str:
+def fit_to_keep(text: str) -> str:
+    """The user's own words, less any secret."""
     text = text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\0", "").strip("\ufeff \t\r\n")
     if not text:
-        raise MemtuiError("A memory cannot be empty. Write something, or reject it instead.")
+        raise MemtuiError("That is empty. Write something, or cancel.")
     if len(text) > LONGEST_MEMORY:
-        raise MemtuiError(f"That is {len(text):,} characters; a memory holds {LONGEST_MEMORY:,}. Shorten or split it.")
+        raise MemtuiError(f"That is {len(text):,} characters; the limit is {LONGEST_MEMORY:,}. Shorten or split it.")
     return redact(text)

@@ -110,7 +110,7 @@ class Sidecar:
                 self._changed, self._unread = {log.path: log for log in waiting} | self._changed, 0
 
     def _work(self, store: Store) -> bool:
-        if done := jobs.work_once(store, self._models):
+        if done := jobs.work_once(store, self._models, patient=True):
             self._doing = jobs.WORK[done[0]].doing
         return done is not None
 

@@ -2,7 +2,9 @@
 
 import importlib
 import logging
+import math
 import sqlite3
+import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
@@ -23,20 +25,27 @@ class Work:
     handler: str  # "module:function", imported when first needed: most runs have nothing to do
     batch: int
     needs_embedder: bool = True
+    settle: float = 0  # seconds of quiet to wait for, where an agent at work would queue it over and over
 
 
 # The most urgent first.
-WORK: dict[Job, Work] = {}
+WORK = {
+    Job.RELATE: Work("comparing memories", "memtui.distill.relations:relate", 8),
+    Job.PROPOSE: Work("proposing", "memtui.distill.propose:propose", 1),
+    Job.DIGEST: Work("digesting sessions", "memtui.distill.digest:digest_sessions", 1, needs_embedder=False, settle=15),
+    Job.HABITS: Work("finding habits", "memtui.distill.digest:find_habits", 1, needs_embedder=False),
+    Job.LAYERS: Work("grouping memories", "memtui.distill.layers:rebuild", 1),
+}
 
 
-def work_once(store: Store, models: Models, jobs: Collection[Job] = tuple(Job)) -> tuple[Job, int] | None:
+def work_once(
+    store: Store, models: Models, jobs: Collection[Job] = tuple(Job), *, patient: bool = False
+) -> tuple[Job, int] | None:
     """Do one batch of the most urgent job. Returns the job and the batch's size, or None if nothing can be done."""
     for job, work in WORK.items():
-        if (
-            job in jobs
-            and (models.has_embedder or not work.needs_embedder)
-            and (tasks := store.tasks.due(job, work.batch))
-        ):
+        possible = job in jobs and (models.has_embedder or not work.needs_embedder)
+        before = time.time() - work.settle if patient and work.settle else math.inf
+        if possible and (tasks := store.tasks.due(job, work.batch, before)):
             module, _, name = work.handler.partition(":")
             handle: Handler = getattr(importlib.import_module(module), name)
             try:

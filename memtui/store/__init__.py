@@ -13,6 +13,10 @@ from memtui.store import migrations
 from memtui.store.bookmarks import Bookmarks
 from memtui.store.changes import Changes
 from memtui.store.code import Code
+from memtui.store.edits import Edits
+from memtui.store.habits import Habits
+from memtui.store.mentions import Mentions
+from memtui.store.skills import Skills
 from memtui.store.memories import Memories
 from memtui.store.notes import Notes
 from memtui.store.projects import Projects
@@ -38,6 +42,10 @@ class Store:
         self.changes = Changes(db)
         self.wordings = Wordings(db)
         self.tasks = Tasks(db)
+        self.habits = Habits(db)
+        self.mentions = Mentions(db)
+        self.skills = Skills(db)
+        self.edits = Edits(db)
         self.code = Code(db)
         self.notes = Notes(db)
 

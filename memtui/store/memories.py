@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict
 
 from memtui.errors import MemtuiError
@@ -133,6 +133,14 @@ class Memories(Tables):
         )
         return [Evidence(turn_id, quote, Role(role), *rest) for turn_id, quote, role, *rest in rows]
 
+    def quoting(self, quotes: Mapping[int, str], origin: Origin) -> int | None:
+        """The memory that already rests on one of these passages. One tool call can show several things, so not those."""
+        for turn_id, quote in {} if origin is Origin.OBSERVED else quotes.items():
+            query = "SELECT memory_id FROM evidence WHERE turn_id = ?1 AND (instr(quote, ?2) OR instr(?2, quote))"
+            if row := self._db.execute(query, (turn_id, quote)).fetchone():
+                return int(row[0])
+        return None
+
     def quotes_in(self, session_id: int) -> dict[int, list[str]]:
         """By turn id, the passages of a session that living memories quote."""
         rows = self._db.execute(
@@ -145,16 +153,19 @@ class Memories(Tables):
             quotes.setdefault(turn_id, []).append(quote)
         return quotes
 
-    def link(self, link: Link) -> None:
-        self._db.execute("INSERT OR REPLACE INTO links VALUES (:newer, :older, :relation)", asdict(link))
+    def relink(self, memory_id: int, links: Sequence[Link]) -> None:
+        """Replace a memory's suggestions. What it superseded, or was superseded by, is history and stays."""
+        self._db.execute(
+            "DELETE FROM links WHERE (newer = ?1 OR older = ?1)"
+            " AND older NOT IN (SELECT id FROM memories WHERE status = 'superseded')",
+            (memory_id,),
+        )
+        self._db.executemany("INSERT OR REPLACE INTO links VALUES (:newer, :older, :relation)", map(asdict, links))
 
     def links(self, memory_id: int) -> list[Link]:
         """The links from this memory to earlier ones, and from later ones to it."""
         rows = self._db.execute("SELECT * FROM links WHERE newer = ?1 OR older = ?1", (memory_id,))
         return [Link(newer, older, Relation(relation)) for newer, older, relation in rows]
-
-    def unlink(self, memory_id: int) -> None:
-        self._db.execute("DELETE FROM links WHERE newer = ?1 OR older = ?1", (memory_id,))
 
     def _keep_version(self, memory_id: int, change_id: int | None) -> Memory:
         self._db.execute(

@@ -8,7 +8,7 @@ from memtui.records import Project
 from memtui.store.tables import Tables
 
 # What follows a project into a merge. Whatever else names a project is rebuilt from these.
-_OWNED = ("places", "sessions", "memories")
+_OWNED = ("places", "sessions", "memories", "skills", "edits")
 
 
 class Projects(Tables):

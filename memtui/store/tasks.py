@@ -29,13 +29,15 @@ class Tasks(Tables):
                 " WHERE id > ? AND NOT delegated AND role IN (SELECT value FROM json_each(?))",
                 (job, after, json.dumps(roles)),
             )
+        ended_at = self._db.execute("SELECT ended_at FROM sessions WHERE id = ?", (session_id,)).fetchone()[0]
+        self.queue(Job.DIGEST, session_id, min(ended_at, time.time()))
 
-    def due(self, job: str, limit: int) -> list[Task]:
+    def due(self, job: str, limit: int, ranked_below: float) -> list[Task]:
         """The next tasks. One that failed comes alone, so that it cannot fail others again."""
-        query = f"SELECT {_COLUMNS} FROM tasks WHERE job = ? AND state = ? AND retry_at <= ? ORDER BY rank DESC LIMIT ?"
+        query = f"SELECT {_COLUMNS} FROM tasks WHERE job = ? AND state = ? AND {{}} <= ? ORDER BY rank DESC LIMIT ?"
         rows = (
-            self._db.execute(query, (job, TaskState.PENDING, float("inf"), limit)).fetchall()
-            or self._db.execute(query, (job, TaskState.FAILED, time.time(), 1)).fetchall()
+            self._db.execute(query.format("rank"), (job, TaskState.PENDING, ranked_below, limit)).fetchall()
+            or self._db.execute(query.format("retry_at"), (job, TaskState.FAILED, time.time(), 1)).fetchall()
         )
         return [Task(*row) for row in rows]
 

@@ -1,7 +1,9 @@
 """Every way that a memory has been worded, and the vectors of short texts."""
 
+import json
 from collections.abc import Iterable
 
+from memtui.records import Memory
 from memtui.store.tables import Tables, digest
 
 
@@ -20,10 +22,21 @@ class Wordings(Tables):
         )
         return [(row[0], row[1]) for row in rows]
 
-    def vector(self, text: str) -> bytes | None:
-        row = self._db.execute("SELECT vector FROM wording_vectors WHERE digest = ?", (digest(text),)).fetchone()
-        return bytes(row[0]) if row else None
+    def owner(self, memory: Memory) -> int | None:
+        """The memory within reach that was first proposed in just these words, unless it has been retired."""
+        row = self._db.execute(
+            "SELECT m.id FROM memories AS m JOIN versions AS v ON v.memory_id = m.id AND v.number = 1"
+            " WHERE v.text = ?1 AND (m.project_id = ?2 OR 'global' IN (m.scope, v.scope))"
+            " AND (m.status NOT IN ('superseded', 'archived') OR m.origin = 'observed')",
+            (memory.text, memory.project_id),
+        ).fetchone()
+        return int(row[0]) if row else None
 
-    def save_vectors(self, vectors: Iterable[tuple[str, bytes]]) -> None:
-        rows = [(digest(text), vector) for text, vector in vectors]
+    def vectors(self, texts: Iterable[str]) -> dict[str, bytes]:
+        wanted = {digest(text): text for text in texts}
+        query = "SELECT digest, vector FROM wording_vectors WHERE digest IN (SELECT value FROM json_each(?))"
+        return {wanted[key]: vector for key, vector in self._db.execute(query, (json.dumps(list(wanted)),))}
+
+    def save_vectors(self, vectors: dict[str, bytes]) -> None:
+        rows = [(digest(text), vector) for text, vector in vectors.items()]
         self._db.executemany("INSERT OR REPLACE INTO wording_vectors VALUES (?, ?)", rows)

@@ -1,0 +1,84 @@
+"""What a shell command is for, and whether it worked."""
+
+import os
+import re
+from collections.abc import Iterator
+
+from memtui.hook import shell
+from memtui.hook.shell import Command
+from memtui.records import Action, Purpose, Step, Turn
+
+_LAUNCHERS = re.compile(
+    r"(?:(?:uv|poetry|pipenv|pdm|hatch) run|(?:bundle|pnpm|yarn|npm|mise) exec(?: --)?|npx|bunx|uvx|python[\d.]* -m) "
+)
+_INTERPRETERS = re.compile(r"python[\d.]*|node|ruby|php|perl|bash|sh|zsh|tsx|ts-node|pwsh")
+_TWO_LEVELS = re.compile(r"(?:npm|pnpm|yarn|bun|mise|go) run|go mod|git (?:stash|worktree|remote|submodule)|(?:gh|glab|aws|az|gcloud) \w+|docker (?:compose|image|buildx)|kubectl rollout|uv pip|prisma \w+|dotnet ef|supabase db")  # fmt: skip
+_NO_SUBCOMMAND = frozenset("pytest jest mypy pyright eslint prettier black gofmt tsc rspec phpunit flake8 isort psql mysql sqlite3 ssh scp rsync tar zip unzip pg_dump pg_restore".split())  # fmt: skip  # noqa: SIM905
+_TASK = r"(?:make|just|task|rake|npm|pnpm|yarn|bun|deno|mise|turbo|nx|composer|gradlew?|mvnw?|sbt|bazel|mix|swift|flutter|dotnet|cargo|go|zig)(?: run)?"
+_PURPOSES = {
+    Purpose.LOOK: r"ls|ll|cat|bat|head|tail|less|e?grep|rg|ag|find|fd|tree|pwd|cd|pushd|popd|echo|printf|which|type|command|wc"
+    r"|file|stat|du|df|ps|pgrep|lsof|whoami|date|printenv|sed|awk|jq|yq|sort|uniq|cut|tr|nl|diff|cmp|od|xxd|tee|sleep|true|test"
+    r"|\[\[?|man|open|uname|readlink|realpath|basename|dirname|export|set|source|\.|read|wait|exit|column"
+    r"|git (?:status|log|diff|show|branch|blame|grep|ls-[\w-]+|rev-[\w-]+|remote.*|describe|reflog|config|cat-file|shortlog"
+    r"|merge-base|check-ignore|(?:stash|worktree) (?:list|show)|fetch)|gh api.*|go (?:doc|env)|brew .*"
+    r"|.* (?:list|ls|view|show|get|describe|status|logs?|info|ps|diff|checks|search|version|help|outdated|why|inspect|watch)",
+    Purpose.TEST: rf"pytest|unittest|jest|vitest.*|mocha|rspec|phpunit|tox|nox|ctest|playwright test|cargo nextest|rails test|manage\.py test|{_TASK} tests?(?:[:_-][\w:-]+)?",
+    Purpose.LINT: rf"ruff.*|mypy|pyright|eslint|prettier|black|flake8|isort|pylint|gofmt|golangci-lint.*|rubocop|biome.*|shellcheck|tsc|pre-commit.*|{_TASK} (?:lint|fmt|format|vet|clippy|check|typecheck|type-check)(?:[:_-][\w:-]+)?",
+    Purpose.BUILD: rf"make|cmake|ninja|xcodebuild|(?:vite|next) build|{_TASK} (?:build|compile|package|assemble)(?:[:_-][\w:-]+)?",
+    Purpose.CHORE: r"git (?:add|commit|push|pull|checkout|switch|stash.*|restore|reset|rebase|merge|mv|rm|init|clone|worktree.*)"
+    r"|gh (?:pr|issue) .*|rm|mkdir|cp|mv|touch|chmod|ln|kill|pkill|rmdir|mktemp|curl|wget|go (?:get|mod.*|run.*)"
+    r"|(?:npm|pnpm|yarn|bun|pip3?|uv|uv pip|poetry|cargo|bundle|mise|apt(?:-get)?) (?:i|ci|install|add|remove|sync|uninstall)",
+}  # fmt: skip
+# A pipe or `|| true` hides the exit code, and then only the output tells.
+_FAILED_OUTPUT = re.compile(
+    r"^(?:--- )?FAIL|^(?:error|fatal|panic)\b|\b[1-9]\d* (?:failed|errors?)\b|command not found|npm ERR", re.MULTILINE
+)
+
+
+def steps(turn: Turn, episode: int = 0) -> Iterator[Step]:
+    """The commands of a shell call that ended. Where a chain failed, which link did is unknown: all count as failed."""
+    if turn.action is not Action.SHELL or turn.failed is None:
+        return
+    chain = shell.commands(turn.text)
+    hidden = any(command.joint not in ("&&", "\n") for command in chain[:-1])
+    failed = turn.failed or (hidden and bool(_FAILED_OUTPUT.search(turn.output)))
+    for command in chain:
+        name = signature(command)
+        yield Step(turn.id, turn.session_id, episode, turn.at, command.text, name, _purpose(command, name), failed)
+
+
+def signature(command: Command) -> str:
+    """The program and its subcommand: what stays the same from one run of a step to the next."""
+    words = [command.program, *command.words[1:]]
+    while launcher := _LAUNCHERS.match(" ".join(words)):
+        words = words[launcher[0].count(" ") :]
+    if words[0] == "git":
+        while len(words) > 3 and words[1] in ("-C", "-c"):
+            del words[1:3]
+    name = [os.path.basename(words[0])]
+    if _INTERPRETERS.fullmatch(name[0]) and words[1:] and not words[1].startswith("-"):
+        name, words = [os.path.basename(words[1])], words[1:]
+    is_script = "." in name[0] and name[0] != "manage.py"
+    for word in [] if is_script or name[0] in _NO_SUBCOMMAND else words[1:]:
+        if word.startswith("-"):
+            continue
+        if not re.fullmatch(r"[a-z][\w:-]*", word) or (len(name) > 1 and not _TWO_LEVELS.fullmatch(" ".join(name))):
+            break
+        name.append(word)
+    return " ".join(name)
+
+
+def _purpose(command: Command, name: str) -> Purpose:
+    if {"--help", "--version"}.intersection(command.words) or _INTERPRETERS.fullmatch(name) or not name:
+        return Purpose.LOOK  # an inline script is an experiment, not a step that can be repeated
+    if (
+        name.endswith(" version")
+        and command.words[-1] != "version"
+        and name.startswith(("npm", "pnpm", "yarn", "poetry", "uv"))
+    ):
+        return Purpose.WORK  # it sets the version
+    program = name.partition(" ")[0]
+    for purpose, pattern in _PURPOSES.items():
+        if re.fullmatch(pattern, name) or (purpose in (Purpose.LOOK, Purpose.CHORE) and re.fullmatch(pattern, program)):
+            return purpose
+    return Purpose.WORK

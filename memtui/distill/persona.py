@@ -1,0 +1,38 @@
+"""Who the user is and how they work, from approved memories alone. To edit a line is to edit its memory."""
+
+import re
+
+from memtui.records import Kind, Memory, Origin, Scope
+from memtui.store import Store
+
+ABOUT, STACK, WORKING_STYLE, PREFERENCES = SECTIONS = ("About", "Stack", "Working style", "Preferences")
+
+_STACK = re.compile(
+    r"\b(?:python|typescript|javascript|golang|rust|java|kotlin|swift|ruby|php|react|vue|svelte|django|rails|node|postgres\w*"
+    r"|sqlite|mysql|docker|kubernetes|pnpm|npm|yarn|bun|uv|pip|poetry|pytest|vitest|jest|macos|linux|windows|wsl|zsh|fish|n?vim|neovim)\b",
+    re.IGNORECASE,
+)
+_WAY_OF_WORKING = re.compile(
+    r"\b(?:ask\w*|tell|show|explain\w*|answers?|repl(?:y|ies)|summar\w+|plan\w*|review\w*|commits?|push|myself|yourself|before|first"
+    r"|you|concise|brief|step)\b",
+    re.IGNORECASE,
+)
+
+
+def persona(store: Store, project_id: int | None) -> dict[str, list[Memory]]:
+    """By section: what holds everywhere, and the preferences that the user stated in the project (None: in any)."""
+    sections: dict[str, list[Memory]] = {name: [] for name in SECTIONS}
+    for memory in store.memories.deliverable(project_id):
+        if memory.scope is Scope.GLOBAL or memory.kind is Kind.PREFERENCE:
+            sections[section_of(memory)].append(memory)
+    return {name: sorted(memories, key=lambda m: (-m.times, m.id)) for name, memories in sections.items() if memories}
+
+
+def section_of(memory: Memory) -> str:
+    if memory.pinned_topic in SECTIONS:
+        return memory.pinned_topic
+    if memory.origin is Origin.OBSERVED or _STACK.search(memory.text):
+        return STACK
+    if memory.kind is Kind.FACT:
+        return ABOUT
+    return WORKING_STYLE if _WAY_OF_WORKING.search(memory.text) else PREFERENCES

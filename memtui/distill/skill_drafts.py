@@ -1,0 +1,173 @@
+"""Writing a Skill from runs of it, without a writer. What differs between the runs becomes a parameter."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+
+from memtui.hook import shell
+from memtui.hook.terms import STOP_WORDS
+from memtui.records import Procedure, Purpose, Step
+from memtui.text import one_line
+
+_VERSION = re.compile(r"v?\d+\.\d+[\w.+-]*")
+_OUTWARD = re.compile(r"\b(?:push|publish|deploy|apply|rollout|release|upload|destroy|delete|drop|upgrade|migrate)\b")
+_CHECK = re.compile(r"\b(?:check|verify|smoke|health\w*|validate|curl)\b")
+_RESOURCE = re.compile(r"[\w./-]+\.(?:sh|bash|py|js|mjs|ts|rb|ps1|sql)")
+_NOT_NAMES = STOP_WORDS | {"time", "let", "lets", "need", "needs", "want", "again", "now", "new", "ok", "okay", "make", "sure", "hey"}  # fmt: skip
+_FLAG_NAMES = {"-m": "message", "-b": "branch", "-t": "tag", "-f": "file", "-n": "name", "-o": "output"}
+
+
+@dataclass(frozen=True)
+class Run:
+    request: str
+    steps: tuple[Step, ...]  # that worked
+    failures: tuple[Step, ...]
+
+    @property
+    def session_id(self) -> int:
+        return self.steps[0].session_id
+
+    @property
+    def signatures(self) -> tuple[str, ...]:
+        return tuple(step.signature for step in self.steps)
+
+    def narrowed(self, signatures: Sequence[str]) -> "Run":
+        """Only the steps with these signatures, in this order, taking the last try at each."""
+        backwards = reversed(self.steps)
+        found = [
+            next((step for step in backwards if step.signature == wanted), None) for wanted in reversed(signatures)
+        ]
+        return replace(self, steps=tuple(step for step in reversed(found) if step))
+
+
+def draft(runs: Sequence[Run], root: str) -> Procedure:
+    """The runs have the same signatures, and the latest is first."""
+    latest, names = runs[0], _Parameters()
+    requests = list(dict.fromkeys(one_line(run.request, 100) for run in runs if run.request))
+    tries = zip(*(run.steps for run in runs), strict=True)
+    steps = tuple(names.template([step.text.replace(f"{root}/", "") for step in same]) for same in tries)
+    outward = next((step.signature for step in latest.steps if _OUTWARD.search(step.signature)), "")
+    checks = [
+        text
+        for step, text in zip(latest.steps, steps, strict=True)
+        if step.purpose in (Purpose.TEST, Purpose.LINT) or _CHECK.search(text)
+    ]
+    return Procedure(
+        name=plain_name(requests, latest.signatures),
+        when="Use for requests like " + " or ".join(f"“{request}”" for request in requests[:3]) + "." if requests else "Use when asked for it by name.",
+        when_not="Not in other projects" + (f", and not unless asked: `{outward}` has effects beyond the work tree." if outward else ", and not when the request is only a question."),
+        steps=steps,
+        validation=f"`{checks[-1]}` passes." if checks else f"`{steps[-1]}` ends without an error.",
+        pitfalls=_pitfalls(runs),
+        resources=tuple(dict.fromkeys(os.path.normpath(w) for text in steps for w in text.split() if _RESOURCE.fullmatch(w) and w[0] != "/" and ".." not in w)),
+        signatures=latest.signatures,
+    )  # fmt: skip
+
+
+def revised_steps(known: Procedure, run: Run) -> tuple[str, ...]:
+    """The run's steps, in the Skill's own wording wherever it has them."""
+    worded: dict[str, list[str]] = {}
+    for signature in dict.fromkeys(known.signatures):
+        worded[signature] = [step for step in known.steps if all(word in step for word in signature.split())]
+    names = _Parameters()
+    return tuple(worded[s.signature].pop(0) if worded.get(s.signature) else names.template([s.text]) for s in run.steps)
+
+
+def plain_name(requests: Sequence[str], steps: Sequence[str]) -> str:
+    """The words that the requests share, filled up from the first of them, or else from the commands."""
+
+    def words(text: str) -> list[str]:
+        found = re.findall(r"(?<![\w./-])[a-z]{2,20}(?![\w/-]|\.\w)", text.lower())
+        return list(dict.fromkeys(word for word in found if word not in _NOT_NAMES))
+
+    counts = Counter(word for request in requests for word in words(request))
+    first = words(requests[-1]) if requests else []
+    shared = [word for word in counts if counts[word] > 1]
+    chosen = list(dict.fromkeys([*first[:1], *shared])) if shared else first
+    return (
+        "-".join(
+            (chosen if len(chosen) > 1 else list(dict.fromkeys([*chosen, *first, *words(" ".join(steps))]))[:2])[:3]
+        )
+        or "procedure"
+    )
+
+
+def _pitfalls(runs: Sequence[Run]) -> tuple[str, ...]:
+    """An attempt that failed and was not simply run again."""
+    pitfalls = []
+    for run in runs:
+        worked = {step.text for step in run.steps}
+        for failure in run.failures:
+            if failure.text not in worked and failure.purpose is not Purpose.CHORE:
+                instead = next(
+                    (s for s in run.steps if s.turn_id > failure.turn_id and s.signature == failure.signature), None
+                )
+                pitfalls.append(
+                    f"`{one_line(failure.text, 120)}` failed"
+                    + (f"; `{one_line(instead.text, 120)}` worked." if instead else ".")
+                )
+    return tuple(dict.fromkeys(pitfalls))[:5]
+
+
+class _Parameters:
+    """Gives the same value the same name in every step."""
+
+    def __init__(self) -> None:
+        self._names: dict[str, str] = {}
+
+    def template(self, texts: Sequence[str]) -> str:
+        latest, *others = (_words(text) for text in texts)
+        varying, optional = set(), set()
+        for other in others:
+            for change, start, end, _, _ in SequenceMatcher(None, latest, other, autojunk=False).get_opcodes():
+                (optional if change == "delete" else varying).update(range(start, end) if change != "equal" else ())
+        words = []
+        for place, word in enumerate(latest):
+            before = latest[place - 1] if place else ""
+            is_flag = word.startswith("-") and "=" not in word
+            if place in optional or (place in varying and is_flag):
+                continue
+            # A version or a message is a value even when every run so far happened to share it.
+            is_value = place in varying or _VERSION.fullmatch(word) or (before == "-m" and word[0] in "\"'")
+            words.append(
+                self._parameter(word, before, [o[place] for o in others if len(o) == len(latest)])
+                if is_value and place
+                else word
+            )
+        return " ".join(words)
+
+    def _parameter(self, word: str, before: str, others: Sequence[str]) -> str:
+        keeps = re.match(
+            r".*[=:/]",
+            os.path.commonprefix([word, *others]) if others else word.partition("=")[0] + "=" * ("=" in word),
+        )
+        prefix = keeps[0] if keeps and word[0] not in "\"'" else ""
+        value = word[len(prefix) :]
+        quote = value[0] if value[:1] in ("'", '"') else ""
+        if _VERSION.fullmatch(value) and value.startswith("v"):
+            prefix, value = f"{prefix}v", value[1:]
+        if value not in self._names:
+            name = _name(value, prefix if prefix.endswith("=") else before)
+            taken = sum(re.fullmatch(rf"{name}\d*", other) is not None for other in self._names.values())
+            self._names[value] = f"{name}{taken + 1}" if taken else name
+        return f"{prefix}{quote}<{self._names[value]}>{quote}"
+
+
+def _words(text: str) -> list[str]:
+    parsed = shell.commands(text)
+    if not parsed:
+        return text.split()
+    return [*text[: max(0, text.find(parsed[0].written[0]))].split(), *parsed[0].written]
+
+
+def _name(value: str, flag: str) -> str:
+    if _VERSION.fullmatch(value):
+        return "version"
+    if named := re.fullmatch(r"--([a-z][\w-]*)=?|(\w+)=", flag):
+        return (named[1] or named[2]).lower()
+    return _FLAG_NAMES.get(flag) or (
+        "number" if value.isdigit() else "path" if re.search(r"/|\.\w+$", value) else "value"
+    )

@@ -1,0 +1,84 @@
+"""Finds the durable clauses in a turn: the embedder with an adapter, and a linear layer on each clause in its context."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from memtui.distill.clauses import Span
+from memtui.distill.windows import Clause, windows
+from memtui.inference.models import Models
+from memtui.records import LONGEST_PROPOSAL, Kind
+
+SURE = 0.5  # proposed on the spotter's word alone
+LOOSE = 0.15  # worth a writer's time
+
+WEIGHTS = Path(__file__).with_name("weights")
+
+_MOST_IN_A_TURN = 4
+_MOST_WINDOWS = 24  # about 2,000 words; a longer turn is a pasted document
+_FEWEST_WORDS = 2
+_LEANS_BACK = re.compile(
+    r"(?:it|it'?s|that'?s|they|they'?re|because|otherwise|instead|not|never|ever|only)\b", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Find:
+    span: Span
+    confidence: float
+    kind: Kind
+
+
+def spot(models: Models, text: str, threshold: float = SURE) -> list[Find]:
+    """The passages of `text` that may be worth remembering, in order."""
+    sentences = itertools.groupby(_score(models, text), key=lambda scored: scored[0].sentence)
+    finds: list[Find] = []
+    for _, scored in sentences:
+        find = _best_run([find for _, find in scored])
+        start, end = find.span
+        if finds and find.confidence >= LOOSE and _continues(text, finds[-1], find):
+            finds[-1] = replace(
+                finds[-1], span=(finds[-1].span[0], end), confidence=max(finds[-1].confidence, find.confidence)
+            )
+        elif find.confidence >= min(threshold, LOOSE) and end - start <= LONGEST_PROPOSAL:
+            finds.append(find)
+    fit = [f for f in finds if f.confidence >= threshold and len(text[slice(*f.span)].split()) >= _FEWEST_WORDS]
+    return sorted(sorted(fit, key=lambda find: -find.confidence)[:_MOST_IN_A_TURN], key=lambda find: find.span)
+
+
+def _score(models: Models, text: str) -> Iterator[tuple[Clause, Find]]:
+    encoder, head = models.embedder(WEIGHTS / "spotter.gguf"), np.load(WEIGHTS / "spotter.npy")
+    seen = list(itertools.islice(windows(text, encoder.tokens), _MOST_WINDOWS))
+    for window, states in zip(seen, encoder.states([window.tokens for window in seen]), strict=True):
+        for clause in window.clauses:
+            durable, *kinds = states[clause.tokens].mean(axis=0) @ head[:-1] + head[-1]
+            yield clause, Find(clause.span, float(1 / (1 + np.exp(-durable))), list(Kind)[int(np.argmax(kinds))])
+
+
+def _best_run(clauses: Sequence[Find]) -> Find:
+    """A sentence's best clause, with the neighbours that belong to it, as far as they fit."""
+    first = last = max(range(len(clauses)), key=lambda number: clauses[number].confidence)
+    peak = clauses[first]
+
+    def belongs(number: int) -> bool:
+        if not 0 <= number < len(clauses) or clauses[number].confidence < 0.4 * peak.confidence:
+            return False
+        return clauses[max(last, number)].span[1] - clauses[min(first, number)].span[0] < LONGEST_PROPOSAL
+
+    while belongs(last + 1):
+        last += 1
+    while belongs(first - 1):
+        first -= 1
+    return replace(peak, span=(clauses[first].span[0], clauses[last].span[1]))
+
+
+def _continues(text: str, earlier: Find, later: Find) -> bool:
+    """ "Don't edit gen/. It's rebuilt on every run." is one memory."""
+    adjacent = not text[earlier.span[1] : later.span[0]].strip(" ")
+    return (
+        adjacent and later.span[1] - earlier.span[0] < LONGEST_PROPOSAL and bool(_LEANS_BACK.match(text, later.span[0]))
+    )

@@ -1,0 +1,123 @@
+"""What a user does to Skills."""
+
+import difflib
+import re
+from dataclasses import replace
+
+from memtui.distill import digest, skill_drafts, skill_mining
+from memtui.errors import MemtuiError
+from memtui.records import Procedure, Purpose, Session, Skill, Status
+from memtui.sources.redaction import redact
+from memtui.store import Store
+
+_NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
+_LONGEST_NAME = 64
+_LONGEST_TEXT = 20_000
+_HEADINGS = {"when": "When", "when_not": "When not", "steps": "Steps", "validation": "Validation", "pitfalls": "Pitfalls", "resources": "Resources"}  # fmt: skip
+_LISTS = ("steps", "pitfalls", "resources")
+
+
+def approve(store: Store, skill_id: int) -> Skill:
+    """Put the Skill, or the new version that is proposed for it, in force."""
+    skill = store.skills.get(skill_id)
+    return _save(
+        store,
+        "Approved",
+        replace(skill, status=Status.APPROVED, version=skill.proposed or skill.version, proposed=None),
+    )
+
+
+def reject(store: Store, skill_id: int) -> Skill:
+    """Decline the proposed version if there is one, and else the Skill."""
+    skill = store.skills.get(skill_id)
+    return _save(
+        store, "Rejected", replace(skill, proposed=None) if skill.proposed else replace(skill, status=Status.REJECTED)
+    )
+
+
+def edit(store: Store, skill_id: int, text: str) -> Skill:
+    """A new version, from the form that `as_text` gives."""
+    skill = store.skills.get(skill_id)
+    procedure = replace(from_text(redact(text)), signatures=skill.procedure.signatures)
+    if procedure == skill.procedure:
+        return skill
+    if any(
+        other.procedure.name == procedure.name for other in store.skills.of(skill.project_id) if other.id != skill_id
+    ):
+        raise MemtuiError(f"This project already has a Skill named {procedure.name}. Choose another name.")
+    with store.transaction():
+        return _save(
+            store, "Edited", replace(skill, version=store.skills.add_version(skill_id, procedure, by_user=True))
+        )
+
+
+def learn(store: Store, session: Session) -> Skill:
+    """Draft a Skill from the stretch of one session in which the most was done."""
+    runs = [
+        skill_mining.without_reruns(run)
+        for run in skill_mining.runs(store, digest.session_steps(store.turns.of(session.id)))
+    ]
+    best = max(
+        runs, key=lambda run: (sum(step.purpose is Purpose.WORK for step in run.steps), len(run.steps)), default=None
+    )
+    if best is None or len(best.steps) < 2:
+        raise MemtuiError("That session ran no two commands that did something and worked. Pick another.")
+    procedure = skill_drafts.draft([best], store.projects.get(session.project_id).path)
+    same = (
+        skill for skill in store.skills.of(session.project_id) if skill.procedure.signatures == procedure.signatures
+    )
+    if known := next((skill for skill in same if skill.status.is_living), None):
+        return known
+    with store.transaction():
+        lesson = skill_mining.Lesson(procedure, frozenset(step.turn_id for step in best.steps))
+        return store.skills.get(skill_mining.keep(store, session.project_id, lesson))
+
+
+def as_text(procedure: Procedure) -> str:
+    """For reading, editing and comparing."""
+    parts = [f"# {procedure.name}"]
+    for field, heading in _HEADINGS.items():
+        value = getattr(procedure, field)
+        body = "\n".join("- " + item.replace("\n", "\n  ") for item in value) if field in _LISTS else value
+        parts.append(f"## {heading}\n{body}".rstrip())
+    return "\n\n".join(parts)
+
+
+def from_text(text: str) -> Procedure:
+    if len(text) > _LONGEST_TEXT:
+        raise MemtuiError(f"That is {len(text):,} characters; a Skill holds {_LONGEST_TEXT:,}. Shorten it.")
+    title, *rest = re.split(r"^## +(.+?) *$", text.lstrip("\ufeff").replace("\r\n", "\n"), flags=re.MULTILINE)
+    name, fields = title.strip().lstrip("# "), {heading.lower(): field for field, heading in _HEADINGS.items()}
+    if not _NAME.fullmatch(name) or len(name) > _LONGEST_NAME:
+        raise MemtuiError(
+            "A Skill starts with `# its-name`, in lower-case letters, digits and hyphens. Correct the first line."
+        )
+    bodies = dict.fromkeys(_HEADINGS, "")
+    for heading, body in zip(rest[::2], rest[1::2], strict=True):
+        if heading.lower() not in fields:
+            raise MemtuiError(f"A Skill has no section {heading!r}. Use: {', '.join(_HEADINGS.values())}.")
+        bodies[fields[heading.lower()]] += body
+    steps, pitfalls, resources = (_items(bodies[field]) for field in _LISTS)
+    when, when_not, validation = (" ".join(bodies[field].split()) for field in ("when", "when_not", "validation"))
+    if not when or not steps:
+        raise MemtuiError("A Skill needs text under `## When` and a list under `## Steps`. Add what is missing.")
+    return Procedure(name, when, when_not, steps, validation, pitfalls, resources)
+
+
+def diff(skill: Skill) -> list[str]:
+    """The lines that the proposed version would remove and add, with a little context."""
+    if skill.proposal is None:
+        return []
+    lines = difflib.unified_diff(*(as_text(p).split("\n") for p in (skill.procedure, skill.proposal)), lineterm="", n=2)
+    return [line for line in list(lines)[2:] if not line.startswith("@@")]
+
+
+def _items(body: str) -> tuple[str, ...]:
+    items = re.split(r"^(?:[-*]|\d+\.) +", body, flags=re.MULTILINE)
+    return tuple(item.strip().replace("\n  ", "\n") for item in items if item.strip())
+
+
+def _save(store: Store, verb: str, skill: Skill) -> Skill:
+    with store.transaction():
+        store.skills.update(skill, store.changes.begin(f"{verb} a Skill"))
+    return store.skills.get(skill.id)
