@@ -1,0 +1,253 @@
+"""The CodeGraph. Each question first brings the index up to date, which takes a moment once it exists."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from memtui.cli.common import here, json_option, open_store, progress_bars, say, say_json, tell
+from memtui.codegraph import commit_hook, lookup
+from memtui.codegraph.anchors import memories_about
+from memtui.codegraph.impact import Impact, impact_of, impact_of_diff
+from memtui.codegraph.index import Indexed, index_project
+from memtui.codegraph.listing import project_root
+from memtui.codegraph.overview import project_map, sessions_that_edited
+from memtui.codegraph.source import read_lines
+from memtui.errors import MemtuiError
+from memtui.records import Project
+from memtui.store import Store
+from memtui.store.code_records import Edge, EdgeKind, Symbol, SymbolKind
+from memtui.text import day, one_line, plural
+
+_SHOWN_DEFINITIONS = 3
+_SHOWN_SKIPPED = 5
+
+
+@click.group("code")
+def code_command() -> None:
+    """Ask about this project's code.
+
+    A NAME is a symbol (total, Cart.total), a file (shop/cart.py), or both (cart.py:total, cart.py:12).
+    """
+
+
+@code_command.command("index")
+@json_option
+def index_command(as_json: bool) -> None:
+    """Index what has changed, and mark the memories that the code has left behind."""
+    store = open_store()
+    project, done = _index(store)
+    files = store.code.files(project.id)
+    skipped = {file.path: file.skipped for file in files if file.skipped}
+    parsed, symbols = sum(bool(file.lines) for file in files), store.code.symbols.count(project.id)
+    stale = [memory for memory in store.memories.of(project.id) if memory.stale and memory.status.is_living]
+    if as_json:
+        counts = {"files": parsed, "symbols": symbols, "changed": done.changed}
+        say_json({"root": str(done.root), **counts, "skipped": skipped, "stale": [memory.id for memory in stale]})
+        return
+    say(f"{plural(parsed, 'source file')}, {plural(symbols, 'symbol')}; {plural(done.changed, 'file')} changed.")
+    for path in list(skipped)[:_SHOWN_SKIPPED]:
+        tell(f"Skipped {path}: {skipped[path]}")
+    if len(skipped) > _SHOWN_SKIPPED:
+        tell(f"and {len(skipped) - _SHOWN_SKIPPED:,} more; `memtui code skipped` lists them all")
+    for memory in stale:
+        tell(f"Memory {memory.id} is stale: {memory.stale}")
+
+
+@code_command.command("find")
+@click.argument("text")
+@click.option("--limit", type=click.IntRange(1, 10_000), default=30, show_default=True)
+@json_option
+def find_command(text: str, limit: int, as_json: bool) -> None:
+    """List the symbols and source files with TEXT in their names."""
+    found = lookup.search(*_current(), text, limit)
+    _say_all(
+        [_symbol(s) for s in found] if as_json else None, [_title(s) for s in found], "Nothing has that in its name."
+    )
+
+
+@code_command.command("definition")
+@click.argument("name")
+@json_option
+def definition_command(name: str, as_json: bool) -> None:
+    """Show where NAME is defined, with its source, the memories about it and the sessions that edited it."""
+    store, project_id = _current()
+    found = lookup.definitions(store, project_id, name)
+    if not as_json and len(found) > _SHOWN_DEFINITIONS:
+        _say_all(None, [_title(symbol) for symbol in found], "")
+        tell(f"To see one, name it as in `{found[0].place}`.")
+        return
+    records = []
+    for symbol in found:
+        source = read_lines(store, project_id, symbol.path, symbol.first_line, symbol.last_line)
+        memories = [{"id": memory.id, "text": memory.text} for memory in memories_about(store, project_id, symbol)]
+        edits = [(store.sessions.get(e.session_id), e) for e in sessions_that_edited(store, project_id, symbol)]
+        sessions = [{"id": s.native_id, "agent": s.agent, "at": e.at, "names_it": e.names_symbol} for s, e in edits]
+        records.append(_symbol(symbol) | {"source": source.text, "memories": memories, "sessions": sessions})
+        if not as_json:
+            say(f"{_title(symbol)}\n\n{source.text}\n{'…' if source.last_line < symbol.last_line else ''}")
+            for memory in memories:
+                say(f"Memory {memory['id']}: {memory['text']}")
+            for session, editing in edits[:_SHOWN_SKIPPED]:
+                say(f"File edited {day(editing.at)} in {session.native_id[:8]}: {one_line(session.first_prompt, 60)}")
+    if as_json:
+        say_json(records)
+
+
+@code_command.command("outline")
+@click.argument("name")
+@json_option
+def outline_command(name: str, as_json: bool) -> None:
+    """List what a file or a class defines."""
+    found = lookup.outline(*_current(), name)
+    lines = [s.path if s.kind is SymbolKind.MODULE else f"{s.line:>6}  {s.kind:9} {s.qualified}" for s in found]
+    _say_all([_symbol(symbol) for symbol in found] if as_json else None, lines, "")
+
+
+@code_command.command("callers")
+@click.argument("name")
+@json_option
+def callers_command(name: str, as_json: bool) -> None:
+    """List what calls, uses, inherits from or overrides NAME."""
+    store, project_id = _current()
+    _say_edges(lookup.callers(store, lookup.definitions(store, project_id, name)), as_json, "No caller is known.")
+
+
+@code_command.command("callees")
+@click.argument("name")
+@json_option
+def callees_command(name: str, as_json: bool) -> None:
+    """List what NAME calls or uses in this project."""
+    store, project_id = _current()
+    edges = lookup.callees(store, lookup.outline(store, project_id, name))
+    _say_edges(edges, as_json, "It calls nothing that is known in this project.")
+
+
+@code_command.command("calls")
+@json_option
+def calls_command(as_json: bool) -> None:
+    """List every call that is resolved inside the project."""
+    store, project_id = _current()
+    _say_edges(list(store.code.symbols.edges(project_id, [EdgeKind.CALLS])), as_json, "No call is known.")
+
+
+@code_command.command("impact")
+@click.argument("name", required=False)
+@click.option("--since", metavar="REF", help="With no NAME: all work since this branch or commit, such as main.")
+@click.option("--depth", type=click.IntRange(1), help="Follow callers only this far.")
+@click.option("--tests", "only_tests", is_flag=True, help="Print only the test files that are reached.")
+@json_option
+def impact_command(name: str | None, since: str | None, depth: int | None, only_tests: bool, as_json: bool) -> None:
+    """Show what changing NAME may break. With no NAME, what the uncommitted changes may."""
+    if name and since:
+        raise MemtuiError("Give a NAME or --since, not both.")
+    found = impact_of(*_current(), name, depth) if name else impact_of_diff(*_current(), since or "HEAD", depth)
+    if only_tests:
+        _say_all(found.test_files if as_json else None, found.test_files, "No test is reached.")
+    elif as_json:
+        reached = [_symbol(s.symbol) | {"how": s.how, "path": [p.qualified for p in s.path]} for s in found.reached]
+        changed, tests = list(map(_symbol, found.changed)), list(map(_symbol, found.tests))
+        say_json({"changed": changed, "reached": reached, "tests": tests, "cut_short": found.cut_short})
+    elif found.changed:
+        _say_impact(found)
+    else:
+        tell("No source file has changed. Name a symbol or a file, or try --since main.")
+
+
+@code_command.command("map")
+@json_option
+def map_command(as_json: bool) -> None:
+    """Show the languages, main folders, most-used symbols and recent commits."""
+    found = project_map(*_current())
+    used = [_symbol(symbol) | {"users": users} for symbol, users in found.most_used]
+    _say_all(asdict(found) | {"most_used": used} if as_json else None, found.lines(), "There is no source file here.")
+
+
+@code_command.command("skipped")
+@json_option
+def skipped_command(as_json: bool) -> None:
+    """List the source files that were not parsed, and why."""
+    files = lookup.skipped_files(*_current())
+    records = [{"file": file.path, "reason": file.skipped} for file in files]
+    _say_all(records if as_json else None, [f"{file.path}: {file.skipped}" for file in files], "No file was skipped.")
+
+
+@code_command.command("hook")
+@click.option("--remove", is_flag=True, help="Take it out again.")
+def hook_command(remove: bool) -> None:
+    """Index after each commit, with a git hook. An existing hook is kept."""
+    root = project_root(Path.cwd())
+    if remove:
+        tell("Removed." if commit_hook.uninstall(root) else "This repository has no hook of memtui's.")
+    else:
+        tell(f"Added one line to {commit_hook.install(root)}. `memtui code hook --remove` takes it out.")
+
+
+def _index(store: Store) -> tuple[Project, Indexed]:
+    root = project_root(Path.cwd())
+    project = here(store)
+    if store.code.root(project.id) or not sys.stderr.isatty():  # importing the bars takes longer than an update
+        return project, index_project(store, project, root)
+    with progress_bars() as bars:
+        bar = bars.add_task("Listing")
+        return project, index_project(
+            store,
+            project,
+            root,
+            lambda doing, done, total: bars.update(bar, description=doing, completed=done, total=total),
+        )
+
+
+def _current() -> tuple[Store, int]:
+    store = open_store()
+    return store, _index(store)[0].id
+
+
+def _symbol(symbol: Symbol) -> dict[str, object]:
+    lines = {"line": symbol.line, "first_line": symbol.first_line, "last_line": symbol.last_line}
+    return {"name": symbol.qualified, "kind": symbol.kind, "file": symbol.path, **lines}
+
+
+def _title(symbol: Symbol) -> str:
+    return symbol.path if symbol.kind is SymbolKind.MODULE else f"{symbol.place}  {symbol.kind} {symbol.qualified}"
+
+
+def _name(symbol: Symbol) -> str:
+    return "(top level)" if symbol.kind is SymbolKind.MODULE else symbol.qualified
+
+
+def _say_all(as_json: object, lines: Sequence[str], if_none: str) -> None:
+    if as_json is not None:
+        say_json(as_json)
+    elif lines:
+        say("\n".join(lines))
+    else:
+        tell(if_none)
+
+
+def _say_edges(edges: Sequence[Edge], as_json: bool, if_none: str) -> None:
+    records = [
+        {
+            "file": edge.source.path, "line": edge.line, "name": edge.name, "kind": edge.kind,
+            "source": edge.source.qualified, "target": edge.target.qualified,
+            "target_file": edge.target.path, "target_line": edge.target.line,
+        }
+        for edge in edges
+    ]  # fmt: skip
+    lines = [
+        f"{e.source.path}:{e.line}  {_name(e.source)} {e.kind} {e.target.qualified} ({e.target.place})" for e in edges
+    ]
+    _say_all(records if as_json else None, lines, if_none)
+
+
+def _say_impact(found: Impact) -> None:
+    for depth, step in found.tree():
+        tie = f"← {_name(step.symbol)}" if depth else _name(step.symbol)
+        remark = "" if step.how in ("", EdgeKind.CALLS) else f"  ({step.how} it)"
+        say(f"{'  ' * depth}{tie}  {step.symbol.path}:{step.line}{remark}")
+    files = len({step.symbol.path for step in found.reached})
+    more = ", and more beyond" if found.cut_short else ""
+    say(f"\nReaches {plural(len(found.reached), 'symbol')} in {plural(files, 'file')}{more}.")
+    say(f"Tests: {' '.join(found.test_files)}" if found.tests else "No test is reached.")

@@ -1,0 +1,157 @@
+"""What a change may break: everything that reaches the changed code, each by its shortest path."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from memtui.codegraph import git, lookup
+from memtui.codegraph.resolve.edges import CONSTRUCTORS
+from memtui.errors import MemtuiError
+from memtui.store import Store
+from memtui.store.code_records import EdgeKind, Symbol, SymbolKind
+
+MOST_REACHED = 5_000
+_TEST_FILE = re.compile(
+    r"(^|/)(tests?|__tests__|spec|testing)/|(^|/)(test_[^/]*|tests?\.\w+|conftest\.py)$"
+    r"|[._-](test|spec)s?\.\w+$|(Tests?|IT)\.java$"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Reached:
+    symbol: Symbol
+    how: str  # its tie to the symbol before it: an `EdgeKind`, or "runs" for a call that may be dispatched to it
+    line: int
+    before: "Reached | None"  # None for the changed code itself
+
+    @property
+    def path(self) -> list[Symbol]:
+        """From the changed code to this."""
+        step, symbols = self, [self.symbol]
+        while step.before:
+            step = step.before
+            symbols.append(step.symbol)
+        return symbols[::-1]
+
+
+@dataclass(frozen=True, slots=True)
+class Impact:
+    changed: list[Symbol]
+    reached: list[Reached]  # the nearest first
+    cut_short: bool  # by the depth that was asked for, or at `MOST_REACHED`
+
+    @property
+    def tests(self) -> list[Symbol]:
+        """The test code that is changed or reached."""
+        symbols = [*self.changed, *(step.symbol for step in self.reached)]
+        return [symbol for symbol in symbols if is_test(symbol)]
+
+    @property
+    def test_files(self) -> list[str]:
+        return sorted({symbol.path for symbol in self.tests})
+
+    def tree(self) -> Iterator[tuple[int, Reached]]:
+        """Depth first, each with its distance. Members of a changed class or file show only if they lead somewhere."""
+        following: dict[int, list[Reached]] = {}
+        for step in self.reached:
+            following.setdefault(step.before.symbol.id if step.before else 0, []).append(step)
+        roots = [symbol for symbol in self.changed if symbol.id in following] or self.changed
+        waiting = [(0, Reached(symbol, "", symbol.line, None)) for symbol in reversed(roots)]
+        while waiting:
+            yield (top := waiting.pop())
+            waiting += [(top[0] + 1, step) for step in reversed(following.get(top[1].symbol.id, []))]
+
+
+def is_test(symbol: Symbol) -> bool:
+    in_rust_tests = symbol.path.endswith(".rs") and symbol.qualified.startswith(("tests.", "test."))
+    return symbol.kind is SymbolKind.TEST or in_rust_tests or bool(_TEST_FILE.search(symbol.path))
+
+
+def impact_of(store: Store, project_id: int, name: str, depth: int | None = None) -> Impact:
+    """Of changing a symbol or a file, named as for `lookup.definitions`."""
+    return impact(store, project_id, lookup.outline(store, project_id, name), depth)
+
+
+def impact_of_diff(store: Store, project_id: int, since: str = "HEAD", depth: int | None = None) -> Impact:
+    """Of all that differs from where the work left `since`, new files included. Index first."""
+    root = Path(lookup.require_index(store, project_id))
+    if not git.is_checkout(root):
+        raise MemtuiError(f"{root} is not a git repository, so it has no diff. Name a symbol or a file.")
+    base = git.base_commit(root, since)
+    changed: list[Symbol] = []
+    for path in git.names(root, "--others", *(() if base else ("--cached",))):
+        changed += store.code.symbols.in_file(project_id, path)
+    differences = git.changed_lines(root, base) if base else {}
+    for path, hunks in differences.items():
+        symbols = store.code.symbols.in_file(project_id, path)
+        changed += [symbol for hunk in hunks for symbol in _touched(symbols, hunk)]
+    changed += _orphaned(store, project_id, root, base) if base else []
+    return impact(store, project_id, list(dict.fromkeys(changed)), depth)
+
+
+def impact(store: Store, project_id: int, changed: Sequence[Symbol], depth: int | None = None) -> Impact:
+    seen = {symbol.id for symbol in changed}
+    level = [Reached(symbol, "", symbol.line, None) for symbol in changed]
+    reached: list[Reached] = []
+    distance = 0
+    while level:
+        following = []
+        for step in dependents(store, project_id, level):
+            if step.symbol.id not in seen:
+                seen.add(step.symbol.id)
+                following.append(step)
+        if following and (distance == depth or len(reached) >= MOST_REACHED):
+            return Impact(list(changed), reached, True)
+        reached += following[: MOST_REACHED - len(reached)]
+        level, distance = following, distance + 1
+    return Impact(list(changed), reached, len(reached) >= MOST_REACHED)
+
+
+def dependents(store: Store, project_id: int, level: Sequence[Reached]) -> Iterator[Reached]:
+    """One step outwards from each of these."""
+    symbols = store.code.symbols
+    # Importing a file does not make one depend on all that the file uses.
+    steps = {s.symbol.id: s for s in level if s.before is None or s.symbol.kind is not SymbolKind.MODULE}
+    # A call of a constructor is drawn to its class, and a call of a base method may run its override.
+    built = {kind.id: step for step in steps.values() for kind in _constructed(store, project_id, step.symbol)}
+    replaced: dict[int, Reached] = {}
+    above = steps
+    while above := {e.target.id: above[e.source.id] for e in symbols.edges_from(above, [EdgeKind.OVERRIDES])}:
+        above = {target: step for target, step in above.items() if target not in replaced}
+        replaced |= above
+    edges = symbols.edges_to(steps, tuple(EdgeKind))
+    for edge in sorted(edges, key=lambda edge: edge.kind is not EdgeKind.CALLS):
+        before = steps[edge.target.id]
+        if edge.kind not in (EdgeKind.IMPORTS, EdgeKind.OVERRIDES) or before.before is None:
+            yield Reached(edge.source, edge.kind, edge.line, before)
+    for indirect, how in (built, EdgeKind.CALLS), (replaced, "runs"):
+        for edge in symbols.edges_to(indirect, [EdgeKind.CALLS]):
+            if edge.source.name != edge.target.name:  # that would be a sibling's call of `super`
+                yield Reached(edge.source, how, edge.line, indirect[edge.target.id])
+
+
+def _constructed(store: Store, project_id: int, method: Symbol) -> list[Symbol]:
+    owner = method.qualified.rpartition(".")[0]
+    name = owner.rpartition(".")[2]
+    if method.kind is not SymbolKind.METHOD or method.name not in (*CONSTRUCTORS, name):
+        return []
+    return [s for s in store.code.symbols.named(project_id, name) if (s.path, s.qualified) == (method.path, owner)]
+
+
+def _touched(symbols: Sequence[Symbol], hunk: range) -> Iterator[Symbol]:
+    """The innermost symbol of each line. The module stands for a change that is in no other."""
+    found = [inner for line in hunk or [max(1, hunk.start)] for inner in lookup.around(symbols, line)[-1:]]
+    yield from [symbol for symbol in found if symbol.kind is not SymbolKind.MODULE] or found
+
+
+def _orphaned(store: Store, project_id: int, root: Path, base: str) -> list[Symbol]:
+    """The code that still names a definition which the diff removes: it has no edge left to be found by."""
+    removed = [name for name in git.removed_definitions(root, base) if not store.code.symbols.named(project_id, name)]
+    return [
+        inner
+        for path, lines in git.lines_naming(root, removed).items()
+        if (symbols := store.code.symbols.in_file(project_id, path))
+        for line in lines
+        for inner in lookup.around(symbols, line)[-1:]
+    ]

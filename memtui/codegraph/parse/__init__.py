@@ -1,0 +1,1 @@
+"""One file's text becomes its facts, in a child process."""

@@ -1,0 +1,1 @@
+"""The facts of many files become edges between symbols."""

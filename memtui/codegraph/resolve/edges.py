@@ -1,0 +1,125 @@
+"""A file's edges. Where a reference could mean several things, or nothing known, it has none."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memtui.codegraph.facts import END, Expr, Op, Site
+from memtui.codegraph.languages import ECMASCRIPT, Language
+from memtui.codegraph.resolve.inference import FUNCTIONS, Inference
+from memtui.codegraph.resolve.names import TYPES
+from memtui.codegraph.resolve.sources import Sources
+from memtui.codegraph.resolve.values import OUTSIDE, Defined, Foreign, Inherited, Instance, Namespace, Values, union
+from memtui.store.code_records import EdgeKind, SymbolKind
+
+CONSTRUCTORS = ("__init__", "__new__", "__post_init__", "constructor")
+_STORED = (SymbolKind.VARIABLE, SymbolKind.PROPERTY)
+
+
+class Drawn(NamedTuple):
+    kind: EdgeKind
+    source: int
+    target: Defined
+    line: int
+    name: str
+
+
+class Resolver:
+    def __init__(self, sources: Sources) -> None:
+        self._sources = sources
+        self._inference = Inference(sources)
+        self._names = self._inference.names
+
+    def edges(self, path: str) -> tuple[list[Drawn], set[str]]:
+        """The file's edges, and the paths and keys that they rest on."""
+        self._sources.needs = set()
+        found = [edge for site in self._sources.facts(path).sites for edge in self._of_site(path, site)]
+        return [*found, *self._of_types(path)], self._sources.needs
+
+    def _kind(self, defined: Defined) -> SymbolKind:
+        return self._names.definition(defined).kind
+
+    def _of_site(self, path: str, site: Site) -> Iterator[Drawn]:
+        values = self._inference.evaluate(path, site.scope, site.at, site.target)
+        if not values or OUTSIDE in values:
+            return
+        kind, defined = site.kind, [value for value in values if isinstance(value, Defined)]
+        stored = [value for value in defined if self._kind(value) in _STORED]
+        if kind is EdgeKind.CALLS:
+            targets = self._called(path, site, values)
+            if not targets:  # what it holds is unknown, but whoever changes it wants to know of this place
+                kind, targets = EdgeKind.USES, stored[:1]
+        elif kind is EdgeKind.IMPORTS:
+            modules = [Defined(value.path, 0) for value in values if isinstance(value, Namespace) and not value.scope]
+            targets = (defined or modules)[:1]
+        else:
+            targets = stored[:1] or defined
+        if len(targets) == 1 and (kind is EdgeKind.CALLS or targets[0] != Defined(path, site.source)):
+            name = site.target.name or self._names.definition(targets[0]).name
+            yield Drawn(kind, site.source, targets[0], site.line, name)
+
+    def _called(self, path: str, site: Site, values: Values) -> list[Defined]:
+        language = self._sources.languages[path]
+        if language in ECMASCRIPT:
+            values = union(self._names.member(v, "default") if isinstance(v, Namespace) else (v,) for v in values)
+        if site.target.op is Op.SUPER:
+            return [base for v in values if isinstance(v, Inherited) for base in self._names.bases(v.of)[:1]]
+        defined = list(dict.fromkeys(value for value in values if isinstance(value, Defined)))
+        functions = [value for value in defined if self._kind(value) in FUNCTIONS]
+        types = [value for value in defined if self._kind(value) in TYPES]
+        if language is Language.PYTHON:
+            return functions + types
+        if len(functions) > 1 and site.arguments is not None:
+            return self._overload(path, site, site.arguments, functions)
+        if len(functions) > 1 and language is Language.RUST:  # a type's own method comes before a trait's
+            return [function for function in functions if not self._implements_trait(function)] or functions
+        return functions or [value for value in types if self._kind(value) is SymbolKind.CLASS] or types
+
+    def _implements_trait(self, function: Defined) -> bool:
+        return bool(self._sources.facts(function.path).scopes[self._names.definition(function).home].bases)
+
+    def _overload(self, path: str, site: Site, arguments: list[Expr], candidates: list[Defined]) -> list[Defined]:
+        """The Java methods that fit the arguments best. The nearest class's comes first, and hides its like."""
+        given = [self._inference.evaluate(path, site.scope, site.at, argument) for argument in arguments]
+        fits: dict[tuple[str, ...], tuple[int, Defined]] = {}
+        for candidate in candidates:
+            method = self._names.definition(candidate)
+            parameters = method.parameters or []
+            if len(parameters) == len(given) or (method.variadic and len(given) >= len(parameters) - 1):
+                wanted = [self._inference.instances(candidate.path, method.home, END, kind) for kind in parameters]
+                fit = 2 * sum(map(self._fit, given, wanted)) - method.variadic
+                signature = tuple(kind.parts[0].name if kind.op is Op.INDEX else kind.name for kind in parameters)
+                fits.setdefault(signature, (fit, candidate))
+        best = max((fit for fit, _ in fits.values()), default=0)
+        return [candidate for fit, candidate in fits.values() if fit == best]
+
+    def _fit(self, given: Values, wanted: Values) -> int:
+        for have in given:
+            for want in wanted:
+                if isinstance(have, Foreign) and isinstance(want, Foreign) and have.name == want.name:
+                    return 2
+                if isinstance(have, Instance) and isinstance(want, Instance):
+                    return 2 if have.of == want.of else 1 if want.of in self._names.lineage(have.of) else -9
+        return 0
+
+    def _of_types(self, path: str) -> Iterator[Drawn]:
+        facts = self._sources.facts(path)
+        for number, symbol in enumerate(facts.symbols):
+            if symbol.kind in TYPES:
+                for base in self._names.bases(Defined(path, number)):
+                    yield Drawn(EdgeKind.INHERITS, number, base, symbol.line, self._names.definition(base).name)
+            elif symbol.kind in (SymbolKind.METHOD, SymbolKind.PROPERTY) and symbol.name not in CONSTRUCTORS:
+                for replaced in self._overridden(path, symbol.home, symbol.name, symbol.parameters):
+                    yield Drawn(EdgeKind.OVERRIDES, number, replaced, symbol.line, symbol.name)
+
+    def _overridden(self, path: str, scope: int, name: str, parameters: list[Expr] | None) -> Iterator[Defined]:
+        """Along each base, the nearest method that this one stands in for."""
+        for owner in self._names.enclosing_type(path, scope):
+            for base in self._names.bases(owner) if isinstance(owner, Defined) else ():
+                inherited = (
+                    known for above in self._names.lineage(base) for known in self._names.declared(above, name)
+                )
+                alike = (
+                    m for m in inherited if len(self._names.definition(m).parameters or ()) == len(parameters or ())
+                )
+                if found := next(alike, None):
+                    yield found

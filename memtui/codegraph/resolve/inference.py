@@ -1,0 +1,164 @@
+"""What an expression or a type stands for, from annotations, assignments and what functions return."""
+
+from memtui.codegraph.facts import END, Expr, Op, ScopeKind
+from memtui.codegraph.languages import ECMASCRIPT, Language
+from memtui.codegraph.resolve import containers
+from memtui.codegraph.resolve.names import TYPES, Names
+from memtui.codegraph.resolve.sources import Sources
+from memtui.codegraph.resolve.values import Defined, Foreign, Inherited, Instance, Namespace, Value, Values, union
+from memtui.store.code_records import SymbolKind
+
+FUNCTIONS = (SymbolKind.FUNCTION, SymbolKind.METHOD)
+_OPEN_TYPES = ("Option", "Result")  # Rust projects define their own, and mean the same by them
+_EMPTY_TYPES = ("None", "Any", "object")
+
+
+class Inference:
+    def __init__(self, sources: Sources) -> None:
+        self._sources = sources
+        self.names = Names(sources, self)
+
+    def evaluate(self, path: str, scope: int, at: int, expr: Expr) -> Values:
+        op, parts = expr.op, expr.parts
+        if op is Op.NAME:
+            return self.names.look_up(path, scope, at, expr.name)
+        if op is Op.MEMBER:
+            return self._members(self.evaluate(path, scope, at, parts[0]), expr.name)
+        match op:
+            case Op.IMPORT:
+                return self.names.modules.find(path, scope, expr.name)
+            case Op.CALL:
+                return self._call(path, scope, at, parts[0])
+            case Op.INSTANCE:
+                return self.instances(path, scope, at, parts[0])
+            case Op.SELF | Op.OWN_CLASS | Op.SUPER:
+                return tuple(_as_seen(op, owner) for owner in self.names.enclosing_type(path, scope))
+            case Op.OBJECT:
+                scopes = enumerate(self._sources.facts(path).scopes)
+                found = (n for n, known in scopes if known.start == expr.number and known.kind is ScopeKind.OBJECT)
+                return tuple(Namespace(path, number) for number in found)
+            case Op.EITHER | Op.LIST | Op.TUPLE:
+                items = tuple(self.evaluate(path, scope, at, part) for part in parts)
+                if op is Op.TUPLE:
+                    return (containers.record(items),)
+                return union(items) if op is Op.EITHER else (containers.collection(union(items)),)
+            case Op.INDEX | Op.ELEMENT | Op.UNPACK | Op.ENTER:
+                return union(self._taken(path, holder, expr) for holder in self.evaluate(path, scope, at, parts[0]))
+        return ()
+
+    def instances(self, path: str, scope: int, at: int, expr: Expr) -> Values:
+        """The values of the type that `expr` spells."""
+        if expr.op is Op.EITHER or expr.op is Op.TUPLE:  # the second as in `except (A, B)`
+            return union(self.instances(path, scope, at, part) for part in expr.parts)
+        if expr.op is Op.OWN_CLASS or expr.name == "Self":
+            return self.evaluate(path, scope, at, Expr(Op.SELF))
+        head, *given = expr.parts if expr.op is Op.INDEX else (expr,)
+        if head.op not in (Op.NAME, Op.MEMBER) or head.name in _EMPTY_TYPES:
+            return ()
+        arguments = tuple(self.instances(path, scope, at, part) for part in given)
+        is_open = head.name in _OPEN_TYPES and self._sources.languages[path] is Language.RUST
+        types = () if is_open else self.evaluate(path, scope, at, head) or self.evaluate(path, scope, END, head)
+        if found := union(self._of(value, arguments) for value in types if isinstance(value, Defined)):
+            return found
+        if head.name in containers.TRANSPARENT:
+            return union(arguments[:1])
+        if head.name == "Union" or (head.name == "Optional" and self._sources.languages[path] is Language.PYTHON):
+            return union(arguments)
+        if head.name in ("Type", "type"):
+            return tuple(value.of for value in union(arguments) if isinstance(value, Instance))
+        return (Foreign(head.name, arguments),)
+
+    def result(self, function: Defined) -> Values:
+        """What calling it gives: what it declares, or else what it returns."""
+
+        def find() -> Values:
+            path = function.path
+            number = self.names.definition(function).scope
+            scope = self._sources.facts(path).scopes[number]
+            declared = self.instances(path, number, scope.start, scope.returns) if scope.returns else ()
+            if any(not isinstance(value, Foreign) or value.arguments for value in declared):
+                return declared
+            returned = union(self.evaluate(path, given.scope, given.at, given.value) for given in scope.results)
+            return returned or declared
+
+        return self._sources.once(("result", function), find)
+
+    def _of(self, kind: Defined, arguments: tuple[Values, ...]) -> Values:
+        definition = self.names.definition(kind)
+        aliased: Values = ()
+        if alias := definition.alias:
+            aliased = self._sources.once(
+                ("alias", kind), lambda: self.instances(kind.path, definition.home, END, alias)
+            )
+        if definition.kind in TYPES:
+            return (Instance(kind, False, arguments), *(value for value in aliased if isinstance(value, Foreign)))
+        is_constructor = definition.kind is SymbolKind.FUNCTION and self._sources.languages[kind.path] in ECMASCRIPT
+        return (Instance(kind),) if is_constructor else aliased
+
+    def _members(self, holders: Values, name: str) -> Values:
+        if len(holders) == 1:
+            return self._member(holders[0], name)
+        return union(self._member(holder, name) for holder in holders)
+
+    def _member(self, holder: Value, name: str) -> Values:
+        if name == "prototype":
+            return (holder,)
+        if isinstance(holder, Foreign) and name.isdecimal():
+            return containers.unpacked(holder, int(name[:3]))
+        return self.names.member(holder, name)
+
+    def _call(self, path: str, scope: int, at: int, called: Expr) -> Values:
+        if called.op is not Op.MEMBER:
+            return union(map(self._returned, self.evaluate(path, scope, at, called)))
+        rust = self._sources.languages[path] is Language.RUST
+        holders = self.evaluate(path, scope, at, called.parts[0])
+        return union(self._call_method(holder, called.name, rust=rust) for holder in holders)
+
+    def _call_method(self, holder: Value, name: str, *, rust: bool = False) -> Values:
+        if isinstance(holder, Foreign):
+            return containers.method_result(holder, name, rust=rust)
+        results = union(map(self._returned, self._member(holder, name)))
+        is_type = isinstance(holder, Defined) and self.names.definition(holder).kind in TYPES
+        receiver = Instance(holder) if is_type and isinstance(holder, Defined) else holder
+        if not isinstance(receiver, Instance):
+            return results
+        if rust and not results and name in ("clone", "default", "to_owned", "from"):  # derived, so not in the text
+            return (receiver,)
+        return tuple(receiver if isinstance(value, Instance) and value.own else value for value in results)
+
+    def _returned(self, called: Value) -> Values:
+        match called:
+            case Defined():
+                kind = self.names.definition(called).kind
+                return (Instance(called),) if kind in TYPES else self.result(called) if kind in FUNCTIONS else ()
+            case Instance():
+                methods = self.names.member(called, "__call__")
+                return union(self._returned(method) for method in methods if isinstance(method, Defined))
+            case Foreign(name="Callable"):
+                return union(called.arguments[-1:])
+        return ()
+
+    def _taken(self, path: str, holder: Value, expr: Expr) -> Values:
+        """What subscripting, iterating over, unpacking or entering `holder` gives."""
+        if isinstance(holder, Foreign):
+            if expr.op is Op.UNPACK:
+                return containers.unpacked(holder, expr.number)
+            return containers.indexed(holder) if expr.op is Op.INDEX else containers.element(holder)
+        if isinstance(holder, Defined):  # a generic, with its arguments
+            return (holder,) if expr.op is Op.INDEX and self.names.definition(holder).kind in TYPES else ()
+        if self._sources.languages[path] is Language.GO:  # `value, ok := ...`
+            return (holder,) if expr.op is Op.UNPACK and not expr.number else ()
+        if not isinstance(holder, Instance):
+            return ()
+        if expr.op is Op.ENTER:
+            return self._call_method(holder, "__enter__") or self._call_method(holder, "__aenter__") or (holder,)
+        if expr.op is Op.ELEMENT:
+            iterators = [value for value in self._call_method(holder, "__iter__") if isinstance(value, Foreign)]
+            return union(map(containers.element, iterators))
+        return self._call_method(holder, "__getitem__")
+
+
+def _as_seen(op: Op, owner: Value) -> Value:
+    if not isinstance(owner, Defined) or op is Op.OWN_CLASS:
+        return owner
+    return Instance(owner, own=True) if op is Op.SELF else Inherited(owner)

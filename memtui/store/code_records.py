@@ -1,0 +1,102 @@
+"""What the CodeGraph keeps, as plain typed values. Paths are from the project's root, and lines count from 1."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+
+class SymbolKind(StrEnum):
+    MODULE = auto()  # a whole file, and the source of what its top level does
+    NAMESPACE = auto()
+    CLASS = auto()  # also a struct or an enum
+    INTERFACE = auto()  # also a trait
+    TYPE = auto()  # another name for a type
+    FUNCTION = auto()
+    METHOD = auto()
+    PROPERTY = auto()
+    VARIABLE = auto()
+    TEST = auto()  # a test that is named by a string
+    TARGET = auto()  # of make or just, or a package's script
+
+
+class EdgeKind(StrEnum):
+    CALLS = auto()
+    USES = auto()  # names it without calling it: as an argument, a type or a decorator
+    IMPORTS = auto()
+    INHERITS = auto()
+    OVERRIDES = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Symbol:
+    id: int  # holds only until its file changes
+    name: str
+    qualified: str  # within its file, as in "Cart.total"; for a module, its path
+    kind: SymbolKind
+    path: str
+    line: int  # of its name
+    first_line: int
+    last_line: int
+    shape: int  # a checksum of its text without its name, which survives a rename
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}"
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    kind: EdgeKind
+    source: Symbol
+    target: Symbol
+    line: int  # in the source's file
+    name: str  # as it is written there
+
+
+@dataclass(frozen=True, slots=True)
+class CodeFile:
+    id: int
+    path: str
+    language: str  # "" for a file that is only listed
+    size: int
+    stamp: str
+    digest: int
+    lines: int
+    skipped: str  # why it was not parsed
+    broken: bool  # parsed, but with syntax errors
+
+
+@dataclass(frozen=True, slots=True)
+class Commit:
+    hash: str
+    at: float
+    subject: str
+    files: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Editing:
+    """A session's edits of one file."""
+
+    session_id: int
+    turn_id: int  # the last of them
+    at: float
+    edits: int
+    names_symbol: bool
+
+
+class AnchorKind(StrEnum):
+    SYMBOL = auto()
+    PATH = auto()
+    TARGET = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Anchor:
+    """Something that a text names, as it was when the index last had it."""
+
+    kind: AnchorKind
+    name: str  # as the text has it
+    path: str
+    shape: int
+    neighbours: tuple[str, ...]  # what stood beside it, and so is not its new name
+    waived: bool = False  # the user said that the text holds without it
