@@ -16,7 +16,7 @@ from memtui.records import Status
 from memtui.sidecar import jobs
 from memtui.sidecar.status import describe, set_paused, standing
 from memtui.sources import discovery, ingest
-from memtui.sources.discovery import Log
+from memtui.sources.discovery import Log, Survey
 from memtui.store import Store
 from memtui.text import plural
 
@@ -34,31 +34,36 @@ from memtui.text import plural
 def sync_command(logs_only: bool, extra: tuple[Path, ...], as_json: bool) -> None:
     """Read all projects' logs once, and propose memories."""
     store, settings = open_store(), load_settings()
-    logs = discovery.all_logs(settings.watch) + [
-        log for path in extra for log in discovery.logs_from(path, settings.watch)
-    ]
-    unread = ingest.unread(store, logs)
-    if unread:
-        _read(store, unread)
+    named = [log for path in extra for log in discovery.logs_from(path, settings.watch)]
+    survey = Survey(settings.watch).everywhere()
+    read = _read(store, [*named, *survey.logs.values()])
+    # Only now are all the projects known, in whose folders some agents keep their logs.
+    seen = set(survey.logs).union(log.name for log in named)
+    survey.in_projects([os.getcwd(), *store.sessions.folders()])
+    read += _read(store, [log for log in survey.logs.values() if log.name not in seen])
+    logs = len(seen.union(survey.logs))
+    ingest.drop_stale_problems(store)
     if not logs_only:
         _work(store, Models(settings.models))
     now, pending = standing(store, settings, scan=False), sum(store.memories.count_by_project(Status.PENDING).values())
     if as_json:
-        say_json({"logs": len(logs), "read": len(unread), "pending": pending, "backlog": now.backlog})
-    tell(f"Read {len(unread):,} of {plural(len(logs), 'log')}; the rest had nothing new. {pending:,} to review.")
+        say_json({"logs": logs, "read": read, "pending": pending, "backlog": now.backlog})
+    tell(f"Read {read:,} of {plural(logs, 'log')}; the rest had nothing new. {pending:,} to review.")
     if not logs_only and not now.has_embedder:
         tell("Nothing can be proposed until the embedder is here: run `memtui models pull`.")
-    if now.problems or now.failures:
-        tell(f"{plural(len(now.problems) + len(now.failures), 'problem')}: see `memtui status`.")
+    if problems := len(now.problems) + len(now.failures) + len(survey.walk.refused):
+        tell(f"{plural(problems, 'problem')}: see `memtui doctor`.")
 
 
-def _read(store: Store, logs: list[Log]) -> None:
-    with progress_bars() as bars:
-        bar = bars.add_task("Reading logs", total=sum(log.size for log in logs))
-        for log in logs:
-            for _ in ingest.read_log(store, log):
-                pass
-            bars.advance(bar, log.size)
+def _read(store: Store, logs: list[Log]) -> int:
+    if unread := ingest.unread(store, logs):
+        with progress_bars() as bars:
+            bar, done = bars.add_task("Reading logs", total=sum(log.size for log in unread)), 0
+            for log in unread:
+                for share in ingest.read_log(store, log):
+                    bars.update(bar, completed=done + share * log.size)
+                done += log.size
+    return len(unread)
 
 
 def _work(store: Store, models: Models) -> None:
@@ -80,7 +85,9 @@ def watch_command(until_stdin_closes: bool) -> None:
 
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(message)s")
     logging.getLogger("memtui").setLevel(logging.INFO)
-    sidecar = Sidecar(load_settings())
+    settings = load_settings()
+    discovery.check_settings(settings.watch)
+    sidecar = Sidecar(settings)
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: threading.Thread(target=sidecar.stop).start())  # a handler must take no lock
 

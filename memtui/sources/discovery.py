@@ -1,68 +1,175 @@
 """Finding logs, and telling which have changed."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from stat import S_ISREG
+from stat import S_ISDIR, S_ISREG
 
 from memtui.config import WatchSettings
 from memtui.errors import MemtuiError
-from memtui.sources.protocol import Source
+from memtui.hook import locations
+from memtui.sources.exclusions import Exclusions
+from memtui.sources.places import Place, Walk, name_pattern
+from memtui.sources.protocol import Reader, Source
 from memtui.sources.registry import SOURCES
+
+_NAMES = tuple(name for source in SOURCES for reader in source.readers for name in reader.names)
 
 
 @dataclass(frozen=True, slots=True)
 class Log:
     source: Source
-    path: Path
+    reader: Reader
+    name: str  # its path as a string, which is much cheaper where there are thousands
     size: int
     modified: int
+    stamp: str  # changes whenever there may be more to read
+    exclusions: Exclusions
 
     @property
-    def stamp(self) -> str:
-        return f"{self.size}:{self.modified}"
+    def path(self) -> Path:
+        return Path(self.name)
 
 
-def watched_folders(settings: WatchSettings) -> list[Path]:
-    """Every folder in which a log may appear."""
-    own = [folder for source in _sources(settings) for folder in source.folders()]
-    return own + [Path(folder).expanduser() for folder in settings.folders]
+class Survey:
+    """One look for logs: by name in an agent's own folders, and by contents anywhere else."""
+
+    def __init__(self, settings: WatchSettings) -> None:
+        check_settings(settings)
+        self.logs: dict[str, Log] = {}
+        self.strangers: list[str] = []  # JSONL files in an extra folder that no reader knows
+        self.awaited: list[str] = []  # where a lone log, or a folder of them, is or may appear
+        self.walk = Walk()
+        self._settings = settings
+        self._exclusions = Exclusions(settings.exclude_projects)
+        self._readers = [(s, reader) for s in SOURCES if s.agent not in settings.exclude_agents for reader in s.readers]
+
+    def everywhere(self, projects: Iterable[str] = ()) -> "Survey":
+        for source, reader in self._readers:
+            for place in reader.places():
+                self._visit(source, reader, place)
+        self.in_projects(projects)
+        for folder in extra_folders(self._settings):
+            self.awaited.append(str(folder))
+            self.add(folder)
+        return self
+
+    def in_projects(self, folders: Iterable[str]) -> "Survey":
+        """Some agents have no folder of their own."""
+        for folder in filter(os.path.isabs, folders):
+            for source, reader in self._readers:
+                if reader.in_projects:
+                    self._visit(source, reader, Place(Path(folder), only=reader.names[0]))
+        return self
+
+    def add(self, path: Path) -> int:
+        """Take in a file or folder that the user named. Returns how many logs it holds."""
+        found = self.walk.files(Place(path, "**"), _NAMES) if os.path.isdir(path) else [str(path)]
+        return sum(name in self.logs or self._detect(name) for name in found)
+
+    def _visit(self, source: Source, reader: Reader, place: Place) -> None:
+        if place.below or not place.only:
+            self.awaited.append(os.path.join(place.root, place.below.partition("*")[0]).rstrip("/"))
+        for name in self.walk.files(place, reader.names):
+            if place.only:
+                self.awaited.append(name)
+            if name not in self.logs and reader.wants(name):
+                self._keep(source, reader, name)
+
+    def _detect(self, name: str) -> bool:
+        if not self._stat(name):
+            return False
+        for source in SOURCES:
+            for reader in source.readers:
+                if name_pattern(reader.names).match(os.path.basename(name)) and self._is_read_by(reader, name):
+                    if source.agent not in self._settings.exclude_agents and reader.wants(name):
+                        self._keep(source, reader, name)
+                    return name in self.logs
+        if name.endswith(".jsonl") and name not in self.walk.refused:
+            self.strangers.append(name)
+        return False
+
+    def _is_read_by(self, reader: Reader, name: str) -> bool:
+        try:
+            return reader.recognises(Path(name))
+        except OSError as error:
+            self.walk.note(name, error)
+        except Exception as error:  # no file may stop the search
+            self.walk.refused[name] = str(error)
+        return False
+
+    def _stat(self, name: str) -> os.stat_result | None:
+        try:
+            stat = os.stat(name)
+        except OSError as error:
+            self.walk.note(name, error)
+            return None
+        if not S_ISREG(stat.st_mode) and not S_ISDIR(stat.st_mode):  # reading a pipe would never end
+            self.walk.refused[name] = "it is not a regular file; move it away"
+        return stat if S_ISREG(stat.st_mode) else None
+
+    def _keep(self, source: Source, reader: Reader, name: str) -> None:
+        if stat := self._stat(name):
+            self.logs[name] = _log(source, reader, name, stat, self._exclusions)
 
 
-def all_logs(settings: WatchSettings) -> list[Log]:
-    return logs_among((path for folder in watched_folders(settings) for path in _files(folder)), settings)
-
-
-def logs_among(paths: Iterable[Path], settings: WatchSettings) -> list[Log]:
-    """Those of `paths` that are logs: by name in an agent's own folder, and by contents anywhere else."""
-    homes = [(f"{folder}{os.sep}", source) for source in _sources(settings) for folder in source.folders()]
-    logs = []
-    for path in paths:
-        with suppress(OSError):  # it went away since it was listed
-            if S_ISREG((stat := path.stat()).st_mode):
-                at_home = [source for folder, source in homes if str(path).startswith(folder)]
-                owners = (s for s in at_home or _sources(settings) if s.owns(path) and (at_home or s.recognises(path)))
-                if source := next(owners, None):
-                    logs.append(Log(source, path, stat.st_size, stat.st_mtime_ns))
-    return logs
+def all_logs(settings: WatchSettings, projects: Iterable[str] = ()) -> list[Log]:
+    """`projects` are the folders in which the user is known to work."""
+    return list(Survey(settings).everywhere(projects).logs.values())
 
 
 def logs_from(path: Path, settings: WatchSettings) -> list[Log]:
     """The logs in a folder or file that the user named."""
-    path = path.expanduser().absolute()
-    logs = logs_among(_files(path) if path.is_dir() else [path], settings)
-    if not logs:
-        agents = ", ".join(source.title for source in SOURCES)
+    path, survey = Path(os.path.abspath(path.expanduser())), Survey(settings)
+    if not survey.add(path):
+        if refusal := survey.walk.refused.get(str(path)):
+            raise MemtuiError(f"Cannot read {path}: {refusal}.")
+        agents = ", ".join(source.title for source in SOURCES if source.agent not in settings.exclude_agents)
         raise MemtuiError(f"{path} holds no log that memtui knows. Name a log or folder of: {agents}.")
-    return logs
+    return list(survey.logs.values())
 
 
-def _sources(settings: WatchSettings) -> list[Source]:
-    return [source for source in SOURCES if source.agent not in settings.exclude_agents]
+def afresh(log: Log) -> Log:
+    """The log as it is now, or as it was if it has gone."""
+    try:
+        return _log(log.source, log.reader, log.name, os.stat(log.name), log.exclusions)
+    except OSError:
+        return log
 
 
-def _files(folder: Path) -> Iterator[Path]:
-    for parent, _, names in os.walk(folder):
-        yield from (Path(parent, name) for name in names)
+def may_be_log(path: str) -> bool:
+    """By its name alone."""
+    return bool(name_pattern(_NAMES).match(os.path.basename(path)))
+
+
+def extra_folders(settings: WatchSettings) -> list[Path]:
+    return [Path(os.path.normpath(os.path.expanduser(folder))) for folder in settings.folders]
+
+
+def check_settings(settings: WatchSettings) -> None:
+    """Refuse what would otherwise be ignored in silence, or depend on the current folder."""
+    agents = [source.agent for source in SOURCES]
+    for agent in settings.exclude_agents:
+        if agent not in agents:
+            raise MemtuiError(
+                f"watch.exclude_agents in {locations.settings()} names {agent!r}, which is no agent that memtui reads."
+                f" Choose from: {', '.join(agents)}."
+            )
+    for key, paths in (("folders", settings.folders), ("exclude_projects", settings.exclude_projects)):
+        for path in paths:
+            if not os.path.isabs(os.path.expanduser(path)) or "\0" in path:
+                raise MemtuiError(
+                    f"watch.{key} in {locations.settings()} has {path!r}, which is not a full path."
+                    " Start it with / or ~/."
+                )
+
+
+def _log(source: Source, reader: Reader, name: str, stat: os.stat_result, exclusions: Exclusions) -> Log:
+    stamp, modified = f"{stat.st_size}:{stat.st_mtime_ns}:{exclusions.digest}", stat.st_mtime_ns
+    for companion in reader.companions(name):
+        with suppress(OSError):
+            if (other := os.stat(companion)).st_size:
+                stamp, modified = f"{stamp}:{other.st_size}:{other.st_mtime_ns}", max(modified, other.st_mtime_ns)
+    return Log(source, reader, name, stat.st_size, modified, stamp, exclusions)

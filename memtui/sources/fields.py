@@ -2,14 +2,20 @@
 
 import json
 import re
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
+from urllib.parse import unquote
 
 import msgspec
 
 Record = dict[str, Any]
 
 _LATEST_SECONDS = 1e11  # a larger count since the epoch is in milliseconds
+
+
+class TooDeepError(ValueError):
+    """JSON that is nested past Python's recursion limit."""
 
 
 def parse(data: bytes | str) -> Any:
@@ -21,7 +27,7 @@ def parse(data: bytes | str) -> Any:
             value = json.loads(data.decode(errors="replace") if isinstance(data, bytes) else data, strict=False)
             return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
     except RecursionError:
-        raise ValueError("nested too deeply") from None
+        raise TooDeepError from None
 
 
 def string(value: object) -> str:
@@ -30,12 +36,24 @@ def string(value: object) -> str:
 
 def record(value: object) -> Record:
     """An object, also one that was stored as JSON inside a string."""
-    if isinstance(value, str) and value.startswith("{"):
-        try:
-            value = parse(value)
-        except ValueError:
-            return {}
+    if not isinstance(value, dict):
+        value = unpacked(value)
     return value if isinstance(value, dict) else {}
+
+
+def unpacked(value: object) -> object:
+    """The object or list that a string or blob holds as JSON, or else the value itself."""
+    if isinstance(value, (str, bytes)) and value[:1] in ("{", "[", b"{", b"["):
+        with suppress(ValueError):
+            return parse(value)
+    return value
+
+
+def at(value: object, *keys: str) -> Any:
+    """What lies down this path of objects, or None."""
+    for key in keys:
+        value = record(value).get(key)
+    return value
 
 
 def records(value: object) -> list[Record]:
@@ -49,11 +67,23 @@ def texts(content: object) -> list[str]:
     return [text for block in records(content) if (text := string(block.get("text")))]
 
 
+def text(content: object) -> str:
+    """All the text of a string, a block, or a list of blocks."""
+    return "\n".join(texts([content] if isinstance(content, dict) else content))
+
+
+def file_path(uri: object) -> str:
+    """The path in an editor's URI, which is a string or an object."""
+    if isinstance(uri, str):
+        return unquote(re.sub(r"^[\w-]+://[^/]*", "", uri))
+    return string(at(uri, "fsPath") or at(uri, "path"))
+
+
 def seconds(value: object) -> float:
     """An ISO time, or seconds or milliseconds since the epoch; 0 for anything else."""
     try:
         moment = datetime.fromisoformat(value).timestamp() if isinstance(value, str) else float(value)  # type: ignore[arg-type]
-    except (TypeError, ValueError, OverflowError):
+    except (TypeError, ValueError, OverflowError, OSError):
         return 0.0
     moment = moment / 1000 if moment > _LATEST_SECONDS else moment
     return moment if 0 < moment < _LATEST_SECONDS else 0.0
@@ -61,8 +91,8 @@ def seconds(value: object) -> float:
 
 def element(text: str, tag: str) -> str:
     """What the first `<tag>` holds."""
-    _, opened, rest = text.partition(f"<{tag}>")
-    return rest.partition(f"</{tag}>")[0].strip() if opened else ""
+    opening = re.search(rf"<{tag}(?:\s[^<>]{{0,500}})?>", text)
+    return text[opening.end() :].partition(f"</{tag}>")[0].strip() if opening else ""
 
 
 def without_elements(text: str, tags: tuple[str, ...]) -> str:

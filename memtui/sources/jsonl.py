@@ -3,122 +3,185 @@
 import codecs
 import hashlib
 import io
-import itertools
 import json
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import BinaryIO, cast
 
 from memtui.records import Bookmark, Conversation
-from memtui.sources import fields
+from memtui.sources import documents, fields
 from memtui.sources.fields import Record
-from memtui.sources.protocol import Page
+from memtui.sources.protocol import Page, Reader
+from memtui.sources.redaction import redact
+from memtui.sources.transcript import Transcript
 
 LONGEST_LINE = 32 * 2**20
 _PAGE_BYTES = 4 * 2**20  # bounds both memory and the time that the write lock is held
-_HEAD_BYTES = 1024
-_SNIFFED_LINES = 20
+_BUFFER_BYTES = 2**17
+_FINGERPRINT_BYTES = 1024
+_SNIFFED_LINES = 50
 
 
-class Cursor:
-    """Where a reader stands in a log."""
+class BadRecordError(Exception):
+    """What is wrong with one line, which is then counted and skipped."""
 
-    def __init__(self, path: Path, state: dict[str, str], conversation: Conversation) -> None:
+
+class Tail(Transcript):
+    """A transcript that goes on where the last pass stopped."""
+
+    def __init__(self, path: Path, conversation: Conversation, state: dict[str, str]) -> None:
+        super().__init__(conversation, float(state.get("at") or path.stat().st_mtime))
         self.path = path
-        self.state = state  # kept from one pass to the next
-        self.page = Page(conversation)
-        self.offset = 0  # of the current line
-        self.at = float(state.get("at") or path.stat().st_mtime)
+        self.state = state
+        self.number = int(state.get("number", 0))  # of the current record
+        self._left: list[Page] = []
 
-    def tick(self, timestamp: object) -> float:
-        """The record's time, or else the last one known."""
-        self.at = fields.seconds(timestamp) or self.at
-        return self.at
+    def key(self, text: str = "") -> str:
+        """A key for the current record, by its id or else its position, and by a text in it."""
+        own = self.unique(self.message_id) if self.message_id else f"{self.conversation.id}@{self.number}"
+        return f"{own}:{text}"
+
+    def switch(self, conversation: Conversation) -> None:
+        """Go on with another conversation, in a log that holds several."""
+        if self.page.turns:
+            self.page.progress = None
+            self._left.append(self.page)
+        self.conversation, self.page = conversation, Page(conversation)
+
+    def turn_pages(self, progress: float) -> list[Page]:
+        talk = self.conversation
+        talk.title, talk.remote = redact(talk.title), redact(talk.remote)
+        self.state.update(at=str(self.at), number=str(self.number), conversation=json.dumps(asdict(talk)))
+        pages, self._left, self.page = [*self._left, self.page], [], Page(talk)
+        pages[-1].progress = min(progress, 1.0)
+        return pages
 
 
-class JsonlSource(ABC):
-    @abstractmethod
-    def conversation_id(self, path: Path) -> str:
-        """The session's id by the file's name. A record may still correct it."""
+class JsonlReader(Reader):
+    names: tuple[str, ...] = ("*.jsonl",)
 
     @abstractmethod
     def is_mine(self, record: Record) -> bool:
         """Whether only this agent writes such a record."""
 
     @abstractmethod
-    def take(self, record: Record, cursor: Cursor) -> None:
-        """Add what the record holds to `cursor.page`."""
+    def take(self, record: Record, tail: Tail) -> None:
+        """Write down what the record holds."""
+
+    def conversation_id(self, path: Path) -> str:
+        """The session's id by the file's name. A record may still correct it."""
+        return path.name.partition(".jsonl")[0]
 
     def recognises(self, path: Path) -> bool:
-        with _open(path) as log:
-            opening = itertools.islice(_lines(log, Bookmark("", "")), _SNIFFED_LINES)
-            return any(self.is_mine(record) for _, record in opening)
+        return any(map(self.is_mine, opening(path)))
 
     def read(self, path: Path, mark: Bookmark) -> Iterator[Page]:
-        with _open(path) as log:
-            head = log.read(_HEAD_BYTES)
-        shrunk = path.suffix != ".zst" and path.stat().st_size < mark.offset
-        if shrunk or mark.head != _digest(head[: mark.offset]):
-            mark.offset, mark.state, mark.bad_lines, mark.problem = 0, {}, 0, ""
+        if mark.head != _fingerprint(path, mark.offset):
+            _rewind(mark)
         saved = fields.record(mark.state.get("conversation")) or {"id": self.conversation_id(path)}
-        cursor = Cursor(path, mark.state, Conversation(**saved))
-
-        def turn_page() -> Page:
-            page, cursor.page = cursor.page, Page(cursor.page.conversation)
-            mark.head = _digest(head[: mark.offset])
-            mark.state.update(at=str(cursor.at), conversation=json.dumps(asdict(page.conversation)))
-            return page
+        tail, size = Tail(path, Conversation(**saved), mark.state), path.stat().st_size
 
         with _open(path, mark.offset) as log:
             page_start = mark.offset
-            for cursor.offset, record in _lines(log, mark):
-                self.take(record, cursor)
+            for record in _records(log, mark):
+                tail.number += 1
+                try:
+                    self.take(record, tail)
+                except BadRecordError as error:
+                    skip_line(mark, f"before byte {mark.offset} {error}")
                 if mark.offset - page_start >= _PAGE_BYTES:
-                    page_start = mark.offset
-                    yield turn_page()
-        yield turn_page()
+                    page_start, mark.head = mark.offset, _fingerprint(path, mark.offset)
+                    yield from tail.turn_pages(mark.offset / size)
+        mark.head = _fingerprint(path, mark.offset)
+        yield from tail.turn_pages(1.0)
+
+
+def opening(path: Path) -> Iterator[Record]:
+    """The records among a file's first lines."""
+    with _open(path) as log:
+        for _ in range(_SNIFFED_LINES):
+            if not (line := log.readline(LONGEST_LINE)) or len(line) == LONGEST_LINE:
+                return
+            if isinstance(record := _parse(line), dict):
+                yield record
+
+
+def whole(path: Path, mark: Bookmark) -> Iterator[Record]:
+    """Every record of a log that cannot be followed, since its agent may rewrite any part of it."""
+    documents.check_size(path)
+    _rewind(mark)
+    with _open(path) as log:
+        yield from _records(log, mark)
+
+
+def skip_line(mark: Bookmark, problem: str) -> None:
+    mark.bad_lines += 1
+    mark.problem = f"the line {problem}"
+
+
+def _rewind(mark: Bookmark) -> None:
+    mark.offset, mark.state, mark.bad_lines, mark.problem = 0, {}, 0, ""
 
 
 def _open(path: Path, offset: int = 0) -> BinaryIO:
-    if path.suffix != ".zst":
-        log = path.open("rb")
-        log.seek(offset)
-        return log
-    import zstandard
+    log: BinaryIO = path.open("rb", buffering=_BUFFER_BYTES)
+    if path.suffix == ".zst":
+        import zstandard
 
-    unpacked = zstandard.ZstdDecompressor().stream_reader(path.open("rb"), read_across_frames=True, closefd=True)
-    unpacked.seek(offset)
-    return io.BufferedReader(cast("io.RawIOBase", unpacked))
+        unpacked = zstandard.ZstdDecompressor().stream_reader(log, read_across_frames=True, closefd=True)
+        unpacked.seek(offset)
+        return io.BufferedReader(cast("io.RawIOBase", unpacked))
+    if log.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):  # as PowerShell redirects
+        log.close()
+        log = io.BytesIO(documents.text(path).encode())
+    log.seek(offset)
+    return log
 
 
-def _lines(log: BinaryIO, mark: Bookmark) -> Iterator[tuple[int, Record]]:
-    """Each record with its offset, moving `mark` along. A torn last line is left for the next pass."""
+def _records(log: BinaryIO, mark: Bookmark) -> Iterator[Record]:
+    """Each record, moving `mark` along. A torn last line is left for the next pass."""
     while line := log.readline(LONGEST_LINE):
-        start, length, problem = mark.offset, len(line), ""
-        record = None
+        length = len(line)
         if length == LONGEST_LINE and not line.endswith(b"\n"):
-            problem = f"is longer than {LONGEST_LINE // 2**20} MB"
+            found: Record | str = f"is longer than {LONGEST_LINE // 2**20} MB"
             while line and not line.endswith(b"\n"):
                 line = log.readline(2**20)
                 length += len(line)
-        elif not line.isspace():
-            try:
-                record = fields.parse(line.removeprefix(codecs.BOM_UTF8))
-            except ValueError:
-                problem = "is not JSON" if line.removeprefix(codecs.BOM_UTF8).strip() else ""
-            else:
-                problem = "" if isinstance(record, dict) else "is not a JSON object"
-        if not isinstance(record, dict) and not line.endswith(b"\n"):
+        else:
+            found = _parse(line)
+        if isinstance(found, dict):
+            mark.offset += length
+            yield found
+            continue
+        if not line.endswith(b"\n"):
             return
+        if found:
+            skip_line(mark, f"at byte {mark.offset} {found}")
         mark.offset += length
-        if problem:
-            mark.bad_lines += 1
-            mark.problem = f"the line at byte {start} {problem}"
-        elif record:
-            yield start, record
 
 
-def _digest(head: bytes) -> str:
-    return hashlib.sha256(head).hexdigest()[:16] if head else ""
+def _parse(line: bytes) -> Record | str:
+    """The record, or what is wrong with the line: nothing, if it is blank."""
+    line = line.removeprefix(codecs.BOM_UTF8)
+    try:
+        record = fields.parse(line)
+    except fields.TooDeepError:
+        return "is nested too deeply"
+    except ValueError:
+        return "is not JSON" if line.strip() else ""
+    return record if isinstance(record, dict) else "is not a JSON object"
+
+
+def _fingerprint(path: Path, offset: int) -> str:
+    """A digest of both ends of what was read, which tells a replaced or truncated file from a grown one."""
+    if not offset:
+        return ""
+    span = min(offset, _FINGERPRINT_BYTES)
+    with _open(path) as log:
+        ends = log.read(span)
+        if path.suffix != ".zst":  # where a seek means unpacking all before it
+            log.seek(offset - span)
+            ends += log.read(span)
+    return hashlib.sha256(ends).hexdigest()[:16]

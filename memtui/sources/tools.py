@@ -2,46 +2,89 @@
 
 import re
 import shlex
+from functools import lru_cache
 
 from memtui.records import Action, NewTurn, Role
 from memtui.sources import fields
 from memtui.sources.fields import Record
 
-_ACTIONS = {
-    **dict.fromkeys(("bash", "shell", "shell_command", "exec_command", "local_shell"), Action.SHELL),
-    **dict.fromkeys(("edit", "multiedit", "write", "notebookedit", "apply_patch"), Action.EDIT),
-    **dict.fromkeys(("read", "grep", "glob", "ls", "view_image"), Action.READ),
-    **dict.fromkeys(("todowrite", "update_plan", "exitplanmode"), Action.PLAN),
+# In lower case, and with nothing between the words.
+_NAMES = {
+    Action.SHELL: "bash shell shellcommand execcommand localshell exec terminal powershell runshellcommand runterminal"
+    " runterminalcmd runterminalcommand runinterminal runcommand runcommands executecommand",
+    Action.EDIT: "edit multiedit write notebookedit applypatch patch editor editfile writefile writetofile replace"
+    " replaceinfile create createfile delete deletefile strreplace strreplaceeditor searchreplace replacestring"
+    " multireplacestring replacestringinfile insertedit insert editnotebook applydiff editfileinternal",
+    Action.READ: "read grep glob ls list view viewimage readfile readfiles readmanyfiles listdir listdirectory"
+    " listfiles find findfiles findtextinfiles search searchfiles searchfile filesearch searchcontent"
+    " searchfilecontent grepsearch globfilesearch codebasesearch searchcodebase semanticsearch rg ripgreprawsearch"
+    " listcodedefinitionnames",
+    Action.PLAN: "todowrite writetodos todo updatetodo updateplan exitplanmode createplan managetodolist",
 }
-_PATH_ARGUMENTS = ("file_path", "notebook_path", "path")
+_ACTIONS = {name: action for action, names in _NAMES.items() for name in names.split()}
+_DECORATION = re.compile(r"^(?:copilot|vscode)_|_v\d$|[_-]")
+_PATH_ARGUMENTS = frozenset((
+    "file_path", "notebook_path", "path", "filePath", "file", "absolute_path", "target_file", "targetFile",
+    "relativeWorkspacePath", "dir_path", "paths", "file_paths", "files",
+))  # fmt: skip
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Update|Add|Delete) File|Move to): (.+)$", re.MULTILINE)
+_MOST_FILES = 200
+
+
+@lru_cache(maxsize=1024)
+def action_of(name: str) -> Action:
+    return _ACTIONS.get(_DECORATION.sub("", name.lower()), Action.OTHER)
 
 
 def tool_call(key: str, name: str, arguments: Record, at: float) -> NewTurn:
     """The call as one line or command. What an edit wrote is not kept: the repository has it."""
-    action = _ACTIONS.get(name.lower(), Action.OTHER)
-    files = tuple(path for argument in _PATH_ARGUMENTS if (path := fields.string(arguments.get(argument))))
+    action = action_of(name)
+    if action is Action.EDIT and arguments.get("command") == "view":
+        action = Action.READ
+    files = [path for argument, value in arguments.items() if argument in _PATH_ARGUMENTS for path in _paths(value)]
     text = _command(arguments) if action is Action.SHELL else ""
+    if action is Action.SHELL and not text and arguments.get("input"):  # a script for the agent's own runtime
+        action = Action.OTHER
     if action is Action.EDIT or text.startswith("apply_patch"):
-        files += tuple(_PATCHED_FILE.findall(text or fields.string(arguments.get("input"))))
+        patch = text or fields.string(arguments.get("input") or arguments.get("patchText") or arguments.get("patch"))
+        files += _PATCHED_FILE.findall(patch)
         action, text = Action.EDIT, " ".join(files)
     elif action is Action.PLAN:
         text = _plan(arguments)
     elif action is not Action.SHELL:
-        text = " ".join(value for value in arguments.values() if isinstance(value, str))
-    return NewTurn(key, Role.TOOL, text, at, tool=name, action=action, files=files)
+        text = " ".join([value for value in arguments.values() if isinstance(value, str)] or files)
+    return NewTurn(key, Role.TOOL, text, at, tool=name, action=action, files=tuple(files[:_MOST_FILES]))
+
+
+def arguments_of(value: object) -> Record:
+    """Arguments as an object, also if they were JSON in a string, or free text such as a patch."""
+    return fields.record(value) or ({"input": value} if isinstance(value, str) and value != "{}" else {})
 
 
 def question_text(question: Record) -> str:
-    options = [
+    """The question, then a line for each option. An option is an object with a label, or only the label."""
+    given = question.get("options")
+    options = [{"label": each} if isinstance(each, str) else each for each in given] if isinstance(given, list) else []
+    lines = [
         f"- {fields.string(option.get('label'))}: {' '.join(fields.string(option.get('description')).split())}"
-        for option in fields.records(question.get("options"))
+        for option in fields.records(options)
     ]
-    return "\n".join([" ".join(fields.string(question.get("question")).split()), *options])
+    return "\n".join([" ".join(fields.string(question.get("question")).split()), *lines])
+
+
+def answer_text(picks: object) -> str:
+    return "\n".join(map(fields.string, picks)) if isinstance(picks, list) else fields.string(picks)
+
+
+def _paths(value: object) -> list[str]:
+    named = value if isinstance(value, list) else [value]
+    return [path for each in named if (path := fields.string(each.get("path") if isinstance(each, dict) else each))]
 
 
 def _command(arguments: Record) -> str:
-    command = arguments.get("command") or arguments.get("cmd")
+    if isinstance(commands := arguments.get("commands"), list):
+        return "\n".join(fields.string(each) or fields.string(fields.at(each, "command")) for each in commands)
+    command = arguments.get("command") or arguments.get("cmd") or commands
     if not isinstance(command, list):
         return fields.string(command)
     words = [fields.string(word) for word in command]
@@ -49,9 +92,9 @@ def _command(arguments: Record) -> str:
 
 
 def _plan(arguments: Record) -> str:
-    steps = fields.records(arguments.get("todos") or arguments.get("plan"))
-    return fields.string(arguments.get("plan")) or "\n".join(
+    plan = arguments.get("plan") or arguments.get("todos") or arguments.get("todoList")
+    return fields.string(plan) or "\n".join(
         ("[x] " if step.get("status") == "completed" else "[ ] ")
-        + fields.string(step.get("content") or step.get("step"))
-        for step in steps
+        + fields.string(step.get("content") or step.get("step") or step.get("title") or step.get("description"))
+        for step in fields.records(plan)
     )

@@ -18,6 +18,13 @@ class Bookmarks(Tables):
     def troubled(self) -> list[Bookmark]:
         return [_bookmark(row) for row in self._db.execute("SELECT * FROM bookmarks WHERE problem != '' ORDER BY path")]
 
+    def with_state(self, name: str) -> list[Bookmark]:
+        query = "SELECT * FROM bookmarks WHERE json_extract(state, '$.' || ?) IS NOT NULL"
+        return [_bookmark(row) for row in self._db.execute(query, (name,))]
+
+    def remove(self, path: str) -> None:
+        self._db.execute("DELETE FROM bookmarks WHERE path = ?", (path,))
+
     def save(self, mark: Bookmark) -> None:
         state = json.dumps(mark.state)
         self._db.execute(

@@ -37,13 +37,18 @@ class Sessions(Tables):
     def count_by_agent(self) -> dict[str, int]:
         return {row[0]: row[1] for row in self._db.execute("SELECT agent, count(*) FROM sessions GROUP BY agent")}
 
+    def folders(self) -> list[str]:
+        """Every folder in which the user is known to have worked."""
+        query = "SELECT path FROM projects UNION SELECT cwd FROM sessions WHERE cwd != ''"
+        return [row[0] for row in self._db.execute(query)]
+
     def save(self, agent: str, talk: Conversation, project_id: int) -> int:
         """Add or update a session. What the log no longer says is kept."""
         row = self._db.execute(
             """
             INSERT INTO sessions (agent, native_id, project_id, cwd, branch, title) VALUES (?, ?, ?, ?, ?, ?)
             ON CONFLICT DO UPDATE SET
-                project_id = excluded.project_id,
+                project_id = iif(cwd = '' AND excluded.cwd != '', excluded.project_id, project_id),
                 cwd = iif(cwd = '', excluded.cwd, cwd),
                 branch = iif(excluded.branch = '', branch, excluded.branch),
                 title = iif(excluded.title = '', title, excluded.title)

@@ -15,31 +15,69 @@ class Turns(Tables):
     def last_id(self) -> int:
         return int(self._db.execute("SELECT coalesce(max(id), 0) FROM turns").fetchone()[0])
 
-    def add(self, agent: str, session_id: int, turns: Iterable[NewTurn]) -> None:
-        """Store and index the turns, except those that another log or an earlier pass already gave."""
+    def add(self, agent: str, session_id: int, turns: Iterable[NewTurn]) -> int:
+        """Store and index the turns. Returns how many were new, or said more than their stored copies."""
         before = self.last_id()
-        self._db.executemany(
+        rows = [
+            (
+                digest(f"{agent}:{turn.key}"), turn.text, "\n".join(turn.files), turn.output, turn.failed,
+                terms.hidden_terms(turn.text) + _error_terms(turn.output, turn.failed), session_id, str(turn.role),
+                turn.at, int(turn.delegated), turn.action and str(turn.action), turn.message_id, turn.tool,
+            )
+            for turn in turns
+        ]  # fmt: skip
+        if erased := self._erased([row[0] for row in rows]):
+            rows = [row for row in rows if row[0] not in erased]
+        added = self._db.executemany(
             "INSERT OR IGNORE INTO turns"
-            " (session_id, key, role, at, delegated, action, failed, message_id, tool, files, text, terms, output)"
+            " (key, text, files, output, failed, terms, session_id, role, at, delegated, action, message_id, tool)"
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            [
-                (
-                    session_id, digest(f"{agent}:{turn.key}"), turn.role, turn.at, turn.delegated, turn.action,
-                    turn.failed, turn.message_id, turn.tool, "\n".join(turn.files), turn.text,
-                    terms.hidden_terms(turn.text) + _error_terms(turn.output, turn.failed), turn.output,
-                )
-                for turn in turns
-            ],
-        )  # fmt: skip
+            rows,
+        ).rowcount
         query = "INSERT INTO turns_fts (rowid, text, terms) SELECT id, text, terms FROM turns WHERE id > ?"
         self._db.execute(query, (before,))
+        if added == len(rows):
+            return added
+        # Some agents write a reply as it grows, and a call before its result.
+        grown = self._db.executemany(
+            """
+            UPDATE turns SET text = ?2, files = ?3, output = ?4, failed = ?5, terms = ?6 WHERE key = ?1 AND CASE role
+                WHEN 'tool' THEN (failed IS NULL AND ?5 IS NOT NULL) OR (text = '' AND ?2 != '')
+                WHEN 'agent' THEN text != ?2 AND instr(text, ?2) != 1
+                    AND instr(?2, substr(text, 1, length(text) / 2)) = 1
+            END
+            """,
+            [row[:6] for row in rows],
+        ).rowcount
+        return added + grown
 
-    def complete(self, agent: str, outcomes: Iterable[Outcome]) -> None:
-        """Give stored tool calls the results that came later."""
-        self._db.executemany(
-            "UPDATE turns SET output = ?, failed = ?, terms = terms || ? WHERE key = ? AND failed IS NULL",
+    def complete(self, agent: str, outcomes: Iterable[Outcome]) -> int:
+        """Give stored tool calls the results that came later. Returns how many calls that changed."""
+        return self._db.executemany(
+            "UPDATE turns SET output = ?1, failed = ?2, terms = terms || ?3"
+            " WHERE key = ?4 AND failed IS NULL AND (?2 IS NOT NULL OR output != ?1)",
             [(o.output, o.failed, _error_terms(o.output, o.failed), digest(f"{agent}:{o.key}")) for o in outcomes],
+        ).rowcount
+
+    def erase(self, ids: Sequence[int]) -> None:
+        """Delete turns for good: a log that is read again does not bring them back."""
+        chosen, given = "id IN (SELECT value FROM json_each(?))", (json.dumps(list(ids)),)
+        self._db.execute(f"INSERT OR IGNORE INTO erased_turns SELECT key FROM turns WHERE {chosen}", given)
+        self._db.execute(
+            f"""
+            UPDATE sessions SET first_prompt = '' WHERE EXISTS (
+                SELECT 1 FROM turns WHERE {chosen} AND session_id = sessions.id AND instr(text, first_prompt) = 1
+            )
+            """,
+            given,
         )
+        self._db.execute(f"DELETE FROM turns WHERE {chosen}", given)
+
+    def _erased(self, keys: list[int]) -> set[int]:
+        if not self._db.execute("SELECT 1 FROM erased_turns LIMIT 1").fetchone():
+            return set()
+        query = "SELECT key FROM erased_turns WHERE key IN (SELECT value FROM json_each(?))"
+        return {row[0] for row in self._db.execute(query, (json.dumps(keys),))}
 
     def get(self, turn_id: int) -> Turn:
         return _turn(self._db.execute("SELECT * FROM turns WHERE id = ?", (turn_id,)).fetchone())

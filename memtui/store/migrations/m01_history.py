@@ -60,6 +60,7 @@ def apply(db: Database) -> None:
             output TEXT NOT NULL
         );
         CREATE INDEX turns_by_session ON turns (session_id);
+        CREATE TABLE erased_turns (key INTEGER PRIMARY KEY);
 
         -- New turns are indexed in bulk: an insert trigger would flush the index after every row.
         CREATE VIRTUAL TABLE turns_fts USING fts5 (

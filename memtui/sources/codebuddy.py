@@ -1,0 +1,108 @@
+"""CodeBuddy: flat JSONL records from the CLI, and a file for each message from the IDE."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from memtui.records import Bookmark, Conversation, Role
+from memtui.sources import claude_code, documents, fields, tools
+from memtui.sources.fields import Record
+from memtui.sources.jsonl import JsonlReader, Tail
+from memtui.sources.places import Place, application_data, configured
+from memtui.sources.protocol import Page, Reader
+from memtui.sources.transcript import Transcript
+
+_EDITOR_CONTEXT = ("user_info", "project_context", "additional_data", "rules", "system_reminder")
+_WORKSPACE = re.compile(r"^Workspace Folder: (.+)", re.MULTILINE)
+
+
+class Cli(JsonlReader):
+    def places(self) -> list[Place]:
+        homes = (configured("CODEBUDDY_CONFIG_DIR", "~/.codebuddy"), Path.home() / ".workbuddy")
+        return [Place(home / "projects", below) for home in homes for below in ("*", "*/*/subagents")]
+
+    def is_mine(self, record: Record) -> bool:
+        return "providerData" in record or (record.get("type") == "message" and {"role", "sessionId"} <= record.keys())
+
+    def conversation_id(self, path: Path) -> str:
+        return path.parent.parent.name if path.parent.name == "subagents" else path.stem
+
+    def take(self, record: Record, tail: Tail) -> None:
+        talk, kind, extra = tail.conversation, record.get("type"), fields.record(record.get("providerData"))
+        talk.cwd = talk.cwd or fields.string(record.get("cwd"))
+        if extra.get("skipRun") or extra.get("isMeta") or record.get("isMeta"):
+            return
+        tail.begin(record.get("id"), record.get("timestamp"))
+        tail.delegated = bool(extra.get("isSubAgent")) or tail.path.parent.name == "subagents"
+        call_id, text = fields.string(record.get("callId")), fields.text(record.get("content"))
+        if kind in ("topic", "ai-title") and not tail.delegated:
+            talk.title = fields.string(record.get("aiTitle") or record.get("topic"))
+        elif kind == "function_call":
+            arguments = tools.arguments_of(record.get("arguments"))
+            tail.call(tail.key(call_id), record.get("name"), arguments, call_id=call_id)
+        elif kind == "function_call_result":
+            result = extra.get("toolResult")
+            failed = bool(fields.at(result, "error") or fields.at(result, "rawResponse", "exitCode"))
+            tail.result(call_id, fields.text(record.get("output")), failed or record.get("status") == "incomplete")
+        elif kind == "message" and record.get("role") == "assistant":
+            tail.say(tail.key(text), Role.AGENT, text)
+        elif kind == "message" and record.get("role") == "user":
+            tail.say(tail.key(text), *_typed(record.get("content")))
+
+
+class Ide(Reader):
+    names = ("index.json",)
+
+    def places(self) -> list[Place]:
+        data = application_data() / "CodeBuddyExtension/Data"
+        return [Place(data, f"{'*/' * depth}history/*/*") for depth in range(4)]
+
+    def companions(self, path: str) -> list[str]:
+        return [os.path.join(os.path.dirname(path), "messages")]
+
+    def recognises(self, path: Path) -> bool:
+        return path.with_name("messages").is_dir() and bool(fields.at(documents.beside(path), "messages"))
+
+    def read(self, path: Path, mark: Bookmark) -> Iterator[Page]:
+        folder = path.parent
+        chats = fields.records(fields.at(documents.beside(folder.with_name("index.json")), "conversations"))
+        about = next((chat for chat in chats if chat.get("id") == folder.name), {})
+        talk = Conversation(folder.name, title=fields.string(about.get("name")))
+        transcript = Transcript(talk, fields.seconds(about.get("createdAt")) or path.stat().st_mtime)
+        for listed in fields.records(fields.at(documents.load(path), "messages")):
+            name = os.path.basename(fields.string(listed.get("id")))  # an id must not lead out of the folder
+            _ide_message(name, fields.record(documents.beside(folder / "messages" / f"{name}.json")), transcript)
+        yield transcript.page
+
+
+def _typed(content: object) -> tuple[Role, str]:
+    if query := fields.element(fields.text(content), "user_query"):
+        return Role.HUMAN, query
+    role, text = claude_code.typed_words(content)
+    return role, fields.without_elements(text, _EDITOR_CONTEXT)
+
+
+def _ide_message(name: str, stored: Record, transcript: Transcript) -> None:
+    talk, message = transcript.conversation, fields.record(stored.get("message"))
+    content, key = message.get("content", stored.get("message")), f"{talk.id}:{name}"
+    transcript.begin(name, stored.get("createdAt") or message.get("createdAt"))
+    blocks = fields.records(content)
+    if stored.get("role") == "user":
+        if workspace := _WORKSPACE.search(fields.element(fields.text(content), "user_info")):
+            talk.cwd = talk.cwd or workspace[1].strip()
+        transcript.say(key, *_typed(fields.text(fields.at(stored, "extra", "sourceContentBlocks")) or content))
+    elif stored.get("role") == "assistant":
+        spoken = [block for block in blocks if block.get("type") == "text"] if blocks else content
+        transcript.say(key, Role.AGENT, fields.text(spoken))
+    for block in blocks:
+        call_id = fields.string(block.get("toolCallId"))
+        if block.get("type") == "tool-call":
+            arguments = tools.arguments_of(block.get("args"))
+            transcript.call(f"{key}:{call_id}", block.get("toolName"), arguments, call_id=call_id)
+        elif block.get("type") == "tool-result":
+            outer = fields.record(block.get("result"))
+            result = outer | fields.record(outer.get("result"))
+            output = "\n".join(fields.string(result.get(part)) for part in ("stdout", "stderr", "content", "error"))
+            failed = bool(block.get("isError") or result.get("exitCode")) or result.get("success") is False
+            transcript.result(call_id, output.strip() or fields.text(block.get("result")), failed)

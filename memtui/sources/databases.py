@@ -1,0 +1,51 @@
+"""Logs in an agent's own SQLite file, which it may be writing at this moment."""
+
+import sqlite3
+from abc import abstractmethod
+from collections.abc import Iterator
+from pathlib import Path
+
+from memtui.records import Bookmark
+from memtui.sources.protocol import Page, Reader, UnreadableError
+from memtui.store.foreign import ForeignDatabase
+
+
+class DatabaseReader(Reader):
+    tables: tuple[str, ...]  # any one of which shows the database to be this agent's
+
+    @abstractmethod
+    def activity(self, db: ForeignDatabase, since: int) -> dict[str, int]:
+        """For each session that changed at or after `since`, its latest change: a row id or a time."""
+
+    @abstractmethod
+    def session(self, db: ForeignDatabase, session_id: str) -> Page:
+        """All of one session. Its rows may have been updated, replaced or deleted, so no part is enough."""
+
+    def companions(self, path: str) -> list[str]:
+        return [f"{path}-wal"]
+
+    def recognises(self, path: Path) -> bool:
+        try:
+            with ForeignDatabase(path) as db:
+                return any(map(db.columns, self.tables))
+        except sqlite3.Error:
+            return False
+
+    def read(self, path: Path, mark: Bookmark) -> Iterator[Page]:
+        try:
+            with ForeignDatabase(path) as db:
+                changed = self.activity(db, mark.offset)
+                if changed.get(mark.head, -1) < mark.offset and mark.offset:  # restored, vacuumed or begun anew
+                    changed = self.activity(db, 0)
+                for number, session_id in enumerate(sorted(changed, key=changed.__getitem__), 1):
+                    page = self.session(db, session_id)
+                    mark.head, mark.offset, page.progress = session_id, changed[session_id], number / len(changed)
+                    yield page
+        except sqlite3.Error as error:  # which would otherwise pass for a fault of memtui's own store
+            match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+                case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
+                    raise UnreadableError("its agent holds it locked", "it is read once the lock is gone") from None
+                case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
+                    raise UnreadableError("the database is damaged", "let its agent repair it") from None
+                case _:
+                    raise UnreadableError(str(error), "check its permissions, or upgrade memtui") from None
