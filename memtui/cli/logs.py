@@ -57,6 +57,7 @@ def sync_command(logs_only: bool, extra: tuple[Path, ...], as_json: bool) -> Non
 
 def _read(store: Store, logs: list[Log]) -> int:
     if unread := ingest.unread(store, logs):
+        store.turns.expect_many()
         with progress_bars() as bars:
             bar, done = bars.add_task("Reading logs", total=sum(log.size for log in unread)), 0
             for log in unread:

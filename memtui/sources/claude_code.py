@@ -47,11 +47,11 @@ class ClaudeCode(JsonlReader):
         tail.begin(record.get("uuid"), record.get("timestamp"))
         message = fields.record(record.get("message"))
         content = message.get("content")
-        if kind != "assistant":
-            _results(record, content, tail)
+        if kind == "assistant":
+            if not record.get("isApiErrorMessage") and message.get("model") != "<synthetic>":
+                _reply(content, tail)
+        elif not _results(record, content, tail):
             _prompt(record, content, tail)
-        elif not record.get("isApiErrorMessage") and message.get("model") != "<synthetic>":
-            _reply(content, tail)
 
 
 def typed_words(content: object) -> tuple[Role, str]:
@@ -87,11 +87,11 @@ def _prompt(record: Record, content: object, tail: Tail) -> None:
         tail.say(tail.key(), role, text)
 
 
-def _results(record: Record, content: object, tail: Tail) -> None:
-    """Each tool's outcome, and the human's words that came inside one."""
-    for block in fields.records(content):
-        if block.get("type") != "tool_result":
-            continue
+def _results(record: Record, content: object, tail: Tail) -> bool:
+    """Each tool's outcome, and the human's words that came inside one. True if the message holds nothing else."""
+    blocks = fields.records(content)
+    results = [block for block in blocks if block.get("type") == "tool_result"]
+    for block in results:
         call, output = fields.string(block.get("tool_use_id")), fields.text(block.get("content"))
         refused = bool(block.get("is_error")) and output.startswith(_REFUSAL_OPENING)
         tail.result(call, output, None if refused else bool(block.get("is_error")))
@@ -101,3 +101,4 @@ def _results(record: Record, content: object, tail: Tail) -> None:
             for number, question in enumerate(fields.records(result.get("questions"))):
                 answer = fields.string(fields.at(result, "answers", fields.string(question.get("question"))))
                 tail.ask(tail.key(f"{call}:{number}"), tools.question_text(question), answer)
+    return 0 < len(results) == len(blocks)

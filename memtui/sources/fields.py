@@ -13,6 +13,8 @@ Record = dict[str, Any]
 
 _LATEST_SECONDS = 1e11  # a larger count since the epoch is in milliseconds
 
+_decode = msgspec.json.Decoder().decode
+
 
 class TooDeepError(ValueError):
     """JSON that is nested past Python's recursion limit."""
@@ -22,7 +24,7 @@ def parse(data: bytes | str) -> Any:
     """JSON as it is found. Invalid UTF-8 and lone surrogates, which SQLite refuses, are replaced."""
     try:
         try:
-            return msgspec.json.decode(data)
+            return _decode(data)
         except (msgspec.DecodeError, UnicodeError):
             value = json.loads(data.decode(errors="replace") if isinstance(data, bytes) else data, strict=False)
             return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
@@ -69,6 +71,8 @@ def texts(content: object) -> list[str]:
 
 def text(content: object) -> str:
     """All the text of a string, a block, or a list of blocks."""
+    if isinstance(content, str):
+        return content
     return "\n".join(texts([content] if isinstance(content, dict) else content))
 
 

@@ -83,7 +83,7 @@ def _project(store: Store, log: Log, page: Page, mark: Bookmark) -> int | None:
     if not known and not page.turns:
         return None
     if page.is_cwd and not talk.cwd:
-        talk.cwd = next(filter(page.is_cwd, store.sessions.folders()), "")
+        talk.cwd = next(filter(page.is_cwd, [*log.exclusions.folders, *store.sessions.folders()]), "")
     if log.exclusions.cover(talk.cwd or (known.cwd if known else "")):
         mark.state[EXCLUDED] = log.exclusions.digest
         return None

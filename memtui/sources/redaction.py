@@ -1,17 +1,15 @@
 """Secrets are replaced before anything is stored."""
 
 import re
+import string
+from functools import cache
 from typing import NamedTuple
 
 
 class _Rule(NamedTuple):
     kind: str
-    needles: tuple[str, ...]  # looked for first, in lower case: one big regex doubles the time of a whole sync
-    pattern: re.Pattern[str]  # the secret is its last group that matched, or else the whole match
-
-
-def _rule(kind: str, needles: str, pattern: str) -> _Rule:
-    return _Rule(kind, tuple(needles.split("|")), re.compile(pattern))
+    pattern: str  # the secret is its last group that matched, or else the whole match
+    hint: str = ""  # a quicker pattern that the text, in lower case, must match first
 
 
 def _assigned(names: str) -> str:
@@ -25,53 +23,92 @@ _START = r"(?<![A-Za-z0-9])"
 _VALUE = r"""(?![$<{%\["'\\-])([^\s"'\\]+)"""
 _PASSWORD = "pass(?:word|wd|phrase)|[_-]pass|[_-]pwd"
 _KEY = "(?:api|access|secret|private|account|signing|encryption|master|service.role)[_-]?key"
+_ASSIGNED = r"""(?:_[a-z]+)?\\?["']?[ \t]*[:=]"""
 
-_PRIVATE_KEY = _rule(
+_PRIVATE_KEY = _Rule(
     "private-key",
-    "private key",
     r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z ]*PRIVATE KEY[A-Z ]*-----|\Z)"
     r"|(?m:^)(?:[A-Za-z0-9+/=]{1,80}\r?\n){1,200}+-----END [A-Z ]*PRIVATE KEY[A-Z ]*-----",
 )
-_RULES = (
-    _PRIVATE_KEY,
-    _rule("private-key", "age-secret-key-", r"AGE-SECRET-KEY-1[A-Z0-9]{20,}"),
-    _rule("github-token", "ghp_|gho_|ghu_|ghs_|ghr_|github_pat_", r"(?:gh[pousr]|github_pat)_\w{20,}"),
-    _rule("api-key", "sk-", rf"{_START}sk-(?=[\w-]*[A-Z\d])[\w-]{{20,}}"),
-    _rule("api-key", "k_live_|k_test_|whsec_", rf"{_START}(?:[sr]k_(?:live|test)|whsec)_\w{{16,}}"),
-    _rule("api-key", "aiza|ya29.|gocspx-", r"(?:AIza|ya29\.|GOCSPX-)[\w-]{24,}"),
-    _rule("api-key", "sg.", rf"{_START}SG\.[\w-]{{16,}}\.[\w-]{{16,}}"),
-    _rule("aws-key", "akia|asia", rf"{_START}(?:AKIA|ASIA)[A-Z0-9]{{16}}\b"),
-    _rule("slack-token", "xox|xapp-", r"(?:xox[abeprs]|xapp)-[\w-]{10,}"),
-    _rule("webhook", "hooks.slack|/api/webhooks",
-          r"(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/([\w/-]{20,})"),
-    _rule("token", "npm_|hf_|gsk_|sbp_|dop_v1_", rf"{_START}(?:npm|hf|gsk|sbp|dop_v1)_[A-Za-z0-9]{{30,}}"),
-    _rule("token", "glpat-|pypi-|xai-", rf"{_START}(?:glpat-[\w-]{{20,}}|pypi-Ag[\w-]{{40,}}|xai-[A-Za-z0-9]{{40,}})"),
-    _rule("jwt", "eyj", r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+(?:\.[\w-]*)?"),
-    _rule("password", "://", r"://[^\s:/@]*+:(?![$<{\[])([^\s/]+)@"),
-    _rule("token", "bearer ", r"(?i:bearer) (?=[\w.~+/-]*\d)([\w.~+/-]{12,}=*)"),
-    _rule("token", "authorization", r"""(?i:authorization["']?: *["']?(?:basic|bearer|token)) ([\w.~+/-]{8,}=*)"""),
-    _rule("password", "pass|pwd", _assigned(_PASSWORD)),
-    _rule("password", "pass", rf"(?:\b[A-Z_]{{0,40}}PASS(?:WORD|WD|PHRASE)?=|--password[= ]|sshpass -p ?){_VALUE}"),
-    _rule("password", "pass", r"""(?i:pass(?:word|phrase)(?: for [^\n]{1,40}?)? is):? """
-          r"""(?:(["'`])([^\n"'`]{4,})\1|(?!\[)((?=\S*[\d!@#^+_])\S{5,}[^\s.,]))"""),
-    _rule("password", "mysql|mariadb", rf"\b(?:mysql\w*|mariadb) [^\n|;]{{0,200}}?(?<= )-p{_VALUE}"),
-    _rule("password", "curl ", rf"""\bcurl [^\n|;]{{0,200}}?(?<= )(?:-u|--user) ["']?[^\s:]+:{_VALUE}"""),
-    _rule("api-key", "key", _assigned(_KEY)),
-    _rule("secret", "secret", _assigned("secret")),
-    _rule("token", "token", _assigned("token")),
-    _rule("token", "token|key|secret", r"(?i:token|api.key|secret)(?: is)? (?=[\w-]*\d)(?=[\w-]*[A-Za-z])([\w-]{24,})"),
-)  # fmt: skip
+# Secrets known by their shape: each is one word of 20 characters or more, so only such words are searched.
+_SHAPES = (
+    _Rule("private-key", r"AGE-SECRET-KEY-1[A-Z0-9]{20,}"),
+    _Rule("github-token", r"(?:gh[pousr]|github_pat)_\w{20,}"),
+    _Rule("api-key", rf"{_START}sk-(?=[\w-]{{0,200}}[A-Z\d])[\w-]{{20,}}"),
+    _Rule("api-key", rf"{_START}(?:[sr]k_(?:live|test)|whsec)_\w{{16,}}"),
+    _Rule("api-key", r"(?:AIza|ya29\.|GOCSPX-)[\w-]{24,}"),
+    _Rule("api-key", rf"{_START}SG\.[\w-]{{16,}}\.[\w-]{{16,}}"),
+    _Rule("aws-key", rf"{_START}(?:AKIA|ASIA)[A-Z0-9]{{16}}\b"),
+    _Rule("slack-token", r"(?:xox[abeprs]|xapp)-[\w-]{15,}"),
+    _Rule("token", rf"{_START}(?:npm|hf|gsk|sbp|dop_v1)_[A-Za-z0-9]{{30,}}"),
+    _Rule("token", rf"{_START}(?:glpat-[\w-]{{20,}}|pypi-Ag[\w-]{{40,}}|xai-[A-Za-z0-9]{{40,}})"),
+    _Rule("jwt", r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+(?:\.[\w-]*)?"),
+)
+_SHAPE_OPENING = re.compile(
+    rb"AGE-|gh[pousr]_|github_pat|sk-|k_live|k_test|whsec|AIza|ya29|GOCSPX|SG\.|A[KS]IA|xox|xapp|npm_|hf_|gsk_|sbp_"
+    rb"|dop_v1|glpat|pypi-|xai-|eyJ"
+)
+_WORD_MASK = bytes(ord("w" if re.match(rb"[\w.-]", bytes([code])) else " ") for code in range(256))
+_LONG_WORD = re.compile(b"w" * 20 + b"w*")
+
+# Secrets known by what stands before them, under a word that is looked for first, since a regex is far slower.
+_URL = _Rule("password", r"://[^\s:/@]*+:(?![$<{\[])([^\s/]{1,300})@", "@")
+_WEBHOOK = _Rule("webhook", r"(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/([\w/-]{20,})")
+_MYSQL = _Rule("password", rf"\b(?:mysql\w*|mariadb) [^\n|;]{{0,200}}?(?<= )-p{_VALUE}")
+_NAMED = r"(?i:token|api.key|secret)(?: is)? (?=[\w-]*\d)(?=[\w-]*[A-Za-z])([\w-]{24,})"
+_THEN_LONG_WORD = r"(?: is)? [\w-]{24}"
+_CONTEXTS = {
+    "://": (_URL,),
+    "hooks": (_WEBHOOK,),
+    "bearer ": (_Rule("token", r"(?i:bearer) (?=[\w.~+/-]*\d)([\w.~+/-]{12,}=*)"),),
+    "authorization": (
+        _Rule("token", r"""(?i:authorization["']?: *["']?(?:basic|bearer|token)) ([\w.~+/-]{8,}=*)"""),
+    ),
+    "pass": (
+        _Rule("password", _assigned(_PASSWORD), rf"pass(?:word|wd|phrase)?{_ASSIGNED}"),
+        _Rule("password", rf"(?:\b[A-Z_]{{0,40}}PASS(?:WORD|WD|PHRASE)?=|--password[= ]|sshpass -p ?){_VALUE}",
+              r"pass(?:(?:word|wd|phrase)?=|word(?<=--password) | -p)"),
+        _Rule("password", r"""(?i:pass(?:word|phrase)(?: for [^\n]{1,40}?)? is):? """
+              r"""(?:(["'`])([^\n"'`]{4,})\1|(?!\[)((?=\S*[\d!@#^+_])\S{5,}[^\s.,]))""",
+              r"pass(?:word|phrase) (?:is|for)"),
+    ),
+    "pwd": (_Rule("password", _assigned(_PASSWORD), f"pwd{_ASSIGNED}"),),
+    "mysql": (_MYSQL,),
+    "mariadb": (_MYSQL,),
+    "curl ": (_Rule("password", rf"""\bcurl [^\n|;]{{0,200}}?(?<= )(?:-u|--user) ["']?[^\s:]+:{_VALUE}"""),),
+    "key": (
+        _Rule("api-key", _assigned(_KEY), rf"key(?<=[a-z_-]key){_ASSIGNED}"),
+        _Rule("token", _NAMED, f"key{_THEN_LONG_WORD}"),
+    ),
+    "secret": (
+        _Rule("secret", _assigned("secret"), f"secret{_ASSIGNED}"),
+        _Rule("token", _NAMED, f"secret{_THEN_LONG_WORD}"),
+    ),
+    "token": (
+        _Rule("token", _assigned("token"), f"token{_ASSIGNED}"),
+        _Rule("token", _NAMED, f"token{_THEN_LONG_WORD}"),
+    ),
+}  # fmt: skip
 
 _MARGIN = 200
+_IN_TOKENS = string.ascii_letters + string.digits + "_-.+/=~"
 
 
 def redact(text: str) -> str:
-    lowered = text.lower()
-    for rule in _RULES:
-        for needle in rule.needles:
-            if needle in lowered:
+    if "PRIVATE KEY" in text:
+        text = _apply(_PRIVATE_KEY, text)
+    data = text.encode(errors="replace")
+    for word in _LONG_WORD.finditer(data.translate(_WORD_MASK)):
+        if _SHAPE_OPENING.search(data, *word.span()):
+            for rule in _SHAPES:
                 text = _apply(rule, text)
-                break
+            break
+    lowered = text.lower()
+    for needle in _CONTEXTS:
+        if needle in lowered:
+            for rule in _CONTEXTS[needle]:
+                if _compiled(rule.hint).search(lowered):
+                    text = _apply(rule, text)
     return text
 
 
@@ -83,9 +120,15 @@ def redact_and_cap(text: str, longest: int) -> str:
         return redact_and_cap(_apply(_PRIVATE_KEY, text).replace("PRIVATE KEY", "private key"), longest)
     window = longest // 2 + _MARGIN
     # Each cut falls in a margin that is then dropped, with whatever word reaches into it.
-    head = "".join(redact(text[:window])[:-_MARGIN].rsplit(maxsplit=1)[:-1])
-    tail = "".join(redact(text[-window:])[_MARGIN:].split(maxsplit=1)[1:])
+    head = redact(text[:window])[:-_MARGIN].rstrip(_IN_TOKENS).rstrip()
+    tail = redact(text[-window:])[_MARGIN:].lstrip(_IN_TOKENS).lstrip()
     return f"{head}\n[… {max(1, len(text) - len(head) - len(tail)):,} characters left out …]\n{tail}"
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """On first use: most runs need few of them."""
+    return re.compile(pattern)
 
 
 def _apply(rule: _Rule, text: str) -> str:
@@ -93,4 +136,4 @@ def _apply(rule: _Rule, text: str) -> str:
         start, end = match.span(match.lastindex or 0)
         return f"{text[match.start() : start]}[redacted:{rule.kind}]{text[end : match.end()]}"
 
-    return rule.pattern.sub(hide, text)
+    return _compiled(rule.pattern).sub(hide, text)

@@ -15,6 +15,11 @@ class Turns(Tables):
     def last_id(self) -> int:
         return int(self._db.execute("SELECT coalesce(max(id), 0) FROM turns").fetchone()[0])
 
+    def expect_many(self) -> None:
+        """Trade 32 MB of memory and a longer write-ahead log for speed. Keys are random, so each touches a new page."""
+        self._db.execute("PRAGMA cache_size = -32768")
+        self._db.execute("PRAGMA wal_autocheckpoint = 16384")
+
     def add(self, agent: str, session_id: int, turns: Iterable[NewTurn]) -> int:
         """Store and index the turns. Returns how many were new, or said more than their stored copies."""
         before = self.last_id()
