@@ -9,7 +9,7 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 import watchfiles
@@ -42,7 +42,7 @@ def follow_logs(settings: WatchSettings, found: Found, stop: threading.Event) ->
             except FileNotFoundError:  # a folder went away before its watch began
                 stop.wait(_POLL_SECONDS)
                 watch.survey()
-            except (OSError, RuntimeError) as error:
+            except (OSError, RuntimeError, TypeError, ValueError) as error:
                 _log.warning("Cannot watch for changes (%s); polling instead.", error)
                 watch.follow(_ticks(stop), _BLIND_RESCAN_SECONDS)
 
@@ -54,6 +54,8 @@ class _Watch:
         self._logs: dict[str, Log] = {}
         self._polled: set[str] = set()
         self._missing: set[str] = set()
+        self._listed: set[str] = set()
+        self._seen: set[str] = set()
         self._projects: list[str] = []
         self._generation = -1
         self._surveyed = self._rested = 0.0
@@ -62,9 +64,11 @@ class _Watch:
         """Returns when other folders need watching."""
         watched, next_poll = self.folders, 0.0
         is_stale = True  # a folder may have been filled before its watch began
+        is_broken = False  # a folder that was removed and made again has lost its watch
         for paths in events:
             now, changed = time.monotonic(), paths & self._logs.keys()
-            is_stale = is_stale or any(path not in self._logs and self._may_hold_logs(path) for path in paths)
+            is_broken = is_broken or not paths.isdisjoint(watched)
+            is_stale = is_stale or is_broken or any(map(self._may_hold_logs, paths - self._seen))
             if now >= next_poll:
                 next_poll, changed = now + _POLL_SECONDS, changed | self._polled
                 is_stale = is_stale or self._learn_projects() or any(map(os.path.exists, self._missing))
@@ -73,18 +77,21 @@ class _Watch:
             if is_due or (is_stale and now >= self._rested):
                 is_stale = False
                 self.survey(again=is_due)
-                if self.folders != watched:
+                if is_broken or self.folders != watched:
                     return
 
     def survey(self, *, again: bool = False) -> None:
         """With `again`, unchanged logs are reported too, so that one that was locked or unreadable is retried."""
         started, is_first = time.monotonic(), not self._surveyed
         self._learn_projects()
+        missing = _missing(self._missing)  # before the walk too, or one that appears during it would be overlooked
         survey = Survey(self._settings).everywhere(self._projects)
         self._logs = {} if again else {name: log for name, log in self._logs.items() if name in survey.logs}
         self._report(list(survey.logs.values()), even_if_none=is_first)
-        self.folders = set(sorted(survey.walk.listed, key=_modified)[-_MOST_FOLDERS:])
-        self._missing = {path for path in survey.awaited if not os.path.exists(path)}
+        self._listed = set(survey.walk.listed)
+        self._seen = {entry.path for entries in survey.walk.listed.values() for entry in entries} - {*survey.strangers}
+        self.folders = set(sorted(self._listed | survey.walk.passed, key=_modified)[-_MOST_FOLDERS:])
+        self._missing = _missing(survey.awaited) | missing.intersection(survey.awaited)
         # macOS tells of a write only when the file is closed, which some agents never do: poll the latest logs too.
         latest = sorted(self._logs.values(), key=lambda log: log.modified)[-_MOST_POLLED:]
         self._polled = {log.name for log in latest} | (self._logs.keys() & survey.awaited)
@@ -98,7 +105,7 @@ class _Watch:
             self._found(changed)
 
     def _may_hold_logs(self, path: str) -> bool:
-        return path in self.folders or os.path.isdir(path) or discovery.may_be_log(path)
+        return os.path.isdir(path) or (os.path.dirname(path) in self._listed and discovery.may_be_log(path))
 
     def _learn_projects(self) -> bool:
         before = self._projects
@@ -122,6 +129,10 @@ def _events(folders: set[str], stop: threading.Event) -> Iterator[set[str]]:
 def _ticks(stop: threading.Event) -> Iterator[set[str]]:
     while not stop.wait(_POLL_SECONDS / 2):
         yield set()
+
+
+def _missing(paths: Iterable[str]) -> set[str]:
+    return {path for path in paths if not os.path.exists(path)}
 
 
 def _modified(folder: str) -> float:

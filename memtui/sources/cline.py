@@ -122,7 +122,7 @@ class _Task(Transcript):
 
     def prompt(self, content: object) -> None:
         if not self.conversation.cwd and (
-            found := re.search(r"Working Directory \((.+?)\) Files", fields.text(content))
+            found := re.search(r"Working Directory \((.{1,500}?)\) Files", fields.text(content))
         ):
             self.conversation.cwd = found[1]
         for block in fields.records(content):

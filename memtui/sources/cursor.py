@@ -85,7 +85,7 @@ class EditorDatabase(DatabaseReader):
 
     def activity(self, db: ForeignDatabase, since: int) -> dict[str, int]:
         chats: dict[str, int] = {}
-        for key, row in db.latest(_TABLE, "key", "rowid", since).items():
+        for key, row in db.latest(_TABLE, "key", "rowid", since):
             if key.startswith(("composerData:", "bubbleId:")):
                 chat = key.split(":")[1]
                 chats[chat] = max(row, chats.get(chat, 0))
@@ -101,7 +101,7 @@ class EditorDatabase(DatabaseReader):
         for bubble in _bubbles(composer, db.values_under(_TABLE, f"bubbleId:{session_id}:")):
             _bubble(bubble, chat)
         if chat.page.turns and not talk.cwd:
-            talk.cwd = _workspace_of(session_id, db.path.parent.parent / "workspaceStorage")
+            talk.cwd = _workspace_of(talk.id, db.path.parent.parent / "workspaceStorage")
         return chat.page
 
 

@@ -1,13 +1,18 @@
 """Logs in an agent's own SQLite file, which it may be writing at this moment."""
 
+import json
 import sqlite3
 from abc import abstractmethod
 from collections.abc import Iterator
+from operator import itemgetter
 from pathlib import Path
 
 from memtui.records import Bookmark
+from memtui.sources import fields
 from memtui.sources.protocol import Page, Reader, UnreadableError
 from memtui.store.foreign import ForeignDatabase
+
+_TRAIL = 8
 
 
 class DatabaseReader(Reader):
@@ -34,12 +39,13 @@ class DatabaseReader(Reader):
     def read(self, path: Path, mark: Bookmark) -> Iterator[Page]:
         try:
             with ForeignDatabase(path) as db:
-                changed = self.activity(db, mark.offset)
-                if changed.get(mark.head, -1) < mark.offset and mark.offset:  # restored, vacuumed or begun anew
-                    changed = self.activity(db, 0)
+                trail: dict[str, int] = fields.record(mark.state.get("trail"))
+                changed = self._changed(db, trail)
                 for number, session_id in enumerate(sorted(changed, key=changed.__getitem__), 1):
                     page = self.session(db, session_id)
-                    mark.head, mark.offset, page.progress = session_id, changed[session_id], number / len(changed)
+                    trail[session_id] = changed[session_id]
+                    trail = dict(sorted(trail.items(), key=itemgetter(1))[-_TRAIL:])
+                    mark.state["trail"], page.progress = json.dumps(trail), number / len(changed)
                     yield page
         except sqlite3.Error as error:  # which would otherwise pass for a fault of memtui's own store
             match getattr(error, "sqlite_errorcode", 0) & 0xFF:
@@ -49,3 +55,14 @@ class DatabaseReader(Reader):
                     raise UnreadableError("the database is damaged", "let its agent repair it") from None
                 case _:
                     raise UnreadableError(str(error), "check its permissions, or upgrade memtui") from None
+
+    def _changed(self, db: ForeignDatabase, trail: dict[str, int]) -> dict[str, int]:
+        """The activity since the latest of the sessions last read that is still as it was, or newer.
+
+        The others are taken off the trail: they were deleted, or the database was restored, vacuumed or begun anew.
+        """
+        for session_id, since in reversed(list(trail.items())):
+            if (changed := self.activity(db, since)).get(session_id, -1) >= since:
+                return changed
+            del trail[session_id]
+        return self.activity(db, 0)

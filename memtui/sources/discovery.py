@@ -58,7 +58,7 @@ class Survey:
 
     def in_projects(self, folders: Iterable[str]) -> "Survey":
         """Some agents have no folder of their own."""
-        for folder in filter(os.path.isabs, folders):
+        for folder in filter(os.path.isdir, filter(os.path.isabs, folders)):
             for source, reader in self._readers:
                 if reader.in_projects:
                     self._visit(source, reader, Place(Path(folder), only=reader.names[0]))

@@ -40,7 +40,7 @@ class Database(DatabaseReader):
         return [Place(_home(), only="state.db"), Place(_home() / "profiles", "*", only="state.db")]
 
     def activity(self, db: ForeignDatabase, since: int) -> dict[str, int]:
-        return db.latest("messages", "session_id", "id", since)
+        return dict(db.latest("messages", "session_id", "id", since))
 
     def session(self, db: ForeignDatabase, session_id: str) -> Page:
         row = owner = db.row("sessions", "id", session_id)

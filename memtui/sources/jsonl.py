@@ -6,7 +6,6 @@ import io
 import json
 from abc import abstractmethod
 from collections.abc import Iterator
-from dataclasses import asdict
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -36,26 +35,29 @@ class Tail(Transcript):
         self.path = path
         self.state = state
         self.number = int(state.get("number", 0))  # of the current record
-        self._left: list[Page] = []
+        self._pages = {conversation.id: self.page}
 
     def key(self, text: str = "") -> str:
         """A key for the current record, by its id or else its position, and by a text in it."""
         own = self.unique(self.message_id) if self.message_id else f"{self.conversation.id}@{self.number}"
         return f"{own}:{text}"
 
-    def switch(self, conversation: Conversation) -> None:
+    def switch(self, conversation_id: str) -> None:
         """Go on with another conversation, in a log that holds several."""
-        if self.page.turns:
-            self.page.progress = None
-            self._left.append(self.page)
-        self.conversation, self.page = conversation, Page(conversation)
+        self.state[f"cwd:{self.conversation.id}"] = self.conversation.cwd
+        other = Conversation(conversation_id, self.state.get(f"cwd:{conversation_id}", ""))
+        self.page = self._pages.setdefault(conversation_id, Page(other))
+        self.conversation = self.page.conversation
 
     def turn_pages(self, progress: float) -> list[Page]:
         talk = self.conversation
-        talk.title, talk.remote = redact(talk.title), redact(talk.remote)
-        self.state.update(at=str(self.at), number=str(self.number), conversation=json.dumps(asdict(talk)))
-        pages, self._left, self.page = [*self._left, self.page], [], Page(talk)
-        pages[-1].progress = min(progress, 1.0)
+        known = {"id": talk.id, "cwd": talk.cwd, "branch": talk.branch, "remote": redact(talk.remote)}
+        self.state.update(at=str(self.at), number=str(self.number), conversation=json.dumps(known))
+        pages = list(self._pages.values())
+        for page in pages:
+            page.progress = min(progress, 1.0) if page is pages[-1] else None
+        self.page = Page(talk)
+        self._pages = {talk.id: self.page}
         return pages
 
 

@@ -59,7 +59,7 @@ class Database(DatabaseReader):
         return [Place(folder, "*/agent", only=self.names[0]) for folder in _agents()]
 
     def activity(self, db: ForeignDatabase, since: int) -> dict[str, int]:
-        return db.latest(_TABLE, "session_id", "created_at", since)
+        return dict(db.latest(_TABLE, "session_id", "created_at", since))
 
     def session(self, db: ForeignDatabase, session_id: str) -> Page:
         transcript = Transcript(Conversation(session_id), db.path.stat().st_mtime)

@@ -40,7 +40,7 @@ class Database(DatabaseReader):
     def activity(self, db: ForeignDatabase, since: int) -> dict[str, int]:
         sessions: dict[str, int] = {}
         for table in ("message", "part", "session_message"):
-            for session, moment in db.latest(table, "session_id", "time_updated", since - _LATE_COMMIT_MS).items():
+            for session, moment in db.latest(table, "session_id", "time_updated", since - _LATE_COMMIT_MS):
                 sessions[session] = max(moment, sessions.get(session, 0))
         return sessions
 

@@ -46,6 +46,7 @@ class Walk:
 
     def __init__(self) -> None:
         self.listed: dict[str, list[os.DirEntry[str]]] = {}
+        self.passed: set[str] = set()  # not listed, though a folder of logs may appear in them
         self.refused: dict[str, str] = {}
 
     def files(self, place: Place, names: tuple[str, ...]) -> Iterator[str]:
@@ -70,6 +71,8 @@ class Walk:
                 yield from self._folders(below, steps[1:])
         elif steps[0] == "*":
             for child in self._children(folder):
+                if steps[1:]:
+                    self.passed.add(child)
                 yield from self._folders(child, steps[1:])
         else:
             yield from self._folders(os.path.join(folder, steps[0]), steps[1:])

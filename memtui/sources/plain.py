@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from memtui.records import Conversation, Role
+from memtui.records import Role
 from memtui.sources import fields, tools
 from memtui.sources.fields import Record
 from memtui.sources.jsonl import BadRecordError, JsonlReader, Tail
@@ -23,7 +23,7 @@ class Plain(JsonlReader):
 
     def take(self, record: Record, tail: Tail) -> None:
         if (session := _name(record.get("session"))) and session != tail.conversation.id:
-            tail.switch(Conversation(session))
+            tail.switch(session)
         talk = tail.conversation
         talk.cwd = talk.cwd or fields.string(record.get("cwd"))
         talk.branch = fields.string(record.get("branch")) or talk.branch

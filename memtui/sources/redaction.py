@@ -91,6 +91,7 @@ _CONTEXTS = {
 }  # fmt: skip
 
 _MARGIN = 200
+_LONGEST_KEY = 20_000
 _IN_TOKENS = string.ascii_letters + string.digits + "_-.+/=~"
 
 
@@ -116,13 +117,16 @@ def redact_and_cap(text: str, longest: int) -> str:
     """The redacted head and tail of `text`. The middle is dropped unread, yet no secret is cut in two."""
     if len(text) <= longest + 2 * _MARGIN:
         return redact(text)
-    if "PRIVATE KEY" in text:
-        return redact_and_cap(_apply(_PRIVATE_KEY, text).replace("PRIVATE KEY", "private key"), longest)
-    window = longest // 2 + _MARGIN
+    length, window = len(text), longest // 2 + _MARGIN
+    if "PRIVATE KEY" in text:  # far longer than the margin, so it goes first
+        reach = window + _LONGEST_KEY
+        text = _apply(_PRIVATE_KEY, text if length <= 2 * reach else f"{text[:reach]}\n{text[-reach:]}")
+        if len(text) <= 2 * window:
+            return redact(text)
     # Each cut falls in a margin that is then dropped, with whatever word reaches into it.
     head = redact(text[:window])[:-_MARGIN].rstrip(_IN_TOKENS).rstrip()
     tail = redact(text[-window:])[_MARGIN:].lstrip(_IN_TOKENS).lstrip()
-    return f"{head}\n[… {max(1, len(text) - len(head) - len(tail)):,} characters left out …]\n{tail}"
+    return f"{head}\n[… {max(1, length - len(head) - len(tail)):,} characters left out …]\n{tail}"
 
 
 @cache

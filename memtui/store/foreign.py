@@ -1,6 +1,7 @@
 """Other programs' SQLite files. They are only read, in short queries, and none of their tables is taken on trust."""
 
 import sqlite3
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
 
@@ -34,13 +35,12 @@ class ForeignDatabase:
     def row(self, table: str, column: str, value: object) -> dict[str, Any]:
         return next(iter(self.rows(table, column, value, order=column)), {})
 
-    def latest(self, table: str, group: str, clock: str, since: int) -> dict[str, int]:
+    def latest(self, table: str, group: str, clock: str, since: int) -> Iterator[tuple[str, int]]:
         """By `group`, the highest value of `clock`, where that is `since` or more."""
-        if not self.columns(table):
-            return {}
         # The plus keeps SQLite from walking a whole index on `group` to find a few new rows.
         query = f"SELECT {group}, CAST(max({clock}) AS INTEGER) FROM {table} WHERE {clock} >= ? GROUP BY +{group}"
-        return {row[0]: row[1] for row in self._db.execute(query, (since,)) if isinstance(row[0], str)}
+        if self.columns(table):
+            yield from ((row[0], row[1]) for row in self._db.execute(query, (since,)) if isinstance(row[0], str))
 
     def values_under(self, table: str, prefix: str) -> dict[str, Any]:
         """From a table of keys and values, those whose key starts with `prefix`, by the rest of the key."""
