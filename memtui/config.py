@@ -30,9 +30,16 @@ class PackSettings(_Section):
     budget: Annotated[int, msgspec.Meta(ge=50)] = 2000
 
 
+class RecallSettings(_Section):
+    floor: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.25  # a memory less relevant to a prompt stays unsaid
+    triggers: bool = True
+    foresight: bool = True
+
+
 class Settings(_Section):
     watch: WatchSettings = msgspec.field(default_factory=WatchSettings)
     models: ModelSettings = msgspec.field(default_factory=ModelSettings)
+    recall: RecallSettings = msgspec.field(default_factory=RecallSettings)
     pack: PackSettings = msgspec.field(default_factory=PackSettings)
 
 

@@ -300,6 +300,26 @@ class Field(StrEnum):
     DOSSIER_KIND = auto()  # the entity's name; a kind tracks it, and "hidden" hides it
     RESUME_GOAL = auto()  # the branch
     RESUME_NOTE = auto()  # the branch
+    PACK_ITEM = auto()  # the item's key; "pinned" or "dropped"
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    at: float
+    agent: str
+    context: str  # the agent's session, and within it the sub-agent
+    channel: str
+    item: str  # such as "memory:12"
+    why: str
+
+
+@dataclass(frozen=True, slots=True)
+class KeptExport:
+    path: str
+    folder: str  # one of its project's
+    format: str
+    budget: int
+    problem: str = ""  # why it could not be brought up to date
 
 
 class Job(StrEnum):

@@ -2,12 +2,21 @@
 
 import sys
 from dataclasses import asdict
+from typing import Any
 
 import click
 
 from memtui.cli.common import all_projects_option, json_option, open_store, project_filter, say, say_json, tell
+from memtui.config import load_settings
+from memtui.inference.models import Models
 from memtui.library import review
+from memtui.recall.memories import relevant
+from memtui.recall.service import SEARCH_FLOOR, Recall
+from memtui.records import Memory, Status, Turn
+from memtui.store import Store
 from memtui.text import day, one_line, plural
+
+_SEARCHED = (Status.APPROVED, Status.PENDING, Status.SUPERSEDED)
 
 
 @click.command("sessions")
@@ -37,14 +46,47 @@ def search_command(query: str, layer: str, limit: int, all_projects: bool, as_js
     """Search conversations or memories. A QUERY of - reads one query a line."""
     store = open_store()
     project_id = project_filter(store, all_projects)
-    for asked in sys.stdin if query == "-" else [query]:
-        turns = store.turns.many(list(store.turns.matching(asked, project_id, limit)))
-        say_json(
-            [
-                {"text": t.text, "session": store.sessions.get(t.session_id).native_id, "message_id": t.message_id}
-                for t in turns
-            ]
-        )
+    recall = Recall(store, Models(load_settings().models))
+    for asked in map(str.strip, sys.stdin if query == "-" else [query]):
+        if layer == "turns":
+            hits = [_turn_hit(store, turn) for turn in recall.turns(asked, project_id, limit)]
+        else:
+            matches = recall.memories(asked, project_id, _SEARCHED)
+            hits = [_memory_hit(store, match.memory) for match in relevant(matches, SEARCH_FLOOR, limit)]
+        if as_json:
+            say_json(hits)
+            continue
+        for hit in hits:
+            say(
+                f"{hit['id'] if layer == 'memories' else str(hit['session'])[:8]:>8}  {day(hit['at'])}  {hit.get('role') or hit['status']:10} {one_line(hit['text'], 200)}"
+            )
+        if not hits:
+            tell("Nothing found." + ("" if all_projects else " Try --all-projects."))
+
+
+def _turn_hit(store: Store, turn: Turn) -> dict[str, Any]:
+    session = store.sessions.get(turn.session_id)
+    return {
+        "text": turn.text,
+        "session": session.native_id,
+        "message_id": turn.message_id,
+        "agent": session.agent,
+        "role": turn.role,
+        "at": turn.at,
+    }
+
+
+def _memory_hit(store: Store, memory: Memory) -> dict[str, Any]:
+    quoted = store.turns.many([evidence.turn_id for evidence in store.memories.evidence(memory.id)[:1]])
+    source = _turn_hit(store, quoted[0]) if quoted else {}
+    return {
+        "id": memory.id,
+        "text": memory.text,
+        "status": memory.status,
+        "at": memory.said_at,
+        "session": source.get("session"),
+        "message_id": source.get("message_id"),
+    }
 
 
 @click.group("projects", invoke_without_command=True)

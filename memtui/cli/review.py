@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from typing import Any
 
 import click
 
@@ -111,16 +112,15 @@ def archive_command(ids: tuple[int, ...], as_json: bool) -> None:
 @click.option("--text")
 @_kind
 @click.option("--scope", type=click.Choice(Scope, case_sensitive=False))
+@click.option("--trigger", help="The tool calls before which agents are reminded of it.")
 @click.option("--rationale", help="Why a decision was made.")
 @json_option
-def edit_command(
-    memory_id: int, text: str | None, kind: Kind | None, scope: Scope | None, rationale: str | None, as_json: bool
-) -> None:
+def edit_command(memory_id: int, as_json: bool, **changes: Any) -> None:
     """Change a memory. With no option, opens it in $EDITOR."""
     store = open_store()
-    if all(option is None for option in (text, kind, scope, rationale)):
-        text = click.edit(store.memories.get(memory_id).text + "\n", extension=".md")
-    _report_one(store, review.edit(store, memory_id, text=text, kind=kind, scope=scope, rationale=rationale), as_json)
+    if all(value is None for value in changes.values()):
+        changes["text"] = click.edit(store.memories.get(memory_id).text + "\n", extension=".md")
+    _report_one(store, review.edit(store, memory_id, **changes), as_json)
 
 
 @click.command("combine")

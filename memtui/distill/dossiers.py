@@ -52,9 +52,7 @@ def find(store: Store, project_id: int, name: str) -> Entity:
         e for e in entities if name.lower() in e.name.lower()
     ]
     if not matches:
-        raise MemtuiError(
-            f"There is no dossier on {name!r}. See `memtui dossiers`, or start one with `dossiers track`."
-        )
+        raise MemtuiError(f"There is no dossier on {name!r}. See `memtui dossiers`, or start one with --track.")
     return matches[0]
 
 

@@ -1,10 +1,11 @@
 """Putting a candidate into the Inbox, or onto the memory that already says it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from memtui.distill import triggers
 from memtui.distill.relations import compare
 from memtui.inference.models import Models
-from memtui.records import LONGEST_PROPOSAL, Job, Memory, Relation, Status
+from memtui.records import LONGEST_PROPOSAL, Job, Memory, Origin, Relation, Status
 from memtui.store import Store
 
 # A wrong merge hides a statement, and a missed one only costs a key press: so merge only when sure.
@@ -19,7 +20,7 @@ class Candidate:
 
 
 def repeated(store: Store, models: Models, candidate: Candidate) -> int | None:
-    """The memory that the candidate says again, in any wording that it has had. Runs the model: keep it out of a transaction."""
+    """The memory that the candidate says again, in any wording that it has had. Not within a transaction."""
     new = candidate.memory
     wordings: dict[str, list[int]] = {}
     for memory_id, text in store.wordings.of(new.project_id):
@@ -42,7 +43,8 @@ def file(store: Store, candidate: Candidate, repeat_of: int | None = None) -> in
         raise ValueError("a proposal needs evidence, and a text within the limit")
     memory_id = store.memories.quoting(candidate.quotes, new.origin) or repeat_of or store.wordings.owner(new)
     if memory_id is None:
-        memory_id = store.memories.add(new).id
+        trigger = new.trigger or ("" if new.origin is Origin.OBSERVED else triggers.suggest(new.text))
+        memory_id = store.memories.add(replace(new, trigger=trigger)).id
         store.tasks.queue(Job.RELATE, memory_id)
         store.tasks.queue(Job.LAYERS, new.project_id)
     for turn_id, quote in candidate.quotes.items():

@@ -18,6 +18,9 @@ def inbox(store: Store, project_id: int | None) -> list[Memory]:
 
 
 def worth(memory: Memory, now: float) -> float:
-    """Saying a thing twice counts for as much as 0.35 of confidence; a year's age costs 0.1."""
-    age = min(1.0, max(0.0, now - memory.said_at) / (2 * _YEAR))
-    return memory.confidence + 0.35 * math.log2(max(1, memory.times)) + 0.4 * memory.affinity - 0.2 * age
+    return memory.confidence + 0.4 * memory.affinity + standing(memory, now)
+
+
+def standing(memory: Memory, now: float) -> float:
+    """On the scale of confidence: saying a thing twice adds 0.35, and each of its first two years costs 0.1."""
+    return 0.35 * math.log2(max(1, memory.times)) - 0.1 * min(2.0, max(0.0, now - memory.said_at) / _YEAR)

@@ -12,8 +12,8 @@ from memtui.text import one_line
 _LONGEST_NAME = 100
 
 
-def rename_scenario(store: Store, scenario: Scenario, name: str) -> None:
-    """Its memories are pinned to it. Giving it another scenario's name joins the two."""
+def rename_scenario(store: Store, scenario: Scenario, name: str) -> str:
+    """Its memories are pinned to it, and another scenario's name joins the two. Returns the name as kept."""
     name = _name(name)
     with store.transaction():
         change = store.changes.begin("Renamed a scenario")
@@ -23,6 +23,7 @@ def rename_scenario(store: Store, scenario: Scenario, name: str) -> None:
             store.edits.set(
                 scenario.project_id, Field.SCENARIO_NOTE, name, "\n".join(dict.fromkeys([there, scenario.note])), change
             )
+    return name
 
 
 def note_scenario(store: Store, scenario: Scenario, note: str) -> None:

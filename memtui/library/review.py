@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
+from memtui.distill import triggers
 from memtui.distill.kinds import guess_kind
 from memtui.errors import MemtuiError
 from memtui.records import Job, Kind, Memory, Origin, Relation, Scope, Status
@@ -50,7 +51,9 @@ def edit(
     kind: Kind | None = None,
     scope: Scope | None = None,
     rationale: str | None = None,
+    trigger: str | None = None,
 ) -> Memory:
+    """A suggested trigger follows the text; one that the user wrote stays."""
     with store.transaction():
         old = store.memories.get(memory_id)
         new = replace(
@@ -60,6 +63,10 @@ def edit(
             scope=scope or old.scope,
             rationale=old.rationale if rationale is None else rationale.strip() and fit_to_keep(rationale),
         )
+        if trigger is not None:
+            new = replace(new, trigger=triggers.checked(trigger))
+        elif old.trigger == triggers.suggest(old.text):
+            new = replace(new, trigger=triggers.suggest(new.text))
         return _save(store, store.changes.begin("Edited"), new)
 
 
@@ -121,7 +128,7 @@ def undo(store: Store) -> str:
 def _add(store: Store, project_id: int, text: str, said_at: float, scope: Scope, kind: Kind | None) -> Memory:
     draft = Memory(text, kind or guess_kind(text), project_id, Origin.ADDED, said_at, Status.APPROVED, scope)
     with store.transaction():
-        memory = store.memories.add(draft, store.changes.begin("Added"))
+        memory = store.memories.add(replace(draft, trigger=triggers.suggest(text)), store.changes.begin("Added"))
         store.tasks.queue(Job.RELATE, memory.id)
         store.tasks.queue(Job.LAYERS, project_id)
     return memory

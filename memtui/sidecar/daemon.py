@@ -4,16 +4,19 @@ import logging
 import os
 import sqlite3
 import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from memtui.config import Settings
+from memtui.deliver import formats
 from memtui.errors import MemtuiError
 from memtui.hook import locations
 from memtui.inference.models import Models
 from memtui.sidecar import jobs, server, watcher
+from memtui.sidecar.requests import Answers
 from memtui.sidecar.status import is_paused
 from memtui.sources import ingest
 from memtui.sources.discovery import Log
@@ -36,6 +39,7 @@ class Sidecar:
         self._scanned = self._ready = False
         self._doing = self._trouble = ""
         self._unread = 0
+        self._edition, self._next_look = "", 0.0
 
     def run(self) -> None:
         with Store() as store:
@@ -54,7 +58,7 @@ class Sidecar:
         self._wake.set()
 
     def _serve(self, store: Store) -> None:
-        with server.serving({"status": self._status}):
+        with server.serving({"status": self._status, **Answers(self._settings, self._models).requests()}):
             # On Linux this lowers only this thread and those that it starts, so answers stay quick.
             os.nice(10)
             threads = [
@@ -82,6 +86,7 @@ class Sidecar:
             if not is_paused(store):
                 self._read(store)
                 busy = self._work(store)
+            self._follow_memory(store)
             self._trouble = ""
         except sqlite3.Error as error:
             self._trouble = explain(error)
@@ -113,6 +118,14 @@ class Sidecar:
         if done := jobs.work_once(store, self._models, patient=True):
             self._doing = jobs.WORK[done[0]].doing
         return done is not None
+
+    def _follow_memory(self, store: Store) -> None:
+        """Even while paused: a rule that was retired must leave the files that agents read."""
+        if time.monotonic() >= self._next_look:
+            self._next_look = time.monotonic() + _NAP_SECONDS
+            if (edition := store.changes.edition()) != self._edition:
+                formats.refresh_kept(store)
+                self._edition = edition
 
     def _found(self, logs: list[Log]) -> None:
         with self._guard:

@@ -35,6 +35,7 @@ WORK = {
     Job.DIGEST: Work("digesting sessions", "memtui.distill.digest:digest_sessions", 1, needs_embedder=False, settle=15),
     Job.HABITS: Work("finding habits", "memtui.distill.digest:find_habits", 1, needs_embedder=False),
     Job.LAYERS: Work("grouping memories", "memtui.distill.layers:rebuild", 1),
+    Job.EMBED: Work("indexing", "memtui.recall.turn_index:embed_turns", 16),
 }
 
 

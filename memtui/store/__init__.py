@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,23 +14,27 @@ from memtui.store import migrations
 from memtui.store.bookmarks import Bookmarks
 from memtui.store.changes import Changes
 from memtui.store.code import Code
+from memtui.store.deliveries import Deliveries
 from memtui.store.edits import Edits
 from memtui.store.habits import Habits
-from memtui.store.mentions import Mentions
-from memtui.store.skills import Skills
+from memtui.store.instructions import Instructions
 from memtui.store.memories import Memories
+from memtui.store.mentions import Mentions
 from memtui.store.notes import Notes
 from memtui.store.projects import Projects
 from memtui.store.sessions import Sessions
+from memtui.store.skills import Skills
 from memtui.store.tasks import Tasks
 from memtui.store.turns import Turns
+from memtui.store.vectors import TurnVectors
+from memtui.store.wiki import Wiki
 from memtui.store.wordings import Wordings
 
 _BUSY_SECONDS = 30
 
 
 class Store:
-    """One connection, for one thread."""
+    """One connection, for one thread at a time."""
 
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or Path(locations.database())
@@ -46,7 +51,11 @@ class Store:
         self.mentions = Mentions(db)
         self.skills = Skills(db)
         self.edits = Edits(db)
+        self.vectors = TurnVectors(db)
+        self.deliveries = Deliveries(db)
         self.code = Code(db)
+        self.wiki = Wiki(db)
+        self.instructions = Instructions(db)
         self.notes = Notes(db)
 
     def __enter__(self) -> Self:
@@ -71,6 +80,19 @@ class Store:
         except BaseException:
             self._db.rollback()
             raise
+
+    @contextmanager
+    def giving_up_after(self, seconds: float) -> Iterator[None]:
+        """A query that is still running by then is stopped, and the rest of the block is skipped."""
+        deadline = time.monotonic() + seconds
+        self._db.set_progress_handler(lambda: time.monotonic() > deadline, 1000)
+        try:
+            yield
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_INTERRUPT:
+                raise
+        finally:
+            self._db.set_progress_handler(None, 0)
 
     def generation(self) -> int:
         """A number that changes whenever another connection commits."""
@@ -98,7 +120,7 @@ def _connect(path: Path) -> sqlite3.Connection:
             os.close(os.open(path, os.O_CREAT, 0o600))
     except OSError as error:
         raise MemtuiError(f"Cannot create {path}: {error.strerror}. Set MEMTUI_HOME to a folder of yours.") from error
-    db = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
+    db = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False)
     db.row_factory = sqlite3.Row
     try:
         if not path.stat().st_size or migrations.pending(db):

@@ -17,6 +17,14 @@ class Changes(Tables):
         query = "INSERT INTO changes (at, label, undoable) VALUES (?, ?, ?) RETURNING id"
         return int(self._db.execute(query, (time.time(), label, undoable)).fetchone()[0])
 
+    def edition(self) -> str:
+        """Differs whenever what agents may be given does: after any act of the user's, or when something goes stale."""
+        row = self._db.execute("""
+            SELECT (SELECT max(id) FROM changes), (SELECT group_concat(id) FROM memories WHERE stale != ''),
+                (SELECT group_concat(id) FROM skills WHERE stale != '')
+        """).fetchone()
+        return str(tuple(row))
+
     def take_back(self) -> Change | None:
         """Restore the rows that the latest change overwrote. The caller gives memories their next version."""
         row = self._db.execute("""

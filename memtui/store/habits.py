@@ -1,9 +1,9 @@
 """What a project's sessions show when taken together: the commands run, the files edited, the things asked again."""
 
+import json
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import astuple
-import json
 
 from memtui.hook import terms
 from memtui.records import Purpose, Step

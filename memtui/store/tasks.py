@@ -7,7 +7,10 @@ from memtui.records import Job, Role, Task, TaskState
 from memtui.store.tables import Tables
 
 _COLUMNS = "job, subject, round, attempts, error"
-_TURN_JOBS = {Job.PROPOSE: (Role.HUMAN, Role.ASIDE, Role.ANSWER)}
+_TURN_JOBS = {
+    Job.PROPOSE: (Role.HUMAN, Role.ASIDE, Role.ANSWER),
+    Job.EMBED: (Role.HUMAN, Role.ASIDE, Role.AGENT, Role.SUMMARY),  # tool calls are found by their words
+}
 _FIRST_RETRY_SECONDS = 30
 _LONGEST_RETRY_SECONDS = 6 * 3600
 

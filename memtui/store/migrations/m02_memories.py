@@ -25,6 +25,7 @@ def apply(db: Database) -> None:
             stale TEXT NOT NULL
         );
         CREATE INDEX memories_by_project ON memories (project_id, status);
+        CREATE INDEX stale_memories ON memories (id) WHERE stale != '';
         CREATE VIRTUAL TABLE memories_fts USING fts5 (
             text, terms, content = memories, content_rowid = id, tokenize = 'porter unicode61 remove_diacritics 2'
         );

@@ -1,0 +1,109 @@
+"""Context packs."""
+
+import sys
+from contextlib import nullcontext
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from memtui.cli.common import all_projects_option, here, json_option, open_store, project_filter, say, say_json, tell
+from memtui.config import load_settings
+from memtui.deliver import clipboard, formats
+from memtui.deliver.formats import Format
+from memtui.deliver.packs import SMALLEST_BUDGET, Order, Pack, build_pack
+from memtui.errors import MemtuiError
+from memtui.hook import repository
+from memtui.inference.models import Models
+from memtui.recall.service import Recall
+from memtui.text import day, one_line
+
+_NAMED_MISFITS = 20
+
+
+@click.command("export")
+@click.option("--task", default="", help="Put what bears on this first.")
+@click.option("--resume", is_flag=True, help="Add the resume card, which quotes raw history.")
+@click.option("--session", "session_id", help="Hand off this session, in place of the latest.")
+@click.option("--budget", type=click.IntRange(SMALLEST_BUDGET), metavar="TOKENS")
+@click.option("--format", "form", type=click.Choice(Format, case_sensitive=False), default=Format.MARKDOWN)
+@click.option("--output", type=click.Path(path_type=Path), help="Your own text in the file is left as it is.")
+@click.option("--copy", is_flag=True, help="To the clipboard.")
+@click.option("--keep-current", is_flag=True, help="Have the sidecar rewrite the file when memory changes.")
+@json_option
+def export_command(
+    task: str, resume: bool, session_id: str | None, budget: int | None, form: Format, output: Path | None,
+    copy: bool, keep_current: bool, as_json: bool,
+) -> None:  # fmt: skip
+    """Make a context pack of approved memory."""
+    store, settings, folder = open_store(), load_settings(), Path.cwd()
+    session = store.sessions.named(session_id) if session_id else None
+    project = store.projects.get(session.project_id) if session else here(store)
+    order = Order(
+        project, budget or settings.pack.budget, task, repository.branch(str(folder)) if resume else None, session
+    )
+    recall, path = Recall(store, Models(settings.models)), output or formats.default_place(form, folder)
+    if keep_current and path is None:
+        raise MemtuiError("Only a file can be kept current. Add --output, or a --format that has its own place.")
+    if path:
+        with store.transaction() if keep_current else nullcontext():
+            if keep_current:
+                formats.keep_current(store, order, form, path, folder)
+            pack = formats.export_to(store, recall, order, form, path)
+    else:
+        pack = build_pack(store, recall, order)
+    if copy:
+        _copy(pack.text)
+    if as_json or (form is Format.JSON and not path):
+        say_json(formats.as_json(pack))
+    elif not path and not copy:
+        say(pack.text.rstrip("\n"))
+    _report(pack, f"Wrote {path}: " if path else "Copied: " if copy else "")
+
+
+def _copy(text: str) -> None:
+    if not clipboard.copy(text):
+        if not sys.stderr.isatty():
+            raise MemtuiError("There is no clipboard here. Install wl-copy or xclip, or use --output.")
+        sys.stderr.write(clipboard.terminal_code(text))
+
+
+def _report(pack: Pack, lead: str) -> None:
+    tell(
+        lead + pack.summary()
+        if pack.included or pack.no_room
+        else f"{lead}Nothing is approved here yet. Review with `memtui`."
+    )
+    for item in pack.no_room[:_NAMED_MISFITS]:
+        tell(f"  no room for {item.key}: {one_line(item.text.removeprefix('- '), 70)}")
+    if pack.no_room:
+        tell("Raise --budget to fit more" + ("; --json lists them all." if len(pack.no_room) > _NAMED_MISFITS else "."))
+
+
+@click.command("exports")
+@click.option("--release", type=click.Path(path_type=Path), help="Stop keeping this one current.")
+@json_option
+def exports_command(release: Path | None, as_json: bool) -> None:
+    """List the exported files that are kept current."""
+    store = open_store()
+    if release and not store.deliveries.release_export(str(release.absolute())):
+        raise MemtuiError(f"{release} is not kept current. See `memtui exports` for those that are.")
+    kept = store.deliveries.kept_exports()
+    if as_json:
+        say_json([asdict(export) for export in kept])
+    for export in [] if as_json else kept:
+        say(f"{export.format:9} {export.path}" + (f"  ({export.problem})" if export.problem else ""))
+
+
+@click.command("deliveries")
+@click.option("--limit", type=click.IntRange(1, 100_000), default=50, show_default=True)
+@all_projects_option
+@json_option
+def deliveries_command(limit: int, all_projects: bool, as_json: bool) -> None:
+    """List what agents were given, when and why."""
+    store = open_store()
+    deliveries = store.deliveries.recent(project_filter(store, all_projects), limit)
+    if as_json:
+        say_json([asdict(delivery) for delivery in deliveries])
+    for each in [] if as_json else deliveries:
+        say(f"{day(each.at)}  {each.agent:10} {each.channel:8} {each.item:14} {each.why}")

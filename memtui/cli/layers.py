@@ -1,0 +1,90 @@
+"""The upper layers: persona, scenarios and dossiers."""
+
+from dataclasses import asdict
+
+import click
+
+from memtui.cli.common import here, json_option, open_store, say, say_json, tell
+from memtui.deliver import pages
+from memtui.distill import dossiers, persona, scenarios
+from memtui.library import layers
+from memtui.records import EntityKind
+from memtui.text import plural
+
+
+@click.command("persona")
+@click.option("--all-projects", is_flag=True, help="With the preferences stated in every project.")
+@json_option
+def persona_command(all_projects: bool, as_json: bool) -> None:
+    """Show who you are and how you work, from approved memories."""
+    store = open_store()
+    sections = persona.persona(store, None if all_projects else here(store).id)
+    if as_json:
+        say_json(
+            {name: [{"id": m.id, "text": m.text, "scope": m.scope} for m in found] for name, found in sections.items()}
+        )
+    else:
+        say(pages.persona_page(sections).rstrip())
+        if not sections:
+            tell("Nothing yet. Approve a preference, or `memtui add --global` one.")
+
+
+@click.command("scenarios")
+@click.argument("name", required=False)
+@click.option("--rename", metavar="NEW")
+@click.option("--note")
+@json_option
+def scenarios_command(name: str | None, rename: str | None, note: str | None, as_json: bool) -> None:
+    """List this project's memories by topic, or show or edit one topic."""
+    store = open_store()
+    project_id = here(store).id
+    if name is None and (rename or note is not None):
+        raise click.UsageError("Name the scenario to change.")
+    if name and note is not None:
+        layers.note_scenario(store, scenarios.find(store, project_id, name), note)
+    if name and rename:
+        name = layers.rename_scenario(store, scenarios.find(store, project_id, name), rename)
+    found = [scenarios.find(store, project_id, name)] if name else scenarios.scenarios(store, project_id)
+    if as_json:
+        say_json([{"name": s.name, "note": s.note, "memories": [memory.id for memory in s.memories]} for s in found])
+    elif name:
+        say(pages.scenario_page(store, found[0]).rstrip())
+    else:
+        say(
+            "\n".join(f"{plural(len(s.memories), 'memory'):>12}  {s.name}" for s in found)
+            or "No approved memories here yet."
+        )
+
+
+@click.command("dossiers")
+@click.argument("name", required=False)
+@click.option("--track", "kind", type=click.Choice(EntityKind, case_sensitive=False), help="Keep a dossier on NAME.")
+@click.option("--note")
+@click.option("--hide", is_flag=True)
+@json_option
+def dossiers_command(name: str | None, kind: EntityKind | None, note: str | None, hide: bool, as_json: bool) -> None:
+    """List the people, services, libraries and errors that recur, or show one."""
+    store = open_store()
+    project_id = here(store).id
+    if name is None:
+        if kind or hide or note is not None:
+            raise click.UsageError("Name the dossier to change.")
+        found = dossiers.subjects(store, project_id)
+        if as_json:
+            say_json([asdict(entity) for entity in found])
+        else:
+            say(
+                "\n".join(f"{e.kind:8} {plural(e.sessions, 'session'):>12}  {e.name}" for e in found)
+                or "Nothing recurs here yet."
+            )
+        return
+    entity = layers.track(store, project_id, name, kind) if kind else dossiers.find(store, project_id, name)
+    if note is not None:
+        layers.note_dossier(store, entity, note)
+    if hide:
+        layers.hide_dossier(store, entity)
+        tell(f"Hid {entity.name}.")
+    elif as_json:
+        say_json(asdict(dossiers.dossier(store, entity)))
+    else:
+        say(pages.dossier_page(dossiers.dossier(store, entity)).rstrip())

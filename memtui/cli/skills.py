@@ -1,0 +1,96 @@
+"""Skills."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from memtui.cli.common import all_projects_option, json_option, open_store, project_filter, say, say_json, tell
+from memtui.deliver.skill_folders import export_skill
+from memtui.library import skills
+from memtui.records import Skill
+
+_id = click.argument("skill_id", metavar="ID", type=int)
+
+
+@click.group("skills")
+def skills_command() -> None:
+    """Review and export procedures that worked."""
+
+
+@skills_command.command("list")
+@all_projects_option
+@json_option
+def list_command(all_projects: bool, as_json: bool) -> None:
+    """List Skills, drafts included."""
+    store = open_store()
+    found = store.skills.of(project_filter(store, all_projects))
+    if as_json:
+        say_json([_record(skill) for skill in found])
+    else:
+        say("\n".join(map(_line, found)) or "No Skills here yet. `memtui skills learn SESSION` drafts one.")
+
+
+@skills_command.command("show")
+@_id
+@json_option
+def show_command(skill_id: int, as_json: bool) -> None:
+    """Show a Skill, and any new version that is proposed."""
+    skill = open_store().skills.get(skill_id)
+    if as_json:
+        say_json(_record(skill))
+        return
+    say(skills.as_text(skill.procedure))
+    if skill.proposal:
+        say("\n".join([f"\nVersion {skill.proposed} is proposed, and not yet approved:", *skills.diff(skill)]))
+
+
+@skills_command.command("learn")
+@click.argument("session")
+def learn_command(session: str) -> None:
+    """Draft a Skill from one session."""
+    store = open_store()
+    say(_line(skills.learn(store, store.sessions.named(session))))
+
+
+@skills_command.command("approve")
+@_id
+def approve_command(skill_id: int) -> None:
+    """Approve a Skill, or its proposed version."""
+    say(_line(skills.approve(open_store(), skill_id)))
+
+
+@skills_command.command("reject")
+@_id
+def reject_command(skill_id: int) -> None:
+    """Reject a Skill's proposed version, or else the Skill."""
+    say(_line(skills.reject(open_store(), skill_id)))
+
+
+@skills_command.command("edit")
+@_id
+@click.option("--text", help="The whole Skill, as `show` prints it. Default: open $EDITOR.")
+def edit_command(skill_id: int, text: str | None) -> None:
+    """Write a new version of a Skill."""
+    store = open_store()
+    old = skills.as_text(store.skills.get(skill_id).procedure)
+    say(_line(skills.edit(store, skill_id, text or click.edit(old + "\n", extension=".md") or old)))
+
+
+@skills_command.command("export")
+@_id
+@click.argument("parent", type=click.Path(file_okay=False, path_type=Path))
+def export_command(skill_id: int, parent: Path) -> None:
+    """Write a SKILL.md folder under PARENT, such as .claude/skills."""
+    store = open_store()
+    tell(f"Wrote {export_skill(store, store.skills.get(skill_id), parent)}")
+
+
+def _record(skill: Skill) -> dict[str, object]:
+    own = {"id": skill.id, "status": skill.status, "version": skill.version, "stale": bool(skill.stale)}
+    return own | asdict(skill.procedure) | {"proposal": skill.proposal and asdict(skill.proposal)}
+
+
+def _line(skill: Skill) -> str:
+    notes = " (new version proposed)" * bool(skill.proposal) + " (stale)" * bool(skill.stale)
+    return f"{skill.id:>4}  {skill.status:9} v{skill.version}  {skill.procedure.name}{notes}"

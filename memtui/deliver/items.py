@@ -1,0 +1,100 @@
+"""Everything that could go into a pack, as lines of Markdown, each with the reason for it."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from memtui.deliver.inert import inert
+from memtui.distill import ranking
+from memtui.distill.resume import Card
+from memtui.recall.memories import Match
+from memtui.records import Kind, Memory, Role, Scope
+from memtui.sources import registry
+from memtui.store import Store
+from memtui.text import day, one_line
+
+HOT_BYTES = 5_000
+
+_EXCHANGE_TURNS = 4
+_EXCHANGE = 400
+
+
+class Section(StrEnum):
+    """In the order of the text, each with its heading."""
+
+    PERSONA = "About the user"
+    RULES = "Standing rules"
+    TASK = "Relevant to this task"
+    NOTES = "Decisions and facts"
+    SKILLS = "Skills"
+    MAP = "Project map"
+    HOT = "Where work stands (quoted from raw history, not reviewed)"
+
+
+@dataclass(frozen=True)
+class Item:
+    key: str  # stays the same from pack to pack
+    section: Section
+    text: str
+    why: str
+
+
+def memory_line(memory: Memory) -> str:
+    asides = [f"instead of {memory.alternative}"] if memory.alternative not in memory.text else []
+    asides += [f"why: {memory.rationale}"] if memory.rationale not in memory.text else []
+    asides += [f"decided {day(memory.said_at)}"] if memory.kind is Kind.DECISION else []
+    return "- " + inert(memory.text + (f" ({'; '.join(asides)})" if asides else ""))
+
+
+def memory_items(memories: Sequence[Memory], for_task: Sequence[Match]) -> Iterator[Item]:
+    """Within each section the best come first: by relevance for the task's, and else by how often and lately said."""
+    for match in for_task:
+        yield Item(f"memory:{match.memory.id}", Section.TASK, memory_line(match.memory), match.why)
+    now, taken = time.time(), {match.memory.id for match in for_task}
+    for memory in sorted(
+        memories, key=lambda m: (m.kind is not Kind.CONSTRAINT, -round(ranking.standing(m, now), 2), -m.id)
+    ):
+        if memory.id not in taken:
+            is_rule = memory.kind not in (Kind.DECISION, Kind.FACT)
+            section = Section.PERSONA if memory.scope is Scope.GLOBAL else Section.RULES if is_rule else Section.NOTES
+            why = f"an approved {memory.kind}" + f", said {memory.times} times" * (memory.times > 1)
+            yield Item(f"memory:{memory.id}", section, memory_line(memory), why)
+
+
+def skill_items(store: Store, project_id: int) -> Iterator[Item]:
+    for skill in store.skills.deliverable(project_id):
+        line = f"{skill.procedure.name}: {one_line(skill.procedure.when, 160)} Steps: `memtui skills show {skill.id}`"
+        yield Item(f"skill:{skill.id}", Section.SKILLS, f"- {inert(line)}", "an approved Skill")
+
+
+def hot_items(store: Store, card: Card) -> Iterator[Item]:
+    """The resume card, part by part, then the last exchanges that it does not already quote."""
+    session = card.session
+    source = ", ".join(
+        filter(
+            None, [registry.title(session.agent), day(session.ended_at), session.branch and f"branch {session.branch}"]
+        )
+    )
+    parts = []
+    for name, lines in card.sections.items():
+        label, texts = f"{name} ({source})" if name == "Goal" else name, [line.text for line in lines]
+        if name in ("Files touched", "Plans"):
+            texts = [", ".join(texts)]
+        parts.append(Item(f"resume:{name.lower()}", Section.HOT, _bullet(label, texts), "part of the resume card"))
+    quoted = {line.turn_id for lines in card.sections.values() for line in lines}
+    last = [
+        turn
+        for turn in store.turns.of(session.id, [Role.HUMAN, Role.AGENT])[-_EXCHANGE_TURNS:]
+        if turn.id not in quoted
+    ]
+    if said := [f"{'User' if turn.role.is_human else 'Agent'}: {one_line(turn.text, _EXCHANGE)}" for turn in last]:
+        parts.append(Item("resume:exchanges", Section.HOT, _bullet("Last exchanges", said), "how the session ended"))
+    yield from parts
+
+
+def _bullet(label: str, texts: Sequence[str]) -> str:
+    if len(texts) == 1 and "\n" not in texts[0]:
+        return f"- {inert(f'{label}: {texts[0]}')}"
+    marks = "  > " if len(texts) == 1 else "  - "
+    return "\n".join([f"- {inert(label)}:", *(marks + inert(line) for text in texts for line in text.split("\n"))])

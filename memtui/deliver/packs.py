@@ -1,0 +1,144 @@
+"""A context pack: what an agent is told, within one budget. Only whole items are dropped, and each is reported."""
+
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from memtui.deliver import items
+from memtui.deliver.inert import inert
+from memtui.deliver.items import Item, Section
+from memtui.distill import resume
+from memtui.errors import MemtuiError
+from memtui.hook import marker
+from memtui.recall.memories import relevant
+from memtui.recall.service import SEARCH_FLOOR, Recall
+from memtui.records import Field, Project, Session, Status
+from memtui.store import Store
+from memtui.text import one_line, plural
+
+PINNED, DROPPED = "pinned", "dropped"
+SMALLEST_BUDGET = 50
+
+# The share of the budget that each section is sure of, in the order in which they then take what is left.
+_SHARES = {
+    Section.TASK: 0.2, Section.RULES: 0.25, Section.PERSONA: 0.1, Section.HOT: 0.25, Section.NOTES: 0.1,
+    Section.SKILLS: 0.05, Section.MAP: 0.05,
+}  # fmt: skip
+_MOST_FOR_A_TASK = 10
+
+
+@dataclass(frozen=True)
+class Order:
+    """What a pack is to hold."""
+
+    project: Project
+    budget: int
+    task: str = ""
+    resume_branch: str | None = None  # with a branch, or "" for the latest work, the pack has the hot layer
+    hand_off: Session | None = None  # the hot layer is this session's
+    sections: Collection[Section] = tuple(Section)
+    known: Collection[str] = ()  # keys of items that the agent has already
+
+
+@dataclass(frozen=True)
+class Pack:
+    project: str
+    budget: int
+    included: list[Item]
+    no_room: list[Item]
+    withheld: list[Item]  # for another reason, which is its `why`
+
+    @property
+    def text(self) -> str:
+        lines = [_opening(self.project)]
+        for section in Section:
+            if body := [item.text for item in self.included if item.section is section]:
+                lines += [_heading(section), *body]
+        return marker.wrap("\n".join(lines))
+
+    @property
+    def tokens(self) -> int:
+        return count_tokens(self.text)
+
+    def summary(self) -> str:
+        fits = f"{plural(len(self.included), 'item')}, about {self.tokens:,} of {self.budget:,} tokens"
+        return fits + (f"; {len(self.no_room):,} did not fit." if self.no_room else ".")
+
+
+def count_tokens(text: str) -> int:
+    """An estimate, and the one that Codex applies: every agent has another tokenizer."""
+    return math.ceil(len(text.encode()) / 4)
+
+
+def build_pack(store: Store, recall: Recall, order: Order) -> Pack:
+    choices = store.edits.of(order.project.id, Field.PACK_ITEM)
+    wanted, withheld = [], _stale(store, order.project.id)
+    for item in _candidates(store, recall, order):
+        if choices.get(item.key) == DROPPED or item.key in order.known:
+            withheld.append(
+                replace(item, why="the agent has it already" if item.key in order.known else "you dropped it")
+            )
+        elif item.section in order.sections:
+            wanted.append(replace(item, why="you pinned it") if choices.get(item.key) == PINNED else item)
+    pinned = [item for item in wanted if choices.get(item.key) == PINNED]
+    return replace(fit(order.project.name, wanted, order.budget, pinned), withheld=withheld)
+
+
+def fit(project: str, wanted: Sequence[Item], budget: int, pinned: Sequence[Item] = ()) -> Pack:
+    """`wanted` has each section's best first."""
+    if budget < SMALLEST_BUDGET:
+        raise MemtuiError(f"A pack needs a budget of {SMALLEST_BUDGET} tokens at least. Raise it.")
+    room = 4 * budget - len(marker.wrap(_opening(project)).encode())
+    spent = dict.fromkeys(Section, 0)
+    chosen: set[Item] = set()
+
+    def take(item: Item, share: float) -> None:
+        used = spent[item.section]
+        cost = len(f"{item.text}\n".encode()) + (0 if used else len(f"{_heading(item.section)}\n".encode()))
+        limit = min(share * room, items.HOT_BYTES if item.section is Section.HOT else room)
+        if item not in chosen and sum(spent.values()) + cost <= room and used + cost <= limit:
+            chosen.add(item)
+            spent[item.section] += cost
+
+    for item in [*pinned, *[item for item in wanted if item.section is Section.TASK][:1]]:
+        take(item, 1)
+    for shares in (_SHARES, dict.fromkeys(_SHARES, 1.0)):
+        for section, share in shares.items():
+            for item in (item for item in wanted if item.section is section):
+                take(item, share)
+    return Pack(project, budget, [i for i in wanted if i in chosen], [i for i in wanted if i not in chosen], [])
+
+
+def choose(store: Store, project_id: int, key: str, choice: str) -> None:
+    """Pin or drop an item in all of the project's packs, or with "" leave it to the budget again."""
+    with store.transaction():
+        store.edits.set(project_id, Field.PACK_ITEM, key, choice, store.changes.begin("Changed a pack"))
+
+
+def _candidates(store: Store, recall: Recall, order: Order) -> list[Item]:
+    project_id = order.project.id
+    ranked = (
+        [match for match in recall.memories(order.task, project_id) if not match.memory.stale] if order.task else []
+    )
+    found = list(
+        items.memory_items(store.memories.deliverable(project_id), relevant(ranked, SEARCH_FLOOR, _MOST_FOR_A_TASK))
+    )
+    found += items.skill_items(store, project_id)
+    card = resume.session_card(store, order.hand_off) if order.hand_off else None
+    if card is None and order.resume_branch is not None:
+        card = resume.resume_card(store, project_id, order.resume_branch)
+    return found + list(items.hot_items(store, card) if card else ())
+
+
+def _stale(store: Store, project_id: int) -> list[Item]:
+    stale = (memory for memory in store.memories.of(project_id, [Status.APPROVED]) if memory.stale)
+    return [Item(f"memory:{m.id}", Section.NOTES, items.memory_line(m), f"stale: {m.stale}") for m in stale]
+
+
+def _opening(project: str) -> str:
+    name = inert(one_line(project, 40)).encode()[:48].decode(errors="ignore")
+    return f"# Memory: {name}\n_What the user established in earlier sessions._"
+
+
+def _heading(section: Section) -> str:
+    return f"\n## {section}"

@@ -1,0 +1,56 @@
+"""The stretch of time that a question speaks of."""
+
+import calendar
+import re
+from datetime import datetime, timedelta
+
+Period = tuple[float, float]
+
+_MONTHS = [name.lower() for name in "January February March April May June July August September October November December".split()]  # fmt: skip  # noqa: SIM905
+_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
+_MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS)
+_DAY = r"(\d{1,2})(?:st|nd|rd|th)?"
+_NAMED = re.compile(
+    rf"(\b(?:in|on|of|during|since|last) )?(?:\b{_DAY} (?:of )?)?\b({_MONTH})\b(?: {_DAY}\b)?(?:,? ?(\d{{4}})\b)?"
+)
+_ISO = re.compile(r"\b(\d{4})-(\d\d)(?:-(\d\d))?\b")
+_AGO = re.compile(r"\b(?:(\d{1,3}|an?|two|three|few) (day|week|month)s? ago|(last|this|past) (week|month|year))\b")
+_DAYS_IN = {"day": 1, "week": 7, "month": 30, "year": 365}
+_COUNTS = {"a": 1, "an": 1, "two": 2, "three": 3, "few": 3}
+
+
+def period_in(question: str, now: datetime) -> Period | None:
+    try:
+        found = _period(question.lower(), now.replace(hour=0, minute=0, second=0, microsecond=0))
+        return (found[0].timestamp(), (found[0] + timedelta(found[1])).timestamp()) if found else None
+    except (ValueError, OverflowError):  # 31 February, or the year 0000
+        return None
+
+
+def _period(text: str, today: datetime) -> tuple[datetime, int] | None:
+    """Its first day, and its length in days."""
+    if found := _ISO.search(text):
+        return _day_or_month(int(found[1]), int(found[2]), found[3])
+    for found in _NAMED.finditer(text):
+        lead, day_before, name, day_after, year = found.groups()
+        if lead or day_before or day_after or year:  # "may" and "march" are also just words
+            month = [month[:3] for month in _MONTHS].index(name[:3]) + 1
+            return _day_or_month(int(year or today.year - (month > today.month)), month, day_before or day_after)
+    if found := re.search(r"\b(?:in|during) (20\d\d)\b", text):
+        return datetime(int(found[1]), 1, 1), 365
+    if found := _AGO.search(text):
+        length = _DAYS_IN[found[2] or found[4]]
+        if found[3]:
+            back = length * (2 if found[3] == "last" else 1)
+            return today - timedelta(back), back + 1
+        return today - timedelta(length * (_COUNTS.get(found[1]) or int(found[1])) + length // 2), length
+    if found := re.search(
+        rf"\b(?:yesterday|last night|(today|this morning)|(?:on|last) ({'|'.join(_WEEKDAYS)}))\b", text
+    ):
+        back = (today.weekday() - _WEEKDAYS.index(found[2])) % 7 or 7 if found[2] else 0 if found[1] else 1
+        return today - timedelta(back), 1
+    return None
+
+
+def _day_or_month(year: int, month: int, day: str | None) -> tuple[datetime, int]:
+    return datetime(year, month, int(day or 1)), 1 if day else calendar.monthrange(year, month)[1]

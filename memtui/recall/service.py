@@ -1,0 +1,37 @@
+"""Recall for any front: from the sidecar if one runs, since it has the vectors in memory, and else in this process."""
+
+from typing import Any
+
+from memtui.hook import client
+from memtui.inference.models import Models
+from memtui.recall.memories import Match, rank_memories
+from memtui.recall.turn_index import TurnIndex
+from memtui.recall.turns import Gates, search_turns
+from memtui.records import Status, Turn
+from memtui.store import Store
+
+SEARCH_FLOOR = 0.15  # someone who searches wants to see more than an agent should be told unasked
+
+
+class Recall:
+    def __init__(self, store: Store, models: Models | None = None, *, patience: float = 5.0) -> None:
+        """With no `models` and no sidecar, keywords answer alone. `patience` is for the sidecar, in seconds."""
+        self._store, self._models, self._patience = store, models, patience
+        self._indexes: dict[int | None, TurnIndex] = {}
+
+    def turns(self, query: str, project_id: int | None, count: int) -> list[Turn]:
+        answer: Any = client.ask("turns", self._patience, text=query, project_id=project_id, count=count)
+        if answer is not None:
+            return self._store.turns.many(answer["ids"])
+        index = self._indexes.setdefault(project_id, TurnIndex(project_id))
+        return search_turns(self._store, self._models, index, query, project_id, Gates(count))
+
+    def memories(
+        self, query: str, project_id: int | None, statuses: tuple[Status, ...] = (Status.APPROVED,)
+    ) -> list[Match]:
+        """All of them, ranked."""
+        memories = {memory.id: memory for memory in self._store.memories.of(project_id, statuses)}
+        answer: Any = client.ask("memories", self._patience, text=query, project_id=project_id, statuses=statuses)
+        if answer is None:
+            return rank_memories(self._store, self._models, query, list(memories.values()))
+        return [Match(memories[key], score, why) for key, score, why in answer["ranked"] if key in memories]

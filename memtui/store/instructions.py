@@ -1,0 +1,7 @@
+"""What agents' own memory files hold."""
+
+from memtui.store.tables import Tables
+
+
+class Instructions(Tables):
+    pass

@@ -1,0 +1,7 @@
+"""The Wiki's tables."""
+
+from memtui.store.tables import Tables
+
+
+class Wiki(Tables):
+    pass
