@@ -1,7 +1,14 @@
 """The `memtui` command."""
 
+import sys
+
 
 def main() -> None:
+    if sys.argv[1:2] == ["hook"]:  # before click, which is slow to import and exits 2 ("block") on a usage error
+        from memtui.deliver.hooks import run
+
+        run(sys.argv[2:])
+        return
     from memtui.cli import memtui
 
     memtui(prog_name="memtui")

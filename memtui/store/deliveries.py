@@ -23,6 +23,24 @@ class Deliveries(Tables):
         )
         return [Delivery(*row) for row in rows]
 
+    def to_agent(self, agent: str, project_id: int | None, limit: int) -> list[Delivery]:
+        rows = self._db.execute(
+            "SELECT at, agent, context, channel, item, why FROM deliveries"
+            " WHERE agent = ?1 AND (?2 IS NULL OR project_id = ?2) ORDER BY id DESC LIMIT ?3",
+            (agent, project_id, limit),
+        )
+        return [Delivery(*row) for row in rows]
+
+    def occasions(self, project_id: int | None, limit: int) -> dict[int, str]:
+        """The latest turns that a trigger could have met, each with its session's folder."""
+        rows = self._db.execute(
+            "SELECT turns.id, cwd FROM turns JOIN sessions ON sessions.id = session_id"
+            " WHERE (?1 IS NULL OR project_id = ?1) AND (role = 'human' OR action IN ('shell', 'edit', 'read'))"
+            " ORDER BY at DESC, turns.id DESC LIMIT ?2",
+            (project_id, limit),
+        )
+        return {row[0]: row[1] for row in rows}
+
     def kept_exports(self) -> list[KeptExport]:
         return [KeptExport(*row) for row in self._db.execute("SELECT * FROM kept_exports ORDER BY path")]
 

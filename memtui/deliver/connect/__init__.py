@@ -1,0 +1,1 @@
+"""Setting an agent up to use memtui, and undoing that."""
