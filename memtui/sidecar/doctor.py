@@ -11,7 +11,7 @@ from memtui.errors import MemtuiError
 from memtui.hook import locations
 from memtui.records import Bookmark
 from memtui.sidecar.status import Standing, standing
-from memtui.sources import discovery, ingest
+from memtui.sources import discovery, ingest, jsonl
 from memtui.sources.discovery import Log, Survey
 from memtui.sources.protocol import Source
 from memtui.sources.registry import SOURCES
@@ -55,7 +55,12 @@ def examine(store: Store) -> Report:
         cause, _, remedy = str(error).rstrip(".").rpartition(". ")
         return Report([], [Finding("Settings", cause, remedy)])
     now, logs = standing(store, settings, scan=False), list(survey.logs.values())
-    findings = [*_skipped(survey, now.problems), *_choices(store, settings), *_machinery(store, now, logs)]
+    findings = [
+        *_skipped(survey, now.problems),
+        *_torn(store, logs),
+        *_choices(store, settings),
+        *_machinery(store, now, logs),
+    ]
     agents = [_agent(source, logs, now, settings) for source in SOURCES]
     return Report(agents, sorted(findings, key=lambda finding: not finding.is_fault))
 
@@ -81,6 +86,13 @@ def _skipped(survey: Survey, problems: list[Bookmark]) -> Iterator[Finding]:
             yield Finding(path, cause, remedy or "move it away")
     for path in survey.strangers:
         yield Finding(path, "in no format that memtui knows", "write it as plain JSONL: see docs/agents.md", False)
+
+
+def _torn(store: Store, logs: list[Log]) -> Iterator[Finding]:
+    stamps = {mark.path: mark.stamp for mark in store.bookmarks.with_state(jsonl.TORN)}
+    for log in logs:
+        if stamps.get(ingest.bookmark_name(log)) == log.stamp:
+            yield Finding(log.name, "its last line is unfinished", "nothing; it is read once it is whole", False)
 
 
 def _choices(store: Store, settings: Settings) -> Iterator[Finding]:

@@ -15,7 +15,7 @@ from contextlib import suppress
 import watchfiles
 
 from memtui.config import WatchSettings
-from memtui.sources import discovery
+from memtui.sources import discovery, ingest
 from memtui.sources.discovery import Log, Survey
 from memtui.store import Store
 
@@ -84,6 +84,8 @@ class _Watch:
         """With `again`, unchanged logs are reported too, so that one that was locked or unreadable is retried."""
         started, is_first = time.monotonic(), not self._surveyed
         self._learn_projects()
+        with suppress(sqlite3.Error):
+            ingest.drop_stale_problems(self._store)
         missing = _missing(self._missing)  # before the walk too, or one that appears during it would be overlooked
         survey = Survey(self._settings).everywhere(self._projects)
         self._logs = {} if again else {name: log for name, log in self._logs.items() if name in survey.logs}

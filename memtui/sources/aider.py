@@ -10,7 +10,7 @@ from pathlib import Path
 from memtui.records import Bookmark, Conversation, Role
 from memtui.sources import documents, fields
 from memtui.sources.places import Place, configured
-from memtui.sources.protocol import Page, Reader
+from memtui.sources.protocol import Page, Reader, UnreadableError
 from memtui.sources.transcript import Transcript
 
 _NAME = ".aider.chat.history.md"
@@ -36,6 +36,8 @@ class Aider(Reader):
     def read(self, path: Path, mark: Bookmark) -> Iterator[Page]:
         pieces = _HEADER.split(documents.text(path))
         starts, bodies = pieces[1::2], pieces[2::2]
+        if not starts and pieces[0].strip():
+            raise UnreadableError("it has no line `# aider chat started at`", "put back the one that Aider wrote")
         is_same_file = starts[mark.offset : mark.offset + 1] == [mark.head]
         for number in range(mark.offset if is_same_file else 0, len(starts)):
             mark.offset, mark.head = number, starts[number]

@@ -28,14 +28,14 @@ class ChatSessions(Reader):
         ]
 
     def recognises(self, path: Path) -> bool:
-        if path.suffix == ".jsonl":
+        if path.suffix.lower() == ".jsonl":
             return any("requests" in fields.record(entry.get("v")) for entry in jsonl.opening(path))
         # Any file may end in .json, credentials too: open only what is named as a chat is.
         is_named_so = path.parent.name.lower().endswith("chatsessions") or path.match("????????-????-*-*-*.json")
         return is_named_so and "requests" in fields.record(documents.beside(path))
 
     def read(self, path: Path, mark: Bookmark) -> Iterator[Page]:
-        chat = _replay(jsonl.whole(path, mark), mark) if path.suffix == ".jsonl" else documents.load(path)
+        chat = _replay(jsonl.whole(path, mark), mark) if path.suffix.lower() == ".jsonl" else documents.load(path)
         chat = fields.record(chat)
         talk = Conversation(fields.string(chat.get("sessionId")) or path.stem)
         talk.cwd, talk.title = documents.workspace_folder(path.parent.parent), fields.string(chat.get("customTitle"))

@@ -8,6 +8,7 @@ import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from memtui.records import Bookmark, Conversation, NewTurn, Role
@@ -57,7 +58,7 @@ class Transcripts(Reader):
         return [Place(configured("CURSOR_CONFIG_DIR", "~/.cursor") / "projects", "*/agent-transcripts/**")]
 
     def recognises(self, path: Path) -> bool:
-        if path.suffix == ".txt":
+        if path.suffix.lower() == ".txt":
             return "agent-transcripts" in path.parts
         return any("role" in each and "content" in fields.record(each.get("message")) for each in jsonl.opening(path))
 
@@ -67,7 +68,7 @@ class Transcripts(Reader):
         talk = Conversation(path.parent.parent.name if delegated else path.stem, _folder_named(_slug(slug)))
         chat = _Chat(talk, path.stat().st_mtime, delegated=delegated)
         chat.helper = path.stem if delegated else ""
-        if path.suffix == ".txt":
+        if path.suffix.lower() == ".txt":
             _plain_text(documents.text(path), chat)
         else:
             for record in jsonl.whole(path, mark):
@@ -157,13 +158,21 @@ def _bubble(bubble: Record, chat: _Chat) -> None:
 
 
 def _workspace_of(chat: str, storage: Path) -> str:
-    """The folder whose own database lists the chat. The one used last is the likeliest."""
-    for path in sorted(storage.glob("*/state.vscdb"), key=os.path.getmtime, reverse=True):
-        with suppress(sqlite3.Error, OSError), ForeignDatabase(path) as db:
-            listed = fields.at(db.row("ItemTable", "key", "composer.composerData").get("value"), "allComposers")
-            if any(each.get("composerId") == chat for each in fields.records(listed)):
-                return documents.workspace_folder(path.parent)
+    """The folder whose own database lists the chat."""
+    for workspace in storage.iterdir() if storage.is_dir() else ():
+        path = f"{workspace}/state.vscdb"
+        with suppress(sqlite3.Error, OSError):
+            written = os.path.getmtime(f"{path}-wal" if os.path.exists(f"{path}-wal") else path)
+            if chat in _chats_in(path, written):
+                return documents.workspace_folder(workspace)
     return ""
+
+
+@lru_cache(maxsize=4096)
+def _chats_in(path: str, _written: float) -> frozenset[str]:
+    with ForeignDatabase(Path(path)) as db:
+        listed = fields.at(db.row("ItemTable", "key", "composer.composerData").get("value"), "allComposers")
+    return frozenset(fields.string(each.get("composerId")) for each in fields.records(listed))
 
 
 def _slug(path: str) -> str:

@@ -33,13 +33,13 @@ class GeminiCli(JsonlReader):
         return "projectHash" in record and "sessionId" in record
 
     def recognises(self, path: Path) -> bool:
-        if path.suffix == ".json":
+        if path.suffix.lower() == ".json":
             return self.is_mine(fields.record(documents.beside(path)))
         return super().recognises(path)
 
     def read(self, path: Path, mark: Bookmark) -> Iterator[Page]:
         project = next((above.parent for above in path.parents if above.name == "chats"), path.parent)
-        for page in self._document(path) if path.suffix == ".json" else super().read(path, mark):
+        for page in self._document(path) if path.suffix.lower() == ".json" else super().read(path, mark):
             page.conversation.cwd = _project_root(project) or page.conversation.cwd
             page.is_cwd = lambda folder: hashlib.sha256(folder.encode()).hexdigest() == project.name
             yield page

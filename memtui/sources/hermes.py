@@ -62,12 +62,12 @@ class SessionFiles(Reader):
         return [Place(_home() / "sessions"), Place(_home() / "profiles", "*/sessions")]
 
     def recognises(self, path: Path) -> bool:
-        if path.suffix == ".jsonl":
+        if path.suffix.lower() == ".jsonl":
             return any(record.get("role") == "session_meta" for record in jsonl.opening(path))
         return {"session_id", "messages"} <= fields.record(documents.beside(path)).keys()
 
     def read(self, path: Path, mark: Bookmark) -> Iterator[Page]:
-        if path.suffix == ".jsonl":
+        if path.suffix.lower() == ".jsonl":
             messages = list(jsonl.whole(path, mark))
             head = messages[0] if messages else {}
         else:

@@ -15,6 +15,7 @@ from memtui.store import Store
 
 UNREADABLE = "cannot be read"  # how the problem begins of a log that was set aside whole
 EXCLUDED = "excluded"  # in a bookmark's state: the exclusions under which some of the log was passed over
+_TURNS_AT_ONCE = 1000
 
 
 def unread(store: Store, logs: Iterable[Log]) -> list[Log]:
@@ -39,11 +40,12 @@ def read_log(store: Store, log: Log) -> Iterator[float]:
         for page in log.reader.read(log.path, mark):
             clean(page)
             project_id = _project(store, log, page, mark)
-            with store.transaction():
-                if project_id:
-                    _store(store, agent, page, project_id)
-                if page.progress is not None:
-                    store.bookmarks.save(mark)
+            for part in _parts(page):
+                with store.transaction():
+                    if project_id:
+                        _store(store, agent, part, project_id)
+                    if part.progress is not None:
+                        store.bookmarks.save(mark)
             if page.progress is not None:
                 yield page.progress
     except sqlite3.Error:
@@ -74,6 +76,14 @@ def _reason(error: Exception) -> str:
         return f"{error.strerror}; give your user access to it"
     cause = redact(str(error))[:200].encode(errors="replace").decode()
     return cause if isinstance(error, UnreadableError) else f"{cause}; upgrade memtui, or move the file away"
+
+
+def _parts(page: Page) -> Iterator[Page]:
+    """A log that is read whole can be one huge page, and hooks wait while a transaction lasts."""
+    starts = range(0, len(page.turns), _TURNS_AT_ONCE) or range(1)
+    for start in starts[:-1]:
+        yield Page(page.conversation, page.turns[start : start + _TURNS_AT_ONCE], progress=None)
+    yield replace(page, turns=page.turns[starts[-1] :])
 
 
 def _project(store: Store, log: Log, page: Page, mark: Bookmark) -> int | None:

@@ -17,6 +17,7 @@ from memtui.sources.redaction import redact
 from memtui.sources.transcript import Transcript
 
 LONGEST_LINE = 32 * 2**20
+TORN = "torn"  # in the state of a bookmark whose log ends in half a line
 _PAGE_BYTES = 4 * 2**20  # bounds both memory and the time that the write lock is held
 _BUFFER_BYTES = 2**17
 _FINGERPRINT_BYTES = 1024
@@ -144,6 +145,7 @@ def _open(path: Path, offset: int = 0) -> BinaryIO:
 
 def _records(log: BinaryIO, mark: Bookmark) -> Iterator[Record]:
     """Each record, moving `mark` along. A torn last line is left for the next pass."""
+    mark.state.pop(TORN, None)
     while line := log.readline(LONGEST_LINE):
         length = len(line)
         if length == LONGEST_LINE and not line.endswith(b"\n"):
@@ -158,6 +160,8 @@ def _records(log: BinaryIO, mark: Bookmark) -> Iterator[Record]:
             yield found
             continue
         if not line.endswith(b"\n"):
+            if found:
+                mark.state[TORN] = "yes"
             return
         if found:
             skip_line(mark, f"at byte {mark.offset} {found}")

@@ -38,7 +38,7 @@ def editor_data() -> list[Path]:
 
 @cache
 def name_pattern(names: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile("|".join(map(fnmatch.translate, names)))
+    return re.compile("|".join(map(fnmatch.translate, names)), re.IGNORECASE)
 
 
 class Walk:

@@ -33,3 +33,8 @@ def test_a_history_whose_line_ends_were_trimmed_is_still_read(world):
     lines = ["# aider chat started at 2026-03-01 09:00:00", "#### hello", "", "```", "#### in a fence", "```"]
     (world.home / ".aider.chat.history.md").write_text("\r\n".join(lines), encoding="utf-8-sig")
     assert Reading(world).typed == ["hello"]
+
+
+def test_a_history_with_no_session_in_it_is_reported(world):
+    (world.home / ".aider.chat.history.md").write_text("#### hello  \n")
+    assert "it has no line `# aider chat started at`" in Reading(world).problems[0]

@@ -29,6 +29,11 @@ def test_a_session_is_unwrapped_and_its_fork_doubles_nothing(world):
     assert (read.calls, read.sessions[0].cwd) == ([("shell", "pytest", True)], "/work/shop")
 
 
+def test_a_long_document_is_stored_whole(world):
+    save(world, "a", [message("user", f"item {number}") for number in range(2001)])
+    assert Reading(world).typed == [f"item {number}" for number in range(2001)]
+
+
 def test_a_document_caught_half_written_is_read_at_the_next_pass(world):
     path = save(world, "a", [message("user", "hello")])
     whole = path.read_bytes()

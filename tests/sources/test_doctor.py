@@ -12,7 +12,7 @@ def test_the_doctor_shows_what_was_found_and_what_is_still_to_read(world, shop):
 
 def test_each_thing_that_was_skipped_has_its_cause_and_remedy(world, shop):
     world.settings('[watch]\nfolders = ["~/logs", "~/typo"]\nexclude_agents = ["pi"]\nexclude_projects = ["/private"]')
-    world.claude(shop).append(b"oops\n")
+    world.claude(shop).append(b'oops\n{"type": "us')
     world.claude("/private").user("hello")
     add_lines(world.home / "logs/prices.jsonl", {"price": 3})
     damaged = add_lines(world.home / ".hermes/state.db", "not a database" * 100)
@@ -23,6 +23,7 @@ def test_each_thing_that_was_skipped_has_its_cause_and_remedy(world, shop):
         "~/typo\n  is in watch.folders, but does not exist",
         "~/logs/prices.jsonl\n  in no format that memtui knows",
         "1 bad line skipped",
+        "its last line is unfinished",
         "1 log left out for /private",
         "excluded by watch.exclude_agents",
         "2 things to mend.",
