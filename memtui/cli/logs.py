@@ -48,7 +48,7 @@ def sync_command(logs_only: bool, extra: tuple[Path, ...], as_json: bool) -> Non
     now, pending = standing(store, settings, scan=False), sum(store.memories.count_by_project(Status.PENDING).values())
     if as_json:
         say_json({"logs": logs, "read": read, "pending": pending, "backlog": now.backlog})
-    tell(f"Read {read:,} of {plural(logs, 'log')}; the rest had nothing new. {pending:,} to review.")
+    tell(f"Found {plural(logs, 'log')}, {read:,} with something new. {pending:,} to review.")
     if not logs_only and not now.has_embedder:
         tell("Nothing can be proposed until the embedder is here: run `memtui models pull`.")
     if problems := len(now.problems) + len(now.failures) + len(survey.walk.refused):
