@@ -13,13 +13,14 @@ from memtui.codegraph import lookup
 from memtui.codegraph.mentions import mentions
 from memtui.codegraph.source import read_text
 from memtui.errors import MemtuiError
-from memtui.records import Memory, Scope, Status
+from memtui.records import Memory, Scope, Skill, Status
 from memtui.store import Store
 from memtui.store.anchors import Owner
 from memtui.store.code_records import Anchor, AnchorKind, CodeFile, Symbol, SymbolKind
 
 _MOST_NEIGHBOURS = 300
 _LIKE_ENOUGH = 0.5
+_LIVING = (Status.APPROVED, Status.PENDING)
 _UNNAMED = (SymbolKind.TEST, SymbolKind.TARGET)
 
 
@@ -57,16 +58,14 @@ def reanchor(store: Store, memory_id: int) -> Memory:
 def keep_despite_change(store: Store, memory_id: int, change_id: int | None = None) -> Memory:
     """The user says that a stale memory is still true. What is gone now will not make it stale again."""
     memory = store.memories.get(memory_id)
-    if memory.stale:
-        with store.transaction():
-            change_id = change_id or store.changes.begin("Kept")
-            waive(store, memory.project_id, _of_memory(store, memory).owner, change_id)
-            store.code.anchors.lift_stale(memory_id, change_id)
+    _keep(store, memory.project_id, _of_memory(store, memory), change_id)
     return store.memories.get(memory_id)
 
 
-def waive(store: Store, project_id: int, owner: Owner, change_id: int) -> None:
-    store.code.anchors.waive(owner, _Index(store, project_id).tie(owner), change_id)
+def keep_skill_despite_change(store: Store, skill_id: int, change_id: int | None = None) -> Skill:
+    skill = store.skills.get(skill_id)
+    _keep(store, skill.project_id, _of_skill(store, skill), change_id)
+    return store.skills.get(skill_id)
 
 
 def memories_about(store: Store, project_id: int, symbol: Symbol) -> list[Memory]:
@@ -78,19 +77,33 @@ def memories_about(store: Store, project_id: int, symbol: Symbol) -> list[Memory
             return any(f"/{symbol.path}".endswith(f"/{mention.name}") for mention in named)
         return any(symbol in _symbols(store, project_id, mention.kind, mention.name) for mention in named)
 
-    living = store.memories.of(project_id, [Status.APPROVED, Status.PENDING])
+    living = store.memories.of(project_id, _LIVING)
     return [memory for memory in living if symbol.name in memory.text and names_it(memory)]
 
 
 def _texts(store: Store, project_id: int) -> Iterator[Anchored]:
-    for memory in store.memories.of(project_id, [Status.APPROVED, Status.PENDING]):
+    for memory in store.memories.of(project_id, _LIVING):
         if memory.project_id == project_id:
             yield _of_memory(store, memory)
+    yield from (_of_skill(store, skill) for skill in store.skills.of(project_id, _LIVING))
 
 
 def _of_memory(store: Store, memory: Memory) -> Anchored:
     owner, set_stale = Owner("memory", memory.id, memory.text), partial(store.memories.set_stale, memory.id)
     return Anchored(owner, memory.stale, set_stale, memory.scope is Scope.PROJECT)
+
+
+def _of_skill(store: Store, skill: Skill) -> Anchored:
+    """A Skill rests on the commands that it runs."""
+    commands = "\n".join(f"`{command}`" for command in (*skill.procedure.steps, skill.procedure.validation))
+    return Anchored(Owner("skill", skill.id, commands), skill.stale, partial(store.skills.set_stale, skill.id))
+
+
+def _keep(store: Store, project_id: int, text: Anchored, change_id: int | None) -> None:
+    if text.stale:
+        gone = _Index(store, project_id).tie(text.owner)
+        with store.transaction():
+            store.code.anchors.waive(text.owner, gone, change_id or store.changes.begin("Kept"))
 
 
 def _review(index: "_Index", text: Anchored) -> None:

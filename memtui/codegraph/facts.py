@@ -6,7 +6,7 @@ from msgspec import Struct, field
 
 from memtui.store.code_records import EdgeKind, SymbolKind
 
-VERSION = 1  # raise it when parsing or resolving changes, and every file is read again
+VERSION = 2  # raise it when parsing or resolving changes, and every file is read again
 END = 2**31
 
 
@@ -23,6 +23,7 @@ class Op(IntEnum):
     ELEMENT = auto()  # what iterating over its part, or unwrapping it, gives
     UNPACK = auto()  # item `number` of its part
     ENTER = auto()  # what `with` gives
+    PASSED = auto()  # what a callback is given: its part is called with the callback as argument `number`
     IMPORT = auto()  # the module called `name`
     OBJECT = auto()  # the object literal that starts at `number`
     SELF = auto()
@@ -101,7 +102,7 @@ class Definition(Struct, array_like=True, gc=False):
     home: int = 0  # the scope that it stands in
     scope: int = -1  # the scope that it opens
     alias: Expr | None = None  # what it stands for when it is used as a type
-    parameters: list[Expr] | None = None  # their types, where overloads are told apart by them
+    parameters: list[Expr] | None = None  # their types, for overloads and for callbacks
     variadic: bool = False
 
 

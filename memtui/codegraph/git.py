@@ -81,9 +81,9 @@ def changed_lines(root: Path, base: str) -> dict[str, list[range]]:
     return changed
 
 
-def removed_definitions(root: Path, base: str) -> set[str]:
+def removed_definitions(root: Path, base: str) -> list[str]:
     """The names that follow a defining keyword on the lines that were taken out since `base`."""
-    return set(_REMOVED_DEFINITION.findall(_diff(root, base)))
+    return sorted(set(_REMOVED_DEFINITION.findall(_diff(root, base))))
 
 
 def lines_naming(root: Path, words: Sequence[str]) -> dict[str, list[int]]:

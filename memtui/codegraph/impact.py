@@ -51,13 +51,18 @@ class Impact:
     def test_files(self) -> list[str]:
         return sorted({symbol.path for symbol in self.tests})
 
+    @property
+    def roots(self) -> list[Symbol]:
+        """The changed symbols that lead somewhere, or all if none does."""
+        leading = {step.before.symbol.id for step in self.reached if step.before}
+        return [symbol for symbol in self.changed if symbol.id in leading] or self.changed
+
     def tree(self) -> Iterator[tuple[int, Reached]]:
-        """Depth first, each with its distance. Members of a changed class or file show only if they lead somewhere."""
+        """Depth first, each with its distance."""
         following: dict[int, list[Reached]] = {}
         for step in self.reached:
             following.setdefault(step.before.symbol.id if step.before else 0, []).append(step)
-        roots = [symbol for symbol in self.changed if symbol.id in following] or self.changed
-        waiting = [(0, Reached(symbol, "", symbol.line, None)) for symbol in reversed(roots)]
+        waiting = [(0, Reached(symbol, "", symbol.line, None)) for symbol in reversed(self.roots)]
         while waiting:
             yield (top := waiting.pop())
             waiting += [(top[0] + 1, step) for step in reversed(following.get(top[1].symbol.id, []))]

@@ -14,11 +14,11 @@ import msgspec
 from memtui.codegraph import anchors, git
 from memtui.codegraph.facts import ALIASES_KEY, VERSION, Facts
 from memtui.codegraph.languages import language_of
-from memtui.codegraph.listing import Listed, list_files, project_root
+from memtui.codegraph.listing import Listed, folders_of, list_files, project_root
 from memtui.codegraph.parse.messages import Parsed, Request
 from memtui.codegraph.parse.pool import parse_files
 from memtui.codegraph.resolve.edges import Resolver
-from memtui.codegraph.resolve.sources import Sources, folders_of
+from memtui.codegraph.resolve.sources import Sources
 from memtui.records import Project
 from memtui.store import Store
 from memtui.store.code_records import CodeFile

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -56,6 +56,15 @@ def list_files(root: Path) -> list[Listed]:
         if stat.S_ISREG(status.st_mode) and path.isprintable() and os.path.dirname(full) not in linked:
             listed.append(Listed(path, status.st_size, f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"))
     return listed
+
+
+def folders_of(paths: Iterable[str]) -> set[str]:
+    """Every folder above these paths, the root being empty."""
+    folders = {""}
+    for path in paths:
+        while (path := os.path.dirname(path)) not in folders:
+            folders.add(path)
+    return folders
 
 
 def is_ignored(root: Path, path: str) -> bool:

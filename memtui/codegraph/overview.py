@@ -38,11 +38,13 @@ class ProjectMap:
 def project_map(store: Store, project_id: int) -> ProjectMap:
     """Empty if the project has not been indexed."""
     files = [file for file in store.code.files(project_id) if file.lines and file.language in tuple(Language)]
-    used = [(symbol, users) for symbol, users in store.code.symbols.most_used(project_id, 5 * _SYMBOLS)]
+    used = store.code.symbols.most_used(project_id, 5 * _SYMBOLS)
     return ProjectMap(
         dict(Counter(file.language for file in files).most_common()),
         _main_folders([file.path for file in files]),
-        [(symbol, users) for symbol, users in used if not is_test(symbol)][:_SYMBOLS],
+        [(symbol, users) for symbol, users in used if symbol.name == symbol.qualified and not is_test(symbol)][
+            :_SYMBOLS
+        ],
         store.code.commits(project_id, _COMMITS),
     )
 

@@ -1,4 +1,4 @@
-"""What each memory, or other text, names in the code."""
+"""What each memory, or Skill, names in the code."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -6,11 +6,12 @@ from typing import NamedTuple
 from memtui.store.code_records import Anchor, AnchorKind
 from memtui.store.tables import Tables, digest
 
+_TABLES = {"memory": "memories", "skill": "skills"}
 _OWNED = "owner_kind = ? AND owner_id = ? AND wording = ?"
 
 
 class Owner(NamedTuple):
-    """A text with anchors: its kind is "memory", say, and its id that memory's."""
+    """A text with anchors: a "memory" or a "skill", by its id."""
 
     kind: str
     id: int
@@ -36,13 +37,11 @@ class Anchors(Tables):
         )
 
     def waive(self, owner: Owner, anchors: Iterable[Anchor], change_id: int) -> None:
+        """The owner holds without these anchors, and is no longer stale. Undo takes back both."""
         query = f"SELECT id FROM anchors WHERE {_OWNED} AND kind = ? AND name = ?"
         ids = [row[0] for a in anchors for row in self._db.execute(query, (*_key(owner), a.kind, a.name))]
         self._overwrite(change_id, "anchors", ids, waived=True)
-
-    def lift_stale(self, memory_id: int, change_id: int) -> None:
-        """As a part of a change, so that undo makes the memory stale again."""
-        self._overwrite(change_id, "memories", [memory_id], stale="")
+        self._overwrite(change_id, _TABLES[owner.kind], [owner.id], stale="")
 
 
 def _key(owner: Owner) -> tuple[str, int, int]:

@@ -106,6 +106,11 @@ class Code(Tables):
         query = "SELECT value FROM places WHERE project_id = ? AND kind = 'checkout'"
         return [row[0] for row in self._db.execute(query, (project_id,))]
 
+    def latest_folders(self, since: float) -> list[tuple[int, str]]:
+        """The projects with a session since then, the most recent first, each with that session's folder."""
+        query = "SELECT project_id, cwd, max(ended_at) AS at FROM sessions GROUP BY 1 HAVING at > ? ORDER BY at DESC"
+        return [(row[0], row[1]) for row in self._db.execute(query, (since,))]
+
     def edited_paths(self, project_id: int, file_name: str) -> list[tuple[int, str, int, float, list[str]]]:
         """The edits that touch a file of this name: session, its folder, turn, time, and the paths as logged."""
         rows = self._db.execute(

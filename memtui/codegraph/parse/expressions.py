@@ -48,6 +48,7 @@ _LITERALS = {
     "class_literal": "Class",
 }
 _COLLECTORS = frozenset({"list", "set", "frozenset", "tuple", "sorted", "reversed", "iter", "deque"})
+_STRING = wrap(Op.INSTANCE, Expr(Op.NAME, "String"))
 _RUST_ROOTS = ("self", "super", "crate")
 
 
@@ -90,6 +91,18 @@ class Expressions:
         if call.type == "macro_invocation":
             return Expr(called.op, f"{called.name}!", called.parts)
         return called.parts[0] if called.op is Op.INDEX and call.type == "object_creation_expression" else called
+
+    def passed(self, parameter: Node) -> Expr:
+        """The value of a callback's parameter, which follows from the call that the callback is an argument of."""
+        while parameter.parent and parameter.parent.type.endswith("_parameter"):
+            parameter = parameter.parent
+        listed = parameter.parent if parameter.parent and parameter.parent.type.endswith("_parameters") else None
+        callback = (listed or parameter).parent
+        arguments = callback.parent if callback else None
+        if not (callback and arguments and arguments.parent and arguments.type in ("arguments", "argument_list")):
+            return UNKNOWN
+        given = Expr(Op.PASSED, "", (self.called(arguments.parent),), children(arguments).index(callback))
+        return Expr(Op.UNPACK, "", (given,), children(listed).index(parameter) if listed else 0)
 
     def called_in_macro(self, name: Node) -> Expr:
         """The arguments of a Rust macro are bare tokens, so `a.b` and `a::b` are put together here."""
@@ -151,7 +164,9 @@ class Expressions:
             case "map_type":
                 return generic("dict", *each(parts))
             case "function_type":
-                return generic("Callable", *each(parts[-1:]))
+                given = children(node.child_by_field_name("parameters"))
+                types = (self.read(part.child_by_field_name("type"), True) for part in given)
+                return generic("Callable", generic("tuple", *types, UNKNOWN, UNKNOWN), *each(parts[-1:]))
             case "conditional_expression" if self._language is Language.PYTHON:
                 return wrap(Op.EITHER, *each(parts[::2]))
             case "ternary_expression" | "conditional_expression":
@@ -160,13 +175,15 @@ class Expressions:
                 return wrap(Op.EITHER, *each(parts))
             case "binary_operator" | "binary_expression":
                 operator = text(node.child_by_field_name("operator"))
+                if operator == "+" and _STRING in each(parts):
+                    return _STRING
                 return wrap(Op.EITHER, *each(parts)) if operator in ("||", "??", "|") else UNKNOWN
             case "as_expression":
                 return self.instance(parts[1]) if len(parts) > 1 else self.read(parts[0])
             case "try_expression":
                 return wrap(Op.ELEMENT, self.read(parts[0]))
             case "assignment" | "assignment_expression":
-                return self.read(node.child_by_field_name("right"))
+                return self.read(parts[0] if "function" in parts[-1].type else parts[-1])
             case "struct_specifier":
                 return self.read(node.child_by_field_name("name"))
         return UNKNOWN

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from memtui.codegraph import facts
 from memtui.codegraph.facts import END, UNKNOWN, Binding, Definition, Expr, Facts, Op, Scope, ScopeKind, Site, wrap
-from memtui.codegraph.languages import Language
+from memtui.codegraph.languages import ECMASCRIPT, Language
 from memtui.codegraph.parse import patterns
 from memtui.codegraph.parse.expressions import Expressions, callee
 from memtui.codegraph.parse.grammars import Captures, children, grammar, text
@@ -233,7 +233,7 @@ class _Extraction:
             if key in captures:
                 value = self._read(captures[key])
                 return wrap(op, value) if op else value
-        return UNKNOWN
+        return self._expressions.passed(captures["passed"]) if "passed" in captures else UNKNOWN
 
     def _receiver(self) -> Expr | None:
         """The value of a function's first parameter, if the function is a method."""
@@ -255,6 +255,10 @@ class _Extraction:
             self._facts.scopes[0].fields["default" if target == _EXPORTS[1] else target.name] = [binding]
         elif holder in _RECEIVERS and (owner := self._enclosing(*_HOLDERS) or self._enclosing(ScopeKind.FUNCTION)):
             owner.fields.setdefault(target.name, []).append(binding)
+        elif self._language in ECMASCRIPT and not self._here:  # as in `response.set = response.header`
+            extension = Scope(ScopeKind.EXTENSION, 0, binding.at, fields={target.name: [binding]})
+            extension.owner = holder.parts[0] if holder.name == "prototype" and holder.parts else holder
+            self._facts.scopes.append(extension)
 
     def _narrow(self, _: str, node: Node, captures: Captures) -> None:
         binding = self._binding(self._expressions.instance(captures["declared"]), node.start_byte, node.end_byte)
@@ -279,7 +283,7 @@ class _Extraction:
             if site and self._language is Language.JAVA:
                 site.arguments = [self._read(part) for part in children(node.child_by_field_name("arguments"))]
         elif role == "token":
-            if text(node.next_sibling)[:1] == "(":
+            if text(node.next_sibling)[:1] == "(" and text(node.prev_sibling) not in ("fn", "struct"):
                 self._site(EdgeKind.CALLS, self._expressions.called_in_macro(node), node)
         elif role == "component":
             if not text(node).islower():  # <div>

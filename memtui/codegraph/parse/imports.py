@@ -121,7 +121,9 @@ def _java(statement: Node) -> Iterator[Import]:
 
 
 def _c(statement: Node) -> Iterator[Import]:
-    yield Import("", _module(text(statement.child_by_field_name("path"))[1:-1]), statement)
+    """What headers define is visible throughout the project, so only an included `.c` file brings new names."""
+    path = text(statement.child_by_field_name("path"))[1:-1]
+    yield Import(EVERYTHING if path.endswith(".c") else "", _module(path), statement)
 
 
 _READERS: dict[Language, Callable[[Node], Iterator[Import]]] = {

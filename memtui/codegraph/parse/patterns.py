@@ -7,7 +7,9 @@ from tree_sitter import Node
 from memtui.codegraph.facts import UNKNOWN, Expr, Op, member, wrap
 from memtui.codegraph.parse.grammars import children, text
 
-_NAMES = frozenset({"identifier", "field_identifier", "property_identifier", "private_property_identifier", "self"})
+_NAMES = frozenset({
+    "identifier", "type_identifier", "field_identifier", "property_identifier", "private_property_identifier", "self",
+})  # fmt: skip
 _SEQUENCES = frozenset({
     "pattern_list", "tuple_pattern", "list_pattern", "array_pattern", "expression_list", "tuple", "slice_pattern",
 })  # fmt: skip

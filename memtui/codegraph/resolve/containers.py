@@ -20,6 +20,10 @@ _KEEPS = frozenset({
     "copy", "clone", "cloned", "filter", "slice", "sort", "reverse", "concat", "iter", "iter_mut", "into_iter",
     "iterator", "stream", "rev", "as_ref", "as_mut", "as_deref", "take", "ok", "ok_or", "ok_or_else", "map_err",
 })  # fmt: skip
+_VISITS = frozenset({
+    "map", "flatMap", "filter", "forEach", "find", "findIndex", "some", "every", "sort", "anyMatch", "allMatch",
+    "ifPresent", "removeIf", "for_each", "filter_map", "flat_map", "and_then", "any", "all", "position", "retain",
+})  # fmt: skip
 _TUPLE = "tuple"
 
 
@@ -59,6 +63,11 @@ def method_result(container: Foreign, name: str, *, rust: bool) -> Values:
     if name in ("items", "entries", "enumerate") or (rust and name.startswith("iter") and _is_map(container)):
         return (collection((record((element(container) if _is_map(container) else (), indexed(container))),)),)
     return (container,) if name in _KEEPS else ()
+
+
+def visited(container: Foreign, method: str) -> Values:
+    """What such a method as `map` passes to its callback."""
+    return element(container) if method in _VISITS and not _is_map(container) else ()
 
 
 def is_built_in_member(value: Foreign, name: str) -> bool:

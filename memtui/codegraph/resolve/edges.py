@@ -1,17 +1,20 @@
 """A file's edges. Where a reference could mean several things, or nothing known, it has none."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
-from memtui.codegraph.facts import END, Expr, Op, Site
-from memtui.codegraph.languages import ECMASCRIPT, Language
+from memtui.codegraph.facts import END, Definition, Expr, Op, Site
+from memtui.codegraph.languages import Language
 from memtui.codegraph.resolve.inference import FUNCTIONS, Inference
 from memtui.codegraph.resolve.names import TYPES
 from memtui.codegraph.resolve.sources import Sources
-from memtui.codegraph.resolve.values import OUTSIDE, Defined, Foreign, Inherited, Instance, Namespace, Values, union
+from memtui.codegraph.resolve.values import OUTSIDE, Defined, Foreign, Inherited, Instance, Namespace, Value, Values
 from memtui.store.code_records import EdgeKind, SymbolKind
 
 CONSTRUCTORS = ("__init__", "__new__", "__post_init__", "constructor")
+_MISFIT = -99
+_PLAIN = ("String", "int", "long", "boolean", "byte", "char", "short", "double", "float")
 _STORED = (SymbolKind.VARIABLE, SymbolKind.PROPERTY)
 
 
@@ -39,28 +42,27 @@ class Resolver:
         return self._names.definition(defined).kind
 
     def _of_site(self, path: str, site: Site) -> Iterator[Drawn]:
-        values = self._inference.evaluate(path, site.scope, site.at, site.target)
+        evaluate = self._inference.callees if site.kind is EdgeKind.CALLS else self._inference.evaluate
+        values = evaluate(path, site.scope, site.at, site.target)
         if not values or OUTSIDE in values:
             return
         kind, defined = site.kind, [value for value in values if isinstance(value, Defined)]
         stored = [value for value in defined if self._kind(value) in _STORED]
         if kind is EdgeKind.CALLS:
-            targets = self._called(path, site, values)
-            if not targets:  # what it holds is unknown, but whoever changes it wants to know of this place
-                kind, targets = EdgeKind.USES, stored[:1]
+            targets = [] if site.target.name == "__class__" else self._called(path, site, values)  # maybe a subclass
+            if stored:  # whatever it holds, whoever changes it wants to know of this place
+                yield Drawn(EdgeKind.USES, site.source, stored[0], site.line, site.target.name)
         elif kind is EdgeKind.IMPORTS:
             modules = [Defined(value.path, 0) for value in values if isinstance(value, Namespace) and not value.scope]
             targets = (defined or modules)[:1]
         else:
             targets = stored[:1] or defined
         if len(targets) == 1 and (kind is EdgeKind.CALLS or targets[0] != Defined(path, site.source)):
-            name = site.target.name or self._names.definition(targets[0]).name
+            name = (site.target.op is not Op.IMPORT and site.target.name) or self._names.definition(targets[0]).name
             yield Drawn(kind, site.source, targets[0], site.line, name)
 
     def _called(self, path: str, site: Site, values: Values) -> list[Defined]:
         language = self._sources.languages[path]
-        if language in ECMASCRIPT:
-            values = union(self._names.member(v, "default") if isinstance(v, Namespace) else (v,) for v in values)
         if site.target.op is Op.SUPER:
             return [base for v in values if isinstance(v, Inherited) for base in self._names.bases(v.of)[:1]]
         defined = list(dict.fromkeys(value for value in values if isinstance(value, Defined)))
@@ -86,7 +88,9 @@ class Resolver:
             parameters = method.parameters or []
             if len(parameters) == len(given) or (method.variadic and len(given) >= len(parameters) - 1):
                 wanted = [self._inference.instances(candidate.path, method.home, END, kind) for kind in parameters]
-                fit = 2 * sum(map(self._fit, given, wanted)) - method.variadic
+                each = list(map(self._fit, given, wanted))
+                # Java prefers a fixed list of parameters, but only one that does fit.
+                fit = sum(each) + (not method.variadic and all(each))
                 signature = tuple(kind.parts[0].name if kind.op is Op.INDEX else kind.name for kind in parameters)
                 fits.setdefault(signature, (fit, candidate))
         best = max((fit for fit, _ in fits.values()), default=0)
@@ -98,7 +102,9 @@ class Resolver:
                 if isinstance(have, Foreign) and isinstance(want, Foreign) and have.name == want.name:
                     return 2
                 if isinstance(have, Instance) and isinstance(want, Instance):
-                    return 2 if have.of == want.of else 1 if want.of in self._names.lineage(have.of) else -9
+                    return 2 if have.of == want.of else 1 if want.of in self._names.lineage(have.of) else _MISFIT
+                if _is_plain(have) != _is_plain(want) and (_is_plain(want) or isinstance(want, Instance)):
+                    return _MISFIT if isinstance(have, Instance) or _is_plain(have) else 0
         return 0
 
     def _of_types(self, path: str) -> Iterator[Drawn]:
@@ -108,18 +114,22 @@ class Resolver:
                 for base in self._names.bases(Defined(path, number)):
                     yield Drawn(EdgeKind.INHERITS, number, base, symbol.line, self._names.definition(base).name)
             elif symbol.kind in (SymbolKind.METHOD, SymbolKind.PROPERTY) and symbol.name not in CONSTRUCTORS:
-                for replaced in self._overridden(path, symbol.home, symbol.name, symbol.parameters):
+                for replaced in self._overridden(path, symbol):
                     yield Drawn(EdgeKind.OVERRIDES, number, replaced, symbol.line, symbol.name)
 
-    def _overridden(self, path: str, scope: int, name: str, parameters: list[Expr] | None) -> Iterator[Defined]:
+    def _overridden(self, path: str, method: Definition) -> Iterator[Defined]:
         """Along each base, the nearest method that this one stands in for."""
-        for owner in self._names.enclosing_type(path, scope):
+
+        def fits(other: Defined) -> bool:
+            theirs = self._names.definition(other).parameters or ()
+            return self._sources.languages[path] is not Language.JAVA or len(theirs) == len(method.parameters or ())
+
+        for owner in self._names.enclosing_type(path, method.home):
             for base in self._names.bases(owner) if isinstance(owner, Defined) else ():
-                inherited = (
-                    known for above in self._names.lineage(base) for known in self._names.declared(above, name)
-                )
-                alike = (
-                    m for m in inherited if len(self._names.definition(m).parameters or ()) == len(parameters or ())
-                )
-                if found := next(alike, None):
-                    yield found
+                inherited = (m for above in self._names.lineage(base) for m in self._names.declared(above, method.name))
+                yield from islice(filter(fits, inherited), 1)
+
+
+def _is_plain(value: Value) -> bool:
+    """One of Java's types that nothing can extend."""
+    return isinstance(value, Foreign) and value.name in _PLAIN

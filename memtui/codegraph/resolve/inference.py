@@ -10,6 +10,7 @@ from memtui.store.code_records import SymbolKind
 
 FUNCTIONS = (SymbolKind.FUNCTION, SymbolKind.METHOD)
 _OPEN_TYPES = ("Option", "Result")  # Rust projects define their own, and mean the same by them
+_CLS = Expr(Op.NAME, "cls")
 _EMPTY_TYPES = ("None", "Any", "object")
 
 
@@ -29,6 +30,8 @@ class Inference:
                 return self.names.modules.find(path, scope, expr.name)
             case Op.CALL:
                 return self._call(path, scope, at, parts[0])
+            case Op.PASSED:
+                return self._passed(path, scope, at, parts[0], expr.number)
             case Op.INSTANCE:
                 return self.instances(path, scope, at, parts[0])
             case Op.SELF | Op.OWN_CLASS | Op.SUPER:
@@ -46,6 +49,16 @@ class Inference:
                 return union(self._taken(path, holder, expr) for holder in self.evaluate(path, scope, at, parts[0]))
         return ()
 
+    def callees(self, path: str, scope: int, at: int, expr: Expr) -> Values:
+        """What `expr` stands for when it is called."""
+        language = self._sources.languages[path]
+        if language is Language.JAVA and expr.op is Op.NAME and expr.name[:1].islower():  # no variable hides a method
+            scopes = self._sources.facts(path).scopes
+            while scopes[scope].kind in (ScopeKind.FUNCTION, ScopeKind.BLOCK):
+                scope = scopes[scope].parent
+        values = self.evaluate(path, scope, at, expr)
+        return self._with_defaults(values) if language in ECMASCRIPT else values
+
     def instances(self, path: str, scope: int, at: int, expr: Expr) -> Values:
         """The values of the type that `expr` spells."""
         if expr.op is Op.EITHER or expr.op is Op.TUPLE:  # the second as in `except (A, B)`
@@ -58,6 +71,7 @@ class Inference:
         arguments = tuple(self.instances(path, scope, at, part) for part in given)
         is_open = head.name in _OPEN_TYPES and self._sources.languages[path] is Language.RUST
         types = () if is_open else self.evaluate(path, scope, at, head) or self.evaluate(path, scope, END, head)
+        types = self._with_defaults(types) if self._sources.languages[path] in ECMASCRIPT else types
         if found := union(self._of(value, arguments) for value in types if isinstance(value, Defined)):
             return found
         if head.name in containers.TRANSPARENT:
@@ -95,6 +109,24 @@ class Inference:
         is_constructor = definition.kind is SymbolKind.FUNCTION and self._sources.languages[kind.path] in ECMASCRIPT
         return (Instance(kind),) if is_constructor else aliased
 
+    def _with_defaults(self, values: Values) -> Values:
+        """A CommonJS module is called, or built, as its default export."""
+        return union(self.names.member(v, "default") if isinstance(v, Namespace) else (v,) for v in values)
+
+    def _passed(self, path: str, scope: int, at: int, called: Expr, position: int) -> Values:
+        """The tuple of arguments that `called` gives to the callback at this position."""
+        holders = self.evaluate(path, scope, at, called.parts[0]) if called.op is Op.MEMBER else ()
+        if items := union(containers.visited(h, called.name) for h in holders if isinstance(h, Foreign)):
+            return (containers.record((items, (), ())),)
+        callbacks: list[Value] = []
+        for function in self.callees(path, scope, at, called):
+            if isinstance(function, Defined) and (known := self.names.definition(function)).parameters:
+                for kind in known.parameters[position : position + 1]:
+                    callbacks += self.instances(function.path, known.scope, END, kind)
+        return union(
+            v.arguments[0] for v in callbacks if isinstance(v, Foreign) and v.name == "Callable" and v.arguments
+        )
+
     def _members(self, holders: Values, name: str) -> Values:
         if len(holders) == 1:
             return self._member(holders[0], name)
@@ -108,8 +140,10 @@ class Inference:
         return self.names.member(holder, name)
 
     def _call(self, path: str, scope: int, at: int, called: Expr) -> Values:
+        if called == _CLS and (own := self.evaluate(path, scope, at, called)) == self.names.enclosing_type(path, scope):
+            return tuple(_as_seen(Op.SELF, owner) for owner in own)
         if called.op is not Op.MEMBER:
-            return union(map(self._returned, self.evaluate(path, scope, at, called)))
+            return union(map(self._returned, self.callees(path, scope, at, called)))
         rust = self._sources.languages[path] is Language.RUST
         holders = self.evaluate(path, scope, at, called.parts[0])
         return union(self._call_method(holder, called.name, rust=rust) for holder in holders)

@@ -24,6 +24,7 @@ from memtui.codegraph.resolve.values import (
 from memtui.store.code_records import SymbolKind
 
 TYPES = (SymbolKind.CLASS, SymbolKind.INTERFACE, SymbolKind.TYPE)
+_GENERIC = (Language.TYPESCRIPT, Language.TSX, Language.RUST)
 _PACKAGED = (Language.GO, Language.JAVA, Language.C)
 
 
@@ -53,6 +54,8 @@ class Names:
                         return found
                 elif language is Language.PYTHON and number == start and (live := _live(scope, name, at)):
                     return self._bound(path, live)
+                elif language in _GENERIC and (bounds := _type_parameter(scope, name)):
+                    return self._bound(path, bounds)
             elif name in scope.names and (live := _live(scope, name, at)):
                 return self._bound(path, live)
             elif scope.stars and language not in ECMASCRIPT and (found := self._starred(path, number, name)):
@@ -63,6 +66,8 @@ class Names:
         if language in _PACKAGED:
             found = self._in_package(facts.package, name, path)
             return found or ((Package(name),) if language is Language.JAVA and name.islower() else ())
+        if language in ECMASCRIPT and name == "exports":
+            return (Namespace(path),)
         return self._in_crates(path, name) if language is Language.RUST else ()
 
     def member(self, holder: Value, name: str) -> Values:
@@ -119,7 +124,10 @@ class Names:
                 return (Defined(path, scope.symbol),)
             if scope.owner:
                 owners = self._evaluator.evaluate(path, scope.parent, scope.start, scope.owner)
-                return tuple(owner for owner in owners if isinstance(owner, Defined))[:1]
+                defined = tuple(owner for owner in owners if isinstance(owner, Defined))
+                # `socket.onerror = () => this.close()`, in a method, extends nothing.
+                if defined or self._sources.languages[path] not in ECMASCRIPT or not scope.parent:
+                    return defined[:1]
             if scope.kind is ScopeKind.OBJECT and function:
                 return (Namespace(path, number),)
             function, number = scope.symbol or function, scope.parent
@@ -231,6 +239,12 @@ class Names:
     def _says_enough(self, values: Values) -> bool:
         """A variable of which nothing is known leaves room for what a base class declares."""
         return any(not isinstance(v, Defined) or self.definition(v).kind is not SymbolKind.VARIABLE for v in values)
+
+
+def _type_parameter(scope: Scope, name: str) -> list[Binding]:
+    """A parameter of a generic class stands for its bounds."""
+    bindings = scope.names.get(name, ()) if scope.kind is not ScopeKind.OBJECT else ()
+    return [binding for binding in bindings if not binding.symbol and not binding.since]
 
 
 def _live(scope: Scope, name: str, at: int) -> list[Binding]:

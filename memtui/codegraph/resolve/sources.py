@@ -1,11 +1,11 @@
 """The project's facts as the resolver reads them, with a record of what each answer rests on."""
 
-import posixpath
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from memtui.codegraph.facts import Facts
 from memtui.codegraph.languages import language_of
+from memtui.codegraph.listing import folders_of
 
 Item = TypeVar("Item")
 
@@ -60,11 +60,3 @@ class Sources:
         if len(self._facts) > files:
             self._facts.clear()
             self._answers.clear()
-
-
-def folders_of(paths: Iterable[str]) -> set[str]:
-    folders = {""}
-    for path in paths:
-        while (path := posixpath.dirname(path)) not in folders:
-            folders.add(path)
-    return folders

@@ -1,4 +1,4 @@
-"""The CodeGraph, and the anchors that tie memories to it."""
+"""The CodeGraph, and the anchors that tie memories and Skills to it."""
 
 from sqlite_utils import Database
 
@@ -86,6 +86,9 @@ def apply(db: Database) -> None:
         );
         CREATE TRIGGER memory_anchors_deleted AFTER DELETE ON memories BEGIN
             DELETE FROM anchors WHERE owner_kind = 'memory' AND owner_id = old.id;
+        END;
+        CREATE TRIGGER skill_anchors_deleted AFTER DELETE ON skills BEGIN
+            DELETE FROM anchors WHERE owner_kind = 'skill' AND owner_id = old.id;
         END;
 
         CREATE INDEX turns_that_edit ON turns (session_id, files) WHERE action = 'edit';

@@ -20,13 +20,14 @@
 (enum_declaration name: (_) @declared body: (_ (enum_constant name: (_) @hoist) @statement))
 (local_variable_declaration type: (_) @declared declarator: (variable_declarator name: (_) @bind))
 (local_variable_declaration declarator: (variable_declarator name: (_) @bind value: (_) @value))
+(type_parameter (type_identifier) @hoist (type_bound . (_) @value))
 (formal_parameter type: (_) @declared name: (_) @bind)
 (spread_parameter (variable_declarator name: (_) @bind))
 (catch_formal_parameter (catch_type . (_) @declared) name: (_) @bind)
 (resource type: (_) @declared name: (_) @bind value: (_) @value)
 (enhanced_for_statement type: (_) @declared name: (_) @bind value: (_) @each)
 (instanceof_expression right: (_) @declared name: (_) @bind)
-(lambda_expression parameters: (identifier) @bind)
+(lambda_expression parameters: (identifier) @bind @passed)
 (inferred_parameters (identifier) @bind)
 
 (import_declaration) @import

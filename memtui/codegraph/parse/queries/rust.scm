@@ -18,7 +18,9 @@
 
 (self_parameter (self) @self)
 (parameter pattern: (_) @bind type: (_) @declared)
-(closure_parameters [(identifier) (tuple_pattern) (reference_pattern)] @bind)
+(closure_parameters [(identifier) (tuple_pattern) (reference_pattern)] @bind @passed)
+(type_parameters (_ . (type_identifier) @hoist (trait_bounds [(type_identifier) (scoped_type_identifier) (generic_type)] @value)))
+(where_predicate left: (type_identifier) @hoist bounds: (trait_bounds . (_) @value))
 (struct_item body: (_ (field_declaration name: (_) @hoist type: (_) @declared) @statement))
 (enum_variant name: (_) @hoist) @statement
 (const_item name: (_) @hoist type: (_) @declared) @statement
@@ -27,7 +29,7 @@
 (let_declaration pattern: (_) @bind type: (_) @declared)
 (let_condition pattern: (_) @bind value: (_) @value)
 (for_expression pattern: (_) @bind value: (_) @each)
-(match_arm pattern: (_) @bind)
+(match_expression value: (_) @value body: (_ (match_arm pattern: (_) @bind)))
 
 [(use_declaration) (mod_item)] @import
 

@@ -1,5 +1,7 @@
 (abstract_class_declaration name: (_) @name) @class
 (export_statement "default" @exported declaration: (abstract_class_declaration name: (_) @name) @class)
+(function_declaration name: (_) @name parameters: (_) @parameters) @function
+(method_definition name: (_) @name parameters: (_) @parameters) @function
 (enum_declaration name: (_) @name) @class
 (interface_declaration name: (_) @name) @interface
 (type_alias_declaration name: (_) @name value: (_) @alias) @type
@@ -16,13 +18,14 @@
 (extends_type_clause (_) @base)
 (_ return_type: (type_annotation) @returns)
 
+(type_parameter name: (_) @hoist constraint: (constraint (_) @value))
 (variable_declarator name: (_) @bind type: (_) @declared)
 (public_field_definition name: (_) @hoist) @statement
 (public_field_definition name: (_) @hoist type: (_) @declared)
 (public_field_definition name: (_) @hoist value: (_) @value)
 (interface_declaration body: (_ (property_signature name: (_) @hoist type: (_) @declared) @statement))
 (type_alias_declaration value: (object_type (property_signature name: (_) @hoist type: (_) @declared) @statement))
-(required_parameter pattern: (_) @bind)
+(required_parameter pattern: (_) @bind @passed)
 (optional_parameter pattern: (_) @bind)
 (required_parameter pattern: (_) @bind type: (_) @declared)
 (optional_parameter pattern: (_) @bind type: (_) @declared)
