@@ -1,0 +1,283 @@
+"""The project's code: its files and symbols, and trees of callers, callees and impact that can be walked."""
+
+import sqlite3
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from threading import Thread
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.message import Message
+from textual.visual import VisualType
+from textual.widgets import Input
+
+from memtui.codegraph import impact, lookup
+from memtui.codegraph.index import index_project
+from memtui.codegraph.overview import sessions_that_edited
+from memtui.errors import MemtuiError
+from memtui.records import Project
+from memtui.store import Store, explain
+from memtui.store.code_records import Editing, Symbol, SymbolKind
+from memtui.text import plural
+from memtui.tui import look
+from memtui.tui.desk import Desk
+from memtui.tui.panes import code_card, code_trees
+from memtui.tui.panes.base import Pane
+from memtui.tui.panes.code_trees import Children, Key, Row, Tree
+from memtui.tui.screens.choice import Choice
+from memtui.tui.screens.conversation import Conversation
+
+_HITS = 200
+_STYLES = {
+    **dict.fromkeys((SymbolKind.CLASS, SymbolKind.INTERFACE, SymbolKind.TYPE), look.ACCENT),
+    SymbolKind.VARIABLE: look.MUTED,
+}
+
+
+@dataclass
+class _View:
+    tree: Tree
+    subject: Symbol | None = None  # an impact without one is that of the uncommitted changes
+    opened: set[Key] = field(default_factory=set)
+    cursor: Key = ()  # where it was left for the next view,
+    query: str = ""  # and with what search
+    summary: str = ""
+    tests: Sequence[Symbol] = ()
+    made_for: Hashable = None
+    roots: Sequence[Row] = ()
+    children: Children = field(default=lambda _: [])
+
+
+class Code(Pane[Row]):
+    TITLE = "Code"
+    DEFAULT_CSS = """
+    Code > .list { width: 2fr; }
+    Code > Detail { width: 3fr; }
+    Code > Detail > Static { text-wrap: nowrap; text-overflow: ellipsis; }
+    Code > Detail:focus > Static, Code > Detail > .quote, Code.-empty > Detail > Static { text-wrap: wrap; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space,enter", "open", "open"),
+        Binding("c", f"show('{Tree.CALLERS}')", "callers"),
+        Binding("C", f"show('{Tree.CALLEES}')", "callees"),
+        Binding("i", f"show('{Tree.IMPACT}')", "impact"),
+        Binding("d", "diff", "diff"),
+        Binding("t", "tests", "the tests that this impact reaches", show=False),
+        Binding("s", "sessions", "sessions that edited it", show=False),
+        Binding("r", "index", "index now", show=False),
+        Binding("backspace", "up", "go to the row above this one in the tree", show=False),
+    ]
+
+    @dataclass
+    class Indexed(Message):
+        trouble: str
+        then: Callable[[], None] | None
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._views = [_View(Tree.FILES)]
+        self._project_id, self._query, self._indexing = 0, "", False
+        self._map: tuple[Hashable, list[VisualType]] = None, []
+
+    @property
+    def _project(self) -> Project:
+        return self.desk.project or self.desk.folder
+
+    def load(self, query: str) -> Sequence[Row]:
+        project = self._project
+        if project.id != self._project_id:
+            self._project_id, self._views = project.id, [_View(Tree.FILES)]
+        self._query, view = query, self._views[-1]
+        if query:
+            self.set_title(look.plain(self.TITLE))
+            hits = lookup.search(self.store, project.id, query, _HITS)
+            rows = [code_trees.symbol_row(symbol, has_children=False) for symbol in hits]
+            return list(code_trees.flatten(rows, view.children, ()))
+        if view.made_for != (revision := self.store.code.revision(project.id)):
+            is_new, view.made_for = not view.roots, revision
+            view.roots, view.children = self._grow(view)
+            if is_new:
+                view.opened |= {row.key for row in code_trees.flatten(view.roots[:1], view.children, ())}
+        subject = f" of {view.subject.name if view.subject else 'the diff'}" if len(self._views) > 1 else ""
+        self.set_title(look.line(f"{view.tree}{subject}"))
+        return list(code_trees.flatten(view.roots, view.children, view.opened))
+
+    def reload(self) -> None:
+        super().reload()
+        self.set_class(not self.rows.items, "-empty")
+
+    def key(self, item: Row) -> Hashable:
+        return item.key
+
+    def label(self, item: Row) -> Content:
+        fold = "▾ " if item.is_open else "▸ " if item.has_children else "  "
+        style = _STYLES.get(item.symbol.kind, "") if item.symbol else look.PRIMARY if item.path[-1:] == "/" else ""
+        in_files = self._views[-1].tree is Tree.FILES and not self._query
+        where = "" if in_files or item.name == item.path else item.path.rpartition("/")[2]
+        return Content.assemble(
+            look.plain(" " * (len(item.key) - 1) + fold, look.MUTED),
+            look.line(item.name, style),
+            look.plain(f" {item.remark}" if item.remark else "", look.GOOD if item.remark == "test" else look.WARNING),
+            look.plain(f" {where}", look.MUTED),
+        )
+
+    def counter(self) -> str:
+        return "indexing…" if self._indexing else self._views[-1].summary or super().counter()
+
+    def describe(self, item: Row) -> tuple[str, Sequence[VisualType]]:
+        if symbol := self._symbol(item):
+            title = f"{symbol.kind} · {symbol.path}:{item.line or symbol.line}"
+            return title, code_card.symbol_card(self.store, self._project_id, symbol, item.line)
+        if file := self.store.code.file(self._project_id, item.path):
+            return item.path, [look.quote(f"Skipped: {file.skipped}.")]
+        if self._map[0] != (state := (self._project_id, self.store.code.revision(self._project_id))):
+            self._map = state, code_card.project_card(self.store, self._project_id)
+        return self._project.name, self._map[1]
+
+    def when_empty(self) -> Sequence[VisualType]:
+        if len(self._views) > 1:
+            why = "It is no longer in the code." if self._views[-1].subject else "No source file has changed."
+            return [look.heading(why), look.keys(("esc", "back"))]
+        if self.store.code.root(self._project_id):
+            return [
+                look.heading("This project has no source files."),
+                look.plain("memtui reads Python, JavaScript, TypeScript, Go, Rust, Java and C."),
+            ]
+        return [
+            look.heading(f"The code of {self._project.name} is not indexed yet."),
+            look.plain("A git project is indexed by itself once an agent works in it."),
+            look.keys(("r", "index it now"), ("p", "switch project")),
+        ]
+
+    def action_open(self) -> None:
+        if (row := self.rows.current) and row.has_children:
+            self._views[-1].opened ^= {row.key}
+            self.reload()
+        else:
+            super().action_open()
+
+    def action_up(self) -> None:
+        if row := self.rows.current:
+            self.rows.go_to(row.key[:-1])
+
+    def action_show(self, tree: str) -> None:
+        self._push(_View(Tree(tree), self._chosen()))
+
+    def action_diff(self) -> None:
+        self.action_index(partial(self._push, _View(Tree.IMPACT)))
+
+    def action_tests(self) -> None:
+        if self._views[-1].tree is not Tree.IMPACT:
+            self._push(_View(Tree.IMPACT, self._chosen()))
+        if not (tests := self._views[-1].tests):
+            raise MemtuiError("No test is reached.")
+
+        def label(test: Symbol) -> Content:
+            return Content.assemble(look.line(test.qualified), look.plain(f"  {test.place}", look.MUTED))
+
+        def show(test: Symbol | None) -> None:
+            if test:
+                self._push(_View(Tree.CALLEES, test))
+
+        self.app.push_screen(Choice("Tests reached", tests, label), show)
+
+    def action_sessions(self) -> None:
+        if not (edits := sessions_that_edited(self.store, self._project_id, symbol := self._chosen())):
+            raise MemtuiError(f"No session is known to have edited {symbol.path}.")
+
+        def read(editing: Editing | None) -> None:
+            if editing:
+                self.app.push_screen(Conversation(self.desk, editing.session_id, editing.turn_id))
+
+        self.app.push_screen(Choice(f"Edited {symbol.path}", edits, partial(code_card.editing_label, self.store)), read)
+
+    def action_clear(self) -> None:
+        """Back one step: out of a search, or else to the tree before this one."""
+        if self._detail.has_focus:
+            self.take_focus()
+        elif len(self._views) > 1 and not self._search.display:
+            self._pop()
+        else:
+            super().action_clear()
+
+    def action_index(self, then: Callable[[], None] | None = None) -> None:
+        project = self._project
+        root = self.store.code.root(project.id)
+        folder = Path(root if root and Path(root).is_dir() else project.path)
+
+        def work() -> None:
+            try:
+                with Store(self.store.path) as store:
+                    index_project(store, project, folder, gently=True)
+                self.post_message(self.Indexed("", then))
+            except (MemtuiError, OSError, sqlite3.Error) as error:
+                self.post_message(
+                    self.Indexed(explain(error) if isinstance(error, sqlite3.Error) else str(error), None)
+                )
+
+        if not self._indexing:
+            self._indexing = True
+            self.reload()
+            Thread(target=work, daemon=True).start()  # quitting does not wait: the next run carries on
+
+    def on_code_indexed(self, event: Indexed) -> None:
+        self._indexing = False
+        with self.desk.reporting():
+            self.desk.changed()
+            if event.then:
+                event.then()
+            else:
+                self.desk.tell(event.trouble or "The index is up to date", bool(event.trouble))
+
+    def _symbol(self, row: Row) -> Symbol | None:
+        """A file's is its module."""
+        return row.symbol or next(iter(self.store.code.symbols.in_file(self._project_id, row.path)), None)
+
+    def _chosen(self) -> Symbol:
+        if not (self.rows.current and (symbol := self._symbol(self.rows.current))):
+            raise MemtuiError("Go to a file or a symbol first.")
+        return symbol
+
+    def _push(self, view: _View) -> None:
+        self._views[-1].cursor = self.rows.current.key if self.rows.current else ()
+        self._views[-1].query = self._query
+        self._views.append(view)
+        try:
+            self._reload_with("")
+        except MemtuiError:
+            self._pop()
+            raise
+        self.rows.action_move(-self.rows.cursor)
+
+    def _pop(self) -> None:
+        self._views.pop()
+        self._reload_with(self._views[-1].query)
+        self.rows.go_to(self._views[-1].cursor)
+
+    def _reload_with(self, query: str) -> None:
+        with self._search.prevent(Input.Changed):  # which would move the cursor
+            self._search.value, self._search.display = query, bool(query)
+        self.reload()
+
+    def _grow(self, view: _View) -> tuple[Sequence[Row], Children]:
+        store, project_id = self.store, self._project_id
+        if view.tree is Tree.FILES:
+            files = code_trees.Files(store, project_id)
+            return files.below(Row("", "")), files.below
+        subjects = self._as_it_is_now(view.subject) if view.subject else []
+        if view.tree is not Tree.IMPACT:
+            children = code_trees.callers if view.tree is Tree.CALLERS else code_trees.callees
+            return [code_trees.symbol_row(symbol) for symbol in subjects], partial(children, store)
+        changed = [part for symbol in subjects for part in lookup.with_members(store, project_id, symbol)]
+        found = impact.impact(store, project_id, changed) if view.subject else impact.impact_of_diff(store, project_id)
+        view.tests = found.tests
+        view.summary = f"{len(found.reached):,}{'+' * found.cut_short} reached · {plural(len(found.tests), 'test')} (t)"
+        return code_trees.reach(found)
+
+    def _as_it_is_now(self, symbol: Symbol) -> list[Symbol]:
+        inside = self.store.code.symbols.in_file(self._project_id, symbol.path)
+        namesakes = [known for known in inside if known.qualified == symbol.qualified]
+        return sorted(namesakes, key=lambda known: abs(known.line - symbol.line))[:1]
