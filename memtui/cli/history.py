@@ -57,9 +57,8 @@ def search_command(query: str, layer: str, limit: int, all_projects: bool, as_js
             say_json(hits)
             continue
         for hit in hits:
-            say(
-                f"{hit['id'] if layer == 'memories' else str(hit['session'])[:8]:>8}  {day(hit['at'])}  {hit.get('role') or hit['status']:10} {one_line(hit['text'], 200)}"
-            )
+            name, sort = (hit["id"], hit["status"]) if layer == "memories" else (hit["session"][:8], hit["role"])
+            say(f"{name:>8}  {day(hit['at'])}  {sort:10} {one_line(hit['text'], 200)}")
         if not hits:
             tell("Nothing found." + ("" if all_projects else " Try --all-projects."))
 

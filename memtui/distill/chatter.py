@@ -8,10 +8,12 @@ from memtui.distill.wording import stances, stem
 _SMALL_TALK = frozenset(
     map(
         stem,
-        "thanks thank thx great good nice cool perfect awesome fine sure yeah yep yup nope alright hi hello hey bye lgtm "  # noqa: SIM905
+        "thanks thank thx great good nice cool perfect awesome fine sure yeah yep yup nope alright hi hello hey "
+        "bye lgtm "
         "go ahead continue proceed keep carry try retry apply sounds looks works done next first one both everything "
         "commit push pull pr open create branch ship merge rebase stash checkout check out main master latest changes "
-        "ls status clear exit undo revert run tests test sorry wait hmm well still same make up let get implement plan".split(),
+        "ls status clear exit undo revert run tests test sorry wait hmm well still same make up let get implement "
+        "plan".split(),
     )
 )
 

@@ -12,7 +12,8 @@ _SENTENCE_END = re.compile(
 )
 _CLAUSE_END = re.compile(
     r"`[^`\n]*`|\([^()\n]*\)|\"[^\"\n]*\""  # skipped whole
-    r"|(?P<gap>(?<=[,;:]) +| +(?=[-–—]+ )| +(?=(?:so|but|and (?:then|also|i|we|please|remember|never|always|don'?t))\b))",
+    r"|(?P<gap>(?<=[,;:]) +| +(?=[-–—]+ )| +(?=(?:so|but|and (?:then|also|i|we|please|remember|never|always"
+    r"|don'?t))\b))",
     re.IGNORECASE,
 )
 _FENCED = re.compile(r"^ *(```|~~~).*?(?:^ *\1|\Z)", re.MULTILINE | re.DOTALL)
@@ -27,7 +28,7 @@ _PASTED_LINE = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _FOREIGN = frozenset(
-    "der die das und nicht ist ich wir mit ein eine bitte immer für auf el los las una que por para con siempre nunca "  # noqa: SIM905
+    "der die das und nicht ist ich wir mit ein eine bitte immer für auf el los las una que por para con siempre nunca "
     "les des est pas pour dans avec nous toujours jamais não uma sempre che della nie się jest że czy oraz zawsze "
     "het een niet och inte att ve bir için".split()
 )

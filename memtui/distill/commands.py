@@ -12,23 +12,48 @@ _LAUNCHERS = re.compile(
     r"(?:(?:uv|poetry|pipenv|pdm|hatch) run|(?:bundle|pnpm|yarn|npm|mise) exec(?: --)?|npx|bunx|uvx|python[\d.]* -m) "
 )
 _INTERPRETERS = re.compile(r"python[\d.]*|node|ruby|php|perl|bash|sh|zsh|tsx|ts-node|pwsh")
-_TWO_LEVELS = re.compile(r"(?:npm|pnpm|yarn|bun|mise|go) run|go mod|git (?:stash|worktree|remote|submodule)|(?:gh|glab|aws|az|gcloud) \w+|docker (?:compose|image|buildx)|kubectl rollout|uv pip|prisma \w+|dotnet ef|supabase db")  # fmt: skip
-_NO_SUBCOMMAND = frozenset("pytest jest mypy pyright eslint prettier black gofmt tsc rspec phpunit flake8 isort psql mysql sqlite3 ssh scp rsync tar zip unzip pg_dump pg_restore".split())  # fmt: skip  # noqa: SIM905
-_TASK = r"(?:make|just|task|rake|npm|pnpm|yarn|bun|deno|mise|turbo|nx|composer|gradlew?|mvnw?|sbt|bazel|mix|swift|flutter|dotnet|cargo|go|zig)(?: run)?"
+_TWO_LEVELS = re.compile(
+    r"(?:npm|pnpm|yarn|bun|mise|go) run|go mod|git (?:stash|worktree|remote|submodule)"
+    r"|(?:gh|glab|aws|az|gcloud) \w+|docker (?:compose|image|buildx)|kubectl rollout|uv pip|prisma \w+|dotnet ef"
+    r"|supabase db"
+)
+_NO_SUBCOMMAND = frozenset(
+    "pytest jest mypy pyright eslint prettier black gofmt tsc rspec phpunit flake8 isort psql mysql sqlite3 ssh "
+    "scp rsync tar zip unzip pg_dump pg_restore".split()
+)
+_TASK = (
+    r"(?:make|just|task|rake|npm|pnpm|yarn|bun|deno|mise|turbo|nx|composer|gradlew?|mvnw?|sbt|bazel|mix|swift"
+    r"|flutter|dotnet|cargo|go|zig)(?: run)?"
+)
+_VARIANT = r"(?:[:_-][\w:-]+)?"
 _PURPOSES = {
-    Purpose.LOOK: r"ls|ll|cat|bat|head|tail|less|e?grep|rg|ag|find|fd|tree|pwd|cd|pushd|popd|echo|printf|which|type|command|wc"
-    r"|file|stat|du|df|ps|pgrep|lsof|whoami|date|printenv|sed|awk|jq|yq|sort|uniq|cut|tr|nl|diff|cmp|od|xxd|tee|sleep|true|test"
-    r"|\[\[?|man|open|uname|readlink|realpath|basename|dirname|export|set|source|\.|read|wait|exit|column"
-    r"|git (?:status|log|diff|show|branch|blame|grep|ls-[\w-]+|rev-[\w-]+|remote.*|describe|reflog|config|cat-file|shortlog"
-    r"|merge-base|check-ignore|(?:stash|worktree) (?:list|show)|fetch)|gh api.*|go (?:doc|env)|brew .*"
-    r"|.* (?:list|ls|view|show|get|describe|status|logs?|info|ps|diff|checks|search|version|help|outdated|why|inspect|watch)",
-    Purpose.TEST: rf"pytest|unittest|jest|vitest.*|mocha|rspec|phpunit|tox|nox|ctest|playwright test|cargo nextest|rails test|manage\.py test|{_TASK} tests?(?:[:_-][\w:-]+)?",
-    Purpose.LINT: rf"ruff.*|mypy|pyright|eslint|prettier|black|flake8|isort|pylint|gofmt|golangci-lint.*|rubocop|biome.*|shellcheck|tsc|pre-commit.*|{_TASK} (?:lint|fmt|format|vet|clippy|check|typecheck|type-check)(?:[:_-][\w:-]+)?",
-    Purpose.BUILD: rf"make|cmake|ninja|xcodebuild|(?:vite|next) build|{_TASK} (?:build|compile|package|assemble)(?:[:_-][\w:-]+)?",
-    Purpose.CHORE: r"git (?:add|commit|push|pull|checkout|switch|stash.*|restore|reset|rebase|merge|mv|rm|init|clone|worktree.*)"
-    r"|gh (?:pr|issue) .*|rm|mkdir|cp|mv|touch|chmod|ln|kill|pkill|rmdir|mktemp|curl|wget|go (?:get|mod.*|run.*)"
-    r"|(?:npm|pnpm|yarn|bun|pip3?|uv|uv pip|poetry|cargo|bundle|mise|apt(?:-get)?) (?:i|ci|install|add|remove|sync|uninstall)",
-}  # fmt: skip
+    Purpose.LOOK: (
+        r"ls|ll|cat|bat|head|tail|less|e?grep|rg|ag|find|fd|tree|pwd|cd|pushd|popd|echo|printf|which|type|command|wc"
+        r"|file|stat|du|df|ps|pgrep|lsof|whoami|date|printenv|sed|awk|jq|yq|sort|uniq|cut|tr|nl|diff|cmp|od|xxd|tee"
+        r"|sleep|true|test|\[\[?|man|open|uname|readlink|realpath|basename|dirname|export|set|source|\.|read|wait|exit"
+        r"|git (?:status|log|diff|show|branch|blame|grep|ls-[\w-]+|rev-[\w-]+|remote.*|describe|reflog|config|cat-file"
+        r"|shortlog|merge-base|check-ignore|fetch)|gh api.*|go (?:doc|env)"
+        r"|(?!go get).* (?:list|ls|view|show|get|describe|status|logs?|info|ps|diff|checks|search|version|help"
+        r"|outdated|why|inspect|watch)"
+    ),
+    Purpose.TEST: (
+        r"pytest|unittest|jest|vitest.*|mocha|rspec|phpunit|tox|nox|ctest|playwright test|cargo nextest|rails test"
+        rf"|manage\.py test|{_TASK} tests?{_VARIANT}"
+    ),
+    Purpose.LINT: (
+        r"ruff.*|mypy|pyright|eslint|prettier|black|flake8|isort|pylint|gofmt|golangci-lint.*|rubocop|biome.*"
+        rf"|shellcheck|tsc|pre-commit.*|{_TASK} (?:lint|fmt|format|vet|clippy|check|type-?check){_VARIANT}"
+    ),
+    Purpose.BUILD: (
+        rf"make|cmake|ninja|xcodebuild|(?:vite|next) build|{_TASK} (?:build|compile|package|assemble){_VARIANT}"
+    ),
+    Purpose.CHORE: (
+        r"git (?:add|commit|push|pull|checkout|switch|stash.*|restore|reset|rebase|merge|mv|rm|init|clone|worktree.*)"
+        r"|gh (?:pr|issue) .*|rm|mkdir|cp|mv|touch|chmod|ln|kill|pkill|rmdir|mktemp|curl|wget|go (?:get|mod.*|run.*)"
+        r"|(?:npm|pnpm|yarn|bun|pip3?|uv|uv pip|poetry|cargo|bundle|mise|brew|apt(?:-get)?)"
+        r" (?:i|ci|install|add|remove|sync|uninstall)"
+    ),
+}
 # A pipe or `|| true` hides the exit code, and then only the output tells.
 _FAILED_OUTPUT = re.compile(
     r"^(?:--- )?FAIL|^(?:error|fatal|panic)\b|\b[1-9]\d* (?:failed|errors?)\b|command not found|npm ERR", re.MULTILINE

@@ -17,7 +17,8 @@ _SEARCHED = 60
 _ALIKE = 0.72
 
 _VERB = (
-    r"(?:read|use|run|keep|check|write|ask|put|add|remove|delete|make|leave|show|tell|give|look|search|test|update|follow"
+    r"(?:read|use|run|keep|check|write|ask|put|add|remove|delete|make|leave|show|tell|give|look|search|test|update"
+    r"|follow"
     r"|name|call|import|wrap|split|explain|answer|reply|wait|verify|edit|print|paste|commit|format|sort|quote|cite|open"
     r"|stay|stick|be|do|include|mention|return|log|install|work|list|fix|push|rebase|squash|build|restart|translate)"
 )
@@ -27,12 +28,14 @@ _ORDER = re.compile(
 )
 # How, rather than what: "read it" is a task, and "read it in full" a lesson.
 _MANNER = re.compile(
-    rf"\b({_VERB})\b[^.!?\n]{{0,120}}?\b(in full|in (?:its|their) entirety|yourself|first\b(?= *(?:[,.!]|$))|properly|verbatim"
+    rf"\b({_VERB})\b[^.!?\n]{{0,120}}?\b(in full|in (?:its|their) entirety|yourself|first\b(?= *(?:[,.!]|$))"
+    rf"|properly|verbatim"
     r"|one (?:\w+ )?at a time|in place|from scratch|step by step|in english|(?:before|without) \w+ing|before you \w+)",
     re.IGNORECASE,
 )
 _REPROACH = re.compile(
-    r"^\W*(?:no+\b|nope|again\b|stop\b|ugh|wrong\b|don'?t|do not|never\b)|\bi (?:said|told you|asked)|\byou (?:forgot|keep|didn'?t|haven'?t)"
+    r"^\W*(?:no+\b|nope|again\b|stop\b|ugh|wrong\b|don'?t|do not|never\b)|\bi (?:said|told you|asked)"
+    r"|\byou (?:forgot|keep|didn'?t|haven'?t)"
     r"|how many times|, not \w|\binstead\b|!!",
     re.IGNORECASE,
 )

@@ -16,25 +16,30 @@ def _cue(pattern: str) -> re.Pattern[str]:
 
 
 _YES = _cue(
-    r"\W*(?:y(?:es|eah|ep|up)?|ok(?:ay)?|sure|agreed?|i agree|(?:that )?(?:sounds (?:good|right)|makes sense|works)|good (?:call|idea)"
+    r"\W*(?:y(?:es|eah|ep|up)?|ok(?:ay)?|sure|agreed?|i agree|(?:that )?(?:sounds (?:good|right)|makes sense|works)"
+    r"|good (?:call|idea)"
     r"|perfect|great|fine|(?:let'?s |please )?(?:do (?:it|that|this)|go (?:ahead|for it|with (?:that|it|your \w+))))\b"
 )
 _BUT = _cue(r"\b(?:but|no|not|instead|actually|however|wait|though|don'?t|later)\b|\?")
 _RECOMMENDS = _cue(
     r"\b(?:(?:i|we)(?:['’]d| would)? (?:strongly |still )?(?:recommend|suggest|propose|lean towards?)"
     r"|(?:my )?(?:recommendation|suggestion|pick)(?: is|:)|i(?:['’]d| would) (?:go with|choose|pick|use)"
-    r"|the (?:best|better|right) (?:option|choice|approach|fit) (?:here )?is|(?P<verb>i(?:['’]d| would)|i think we should))[*_ ]+(?:(?P<clause>that we|that you|we|to) )?"
+    r"|the (?:best|better|right) (?:option|choice|approach|fit) (?:here )?is"
+    r"|(?P<verb>i(?:['’]d| would)|i think we should))[*_ ]+(?:(?P<clause>that we|that you|we|to) )?"
 )
 _REASON = _cue(r"[,:]? (?:because|since|as it|so that|given that) |(?: [—–-] |: |; )")
 _ALTERNATIVE = _cue(r"(?: over|,? rather than|,? instead of|, not) ([^,.;:—]+)")
 _ROUTINE = _cue(
-    r"\b(?:commit\w*|push\w*|rebas\w+|merg(?:e|ing) (?:it|this|the pr)|open(?:ing)? (?:a|the) pr|re-?run\w*|run(?:ning)? the (?:full )?(?:test|suite)\w*"
-    r"|proceed|continue|go ahead|start(?:ing)? with|next|first|restart\w*|for now|want me to|leave it|skip(?:ping)? (?:it|this))\b"
+    r"\b(?:commit\w*|push\w*|rebas\w+|merg(?:e|ing) (?:it|this|the pr)|open(?:ing)? (?:a|the) pr|re-?run\w*"
+    r"|run(?:ning)? the (?:full )?(?:test|suite)\w*"
+    r"|proceed|continue|go ahead|start(?:ing)? with|next|first|restart\w*|for now|want me to|leave it"
+    r"|skip(?:ping)? (?:it|this))\b"
 )
 _OPTION = _cue(r"^[\s>#*_-]*(?:(?:option|approach) (\w)\b|([1-9a-e])[.)])[\s*_:.)—–-]*(.+)$")
 _PICK = _cue(
     r"\W*(?:(?:yes|yeah|ok(?:ay)?)\W+)?(?:(?:let'?s |we'?ll |i'?ll )?(?:go with|do|use|take|pick) )?"
-    r"(?:(?:option|approach) |#)?(?:([1-9a-e])|the (first|second|third))(?: one| option| approach)?(?: please| it is)?\s*(?:[.,!]|$)"
+    r"(?:(?:option|approach) |#)?(?:([1-9a-e])|the (first|second|third))(?: one| option| approach)?(?: please"
+    r"| it is)?\s*(?:[.,!]|$)"
 )
 _ORDINALS = ("first", "second", "third")
 _OFFERS_A_CHOICE = _cue(r"\b(?:options?|approach(?:es)?|ways|alternatives|choices)\b")
@@ -66,10 +71,16 @@ def decided(store: Store, turn: Turn, project_id: int) -> list[Candidate]:
         return []
     asked = next((each.text for each in earlier[::-1] if each.role is Role.HUMAN), "")
     memory = Memory(
-        one_line(choice.text, LONGEST_PROPOSAL), Kind.DECISION, project_id, Origin.ACCEPTED, turn.at, confidence=0.6,
-        context=one_line(choice.context or asked, 200), rationale=one_line(choice.rationale, LONGEST_PROPOSAL),
+        one_line(choice.text, LONGEST_PROPOSAL),
+        Kind.DECISION,
+        project_id,
+        Origin.ACCEPTED,
+        turn.at,
+        confidence=0.6,
+        context=one_line(choice.context or asked, 200),
+        rationale=one_line(choice.rationale, LONGEST_PROPOSAL),
         alternative=one_line(choice.alternative, 200),
-    )  # fmt: skip
+    )
     return [Candidate(memory, {offer.id: choice.quote})]
 
 

@@ -12,21 +12,33 @@ from memtui.text import one_line
 _NAME = r"[A-Z][a-z]{2,15}"
 _IN_PROSE = {
     EntityKind.PERSON: re.compile(
-        rf"\b(?:[Aa]sk(?:ed)?|[Pp]ing|[Tt]ell|told|cc|[Cc]heck with|(?:talked|spoke) (?:to|with)|(?:review|approv|own)ed by) ({_NAME})\b"
-        rf"|\b({_NAME}) (?:said|asked|thinks|owns|reviews|reviewed|prefers|suggested|approved|is on (?:leave|holiday|vacation|call))\b"
+        rf"\b(?:[Aa]sk(?:ed)?|[Pp]ing|[Tt]ell|told|cc|[Cc]heck with|(?:talked|spoke) (?:to|with)"
+        rf"|(?:review|approv|own)ed by) ({_NAME})\b"
+        rf"|\b({_NAME}) (?:said|asked|thinks|owns|reviews|reviewed|prefers|suggested|approved"
+        rf"|is on (?:leave|holiday|vacation|call))\b"
     ),
-    EntityKind.SERVICE: re.compile(r"\b([a-z][\w-]*-(?:service|api|worker|svc))\b|\b[Tt]he ([\w-]{3,} (?:service|worker|queue|gateway|daemon))\b"),
-    EntityKind.TERM: re.compile(r"`([A-Za-z_][\w.-]{3,40})(?:\(\))?`|(?<![\w./@`-])([A-Za-z][a-z]+(?:[A-Z][a-z]+)+|[a-z]+(?:_[a-z]+)+)(?![\w/`-]|\.\w)"),
-}  # fmt: skip
-_NOT_NAMES = STOP_WORDS | set("claude codex cursor copilot gemini someone somebody nobody everyone user customer github true false null none main master".split())  # fmt: skip  # noqa: SIM905
+    EntityKind.SERVICE: re.compile(
+        r"\b([a-z][\w-]*-(?:service|api|worker|svc))\b|\b[Tt]he ([\w-]{3,} (?:service|worker|queue|gateway|daemon))\b"
+    ),
+    EntityKind.TERM: re.compile(
+        r"`([A-Za-z_][\w.-]{3,40})(?:\(\))?`|(?<![\w./@`-])([A-Za-z][a-z]+(?:[A-Z][a-z]+)+"
+        r"|[a-z]+(?:_[a-z]+)+)(?![\w/`-]|\.\w)"
+    ),
+}
+_NOT_NAMES = STOP_WORDS | set(
+    "claude codex cursor copilot gemini someone somebody nobody everyone user customer github true false null none "
+    "main master".split()
+)
 _NOT_SERVICES = re.compile(r"(?:new|old|same|other|whole|first|second|current|existing) ")
 _INSTALLS = re.compile(
     r"(?:npm|pnpm|yarn|bun|pip3?|uv pip|uv|poetry|cargo|bundle|gem|composer|go) (?:add|install|i|get|require)"
 )
 _PACKAGE = re.compile(r"(?<= )(@?[A-Za-z][\w./-]*)(?:[@=<>~^\[]\S*)?(?= |$)")
 _ERROR_LINE = re.compile(
-    r"^(?:E +)?((?:[\w.]+\.)?\w+(?:Error|Exception)\b:[^\n]+|(?:error|fatal|panic|Error|ERROR)(?:\[\w+\]| \w+\d)?:[^\n]+"
-    r"|[^\n]{0,80}(?:command not found|[Pp]ermission denied|[Cc]onnection refused|ECONNREFUSED|EADDRINUSE|not permitted)[^\n]*)",
+    r"^(?:E +)?((?:[\w.]+\.)?\w+(?:Error|Exception)\b:[^\n]+|(?:error|fatal|panic|Error|ERROR)(?:\[\w+\]"
+    r"| \w+\d)?:[^\n]+"
+    r"|[^\n]{0,80}(?:command not found|[Pp]ermission denied|[Cc]onnection refused|ECONNREFUSED|EADDRINUSE"
+    r"|not permitted)[^\n]*)",
     re.MULTILINE,
 )
 _VARYING = re.compile(r"(?:[~.]?/[\w.@+-]+){2,}/?|0x[0-9a-f]+|\b[0-9a-f]{7,}\b|\b\d+(?:\.\d+)*\b")

@@ -1,4 +1,4 @@
-"""What follows from a change to a project's memories: its scenarios, its Inbox's order, and rules worth making global."""
+"""What follows from a change to a project's memories: scenarios, the Inbox's order, and rules to make global."""
 
 from dataclasses import replace
 
@@ -49,12 +49,10 @@ def _affinities(store: Store, models: Models) -> dict[int, float]:
 
 
 def _shared_rules(store: Store, models: Models, project_id: int) -> list[list[Memory]]:
-    """Each rule of this project that is approved in others too, with those copies, unless it was offered before."""
+    """Each rule of this project that is approved in others too, with those copies, if not offered before."""
     everything = store.memories.of(None)
-    rules = [
-        m for m in everything
-        if (m.status, m.scope) == (Status.APPROVED, Scope.PROJECT) and m.kind is not Kind.FACT and len(m.text) <= LONGEST_PROPOSAL
-    ]  # fmt: skip
+    approved = [m for m in everything if m.status is Status.APPROVED and m.scope is Scope.PROJECT]
+    rules = [m for m in approved if m.kind is not Kind.FACT and len(m.text) <= LONGEST_PROPOSAL]
     own = [memory for memory in rules if memory.project_id == project_id]
     others = [memory for memory in rules if memory.project_id != project_id]
     if not own or not others:

@@ -20,9 +20,12 @@ _REPORT = 1_100
 _SUBSTANTIAL = 250
 
 _OPEN = re.compile(
-    r"\b(?:still (?:open|to do|needs?|fail\w*|missing|pending)|not yet|to-?do|follow-ups?|next steps?|remain(?:s|ing)? (?:uncommitted|open|work|to)"
-    r"|left to do|(?:I )?(?:haven['’]t|have not|did not|didn['’]t|could not|couldn['’]t) (?:yet )?(?:run|test|push|commit|verif|chang|touch|add|updat)\w*"
-    r"|(?:you['’]ll|you will|will|you still) need|(?:want|would you like) me to|should I|needs? (?:a )?force-push|are uncommitted)",
+    r"\b(?:still (?:open|to do|needs?|fail\w*|missing|pending)|not yet|to-?do|follow-ups?|next steps?"
+    r"|remain(?:s|ing)? (?:uncommitted|open|work|to)"
+    r"|left to do|(?:I )?(?:haven['’]t|have not|did not|didn['’]t|could not|couldn['’]t) (?:yet )?(?:run|test|push"
+    r"|commit|verif|chang|touch|add|updat)\w*"
+    r"|(?:you['’]ll|you will|will|you still) need|(?:want|would you like) me to|should I|needs? (?:a )?force-push"
+    r"|are uncommitted)",
     re.IGNORECASE,
 )
 _OPEN_HEADING = re.compile(

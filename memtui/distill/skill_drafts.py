@@ -16,7 +16,7 @@ _VERSION = re.compile(r"v?\d+\.\d+[\w.+-]*")
 _OUTWARD = re.compile(r"\b(?:push|publish|deploy|apply|rollout|release|upload|destroy|delete|drop|upgrade|migrate)\b")
 _CHECK = re.compile(r"\b(?:check|verify|smoke|health\w*|validate|curl)\b")
 _RESOURCE = re.compile(r"[\w./-]+\.(?:sh|bash|py|js|mjs|ts|rb|ps1|sql)")
-_NOT_NAMES = STOP_WORDS | {"time", "let", "lets", "need", "needs", "want", "again", "now", "new", "ok", "okay", "make", "sure", "hey"}  # fmt: skip
+_NOT_NAMES = STOP_WORDS | set("time let lets need needs want again now new ok okay make sure hey".split())
 _FLAG_NAMES = {"-m": "message", "-b": "branch", "-t": "tag", "-f": "file", "-n": "name", "-o": "output"}
 
 
@@ -49,22 +49,18 @@ def draft(runs: Sequence[Run], root: str) -> Procedure:
     requests = list(dict.fromkeys(one_line(run.request, 100) for run in runs if run.request))
     tries = zip(*(run.steps for run in runs), strict=True)
     steps = tuple(names.template([step.text.replace(f"{root}/", "") for step in same]) for same in tries)
-    outward = next((step.signature for step in latest.steps if _OUTWARD.search(step.signature)), "")
-    checks = [
-        text
-        for step, text in zip(latest.steps, steps, strict=True)
-        if step.purpose in (Purpose.TEST, Purpose.LINT) or _CHECK.search(text)
-    ]
+    examples = " or ".join(f"“{request}”" for request in requests[:3])
+    scripts = (word for step in steps for word in step.split() if _RESOURCE.fullmatch(word) and ".." not in word)
     return Procedure(
         name=plain_name(requests, latest.signatures),
-        when="Use for requests like " + " or ".join(f"“{request}”" for request in requests[:3]) + "." if requests else "Use when asked for it by name.",
-        when_not="Not in other projects" + (f", and not unless asked: `{outward}` has effects beyond the work tree." if outward else ", and not when the request is only a question."),
+        when=f"Use for requests like {examples}." if requests else "Use when asked for it by name.",
+        when_not=_when_not(latest),
         steps=steps,
-        validation=f"`{checks[-1]}` passes." if checks else f"`{steps[-1]}` ends without an error.",
+        validation=_validation(latest, steps),
         pitfalls=_pitfalls(runs),
-        resources=tuple(dict.fromkeys(os.path.normpath(w) for text in steps for w in text.split() if _RESOURCE.fullmatch(w) and w[0] != "/" and ".." not in w)),
+        resources=tuple(dict.fromkeys(os.path.normpath(script) for script in scripts if not script.startswith("/"))),
         signatures=latest.signatures,
-    )  # fmt: skip
+    )
 
 
 def revised_steps(known: Procedure, run: Run) -> tuple[str, ...]:
@@ -95,6 +91,20 @@ def plain_name(requests: Sequence[str], steps: Sequence[str]) -> str:
     )
 
 
+def _when_not(run: Run) -> str:
+    if outward := next((signature for signature in run.signatures if _OUTWARD.search(signature)), None):
+        return f"Not in other projects, and not unless asked: `{outward}` has effects beyond the work tree."
+    return "Not in other projects, and not when the request is only a question."
+
+
+def _validation(run: Run, steps: Sequence[str]) -> str:
+    """The run's closing check."""
+    for step, text in zip(run.steps[::-1], steps[::-1], strict=True):
+        if step.purpose in (Purpose.TEST, Purpose.LINT) or _CHECK.search(text):
+            return f"`{text}` passes."
+    return f"`{steps[-1]}` ends without an error."
+
+
 def _pitfalls(runs: Sequence[Run]) -> tuple[str, ...]:
     """An attempt that failed and was not simply run again."""
     pitfalls = []
@@ -120,7 +130,8 @@ class _Parameters:
 
     def template(self, texts: Sequence[str]) -> str:
         latest, *others = (_words(text) for text in texts)
-        varying, optional = set(), set()
+        varying: set[int] = set()
+        optional: set[int] = set()
         for other in others:
             for change, start, end, _, _ in SequenceMatcher(None, latest, other, autojunk=False).get_opcodes():
                 (optional if change == "delete" else varying).update(range(start, end) if change != "equal" else ())
@@ -140,11 +151,9 @@ class _Parameters:
         return " ".join(words)
 
     def _parameter(self, word: str, before: str, others: Sequence[str]) -> str:
-        keeps = re.match(
-            r".*[=:/]",
-            os.path.commonprefix([word, *others]) if others else word.partition("=")[0] + "=" * ("=" in word),
-        )
-        prefix = keeps[0] if keeps and word[0] not in "\"'" else ""
+        shared = [word[: cut.end()] for cut in re.finditer("[=:/]" if others else "=", word)]
+        prefix = next((start for start in shared[::-1] if all(other.startswith(start) for other in others)), "")
+        prefix = "" if word[0] in "\"'" else prefix
         value = word[len(prefix) :]
         quote = value[0] if value[:1] in ("'", '"') else ""
         if _VERSION.fullmatch(value) and value.startswith("v"):

@@ -1,4 +1,4 @@
-"""Finds the durable clauses in a turn: the embedder with an adapter, and a linear layer on each clause in its context."""
+"""Finds the durable clauses in a turn: the embedder with an adapter, and a linear layer on each clause."""
 
 import itertools
 import re

@@ -5,11 +5,11 @@ import re
 from memtui.hook.terms import STOP_WORDS
 
 _NEGATIONS = frozenset(
-    "no not never dont doesnt didnt isnt arent cant cannot wont shouldnt mustnt without avoid stop quit hate "  # noqa: SIM905
+    "no not never dont doesnt didnt isnt arent cant cannot wont shouldnt mustnt without avoid stop quit hate "
     "instead rather over than nor nothing nobody forbidden banned skip drop dropped".split()
 )
 _FILLERS = frozenset(
-    "always use using used please again now here repo project codebase make sure must only every ever told said "  # noqa: SIM905
+    "always use using used please again now here repo project codebase make sure must only every ever told said "
     "remember want need really ok okay yes im ive youre thats lets going forward".split()
 )
 _CLAUSE_BREAK = re.compile(r"[,;:.!?]+(?:\s|$)|\s(?:-|but|just|so|because)\s")

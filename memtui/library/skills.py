@@ -13,7 +13,14 @@ from memtui.store import Store
 _NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 _LONGEST_NAME = 64
 _LONGEST_TEXT = 20_000
-_HEADINGS = {"when": "When", "when_not": "When not", "steps": "Steps", "validation": "Validation", "pitfalls": "Pitfalls", "resources": "Resources"}  # fmt: skip
+_HEADINGS = {
+    "when": "When",
+    "when_not": "When not",
+    "steps": "Steps",
+    "validation": "Validation",
+    "pitfalls": "Pitfalls",
+    "resources": "Resources",
+}
 _LISTS = ("steps", "pitfalls", "resources")
 
 
@@ -108,7 +115,8 @@ def diff(skill: Skill) -> list[str]:
     """The lines that the proposed version would remove and add, with a little context."""
     if skill.proposal is None:
         return []
-    lines = difflib.unified_diff(*(as_text(p).split("\n") for p in (skill.procedure, skill.proposal)), lineterm="", n=2)
+    old, new = (as_text(procedure).split("\n") for procedure in (skill.procedure, skill.proposal))
+    lines = difflib.unified_diff(old, new, lineterm="", n=2)
     return [line for line in list(lines)[2:] if not line.startswith("@@")]
 
 

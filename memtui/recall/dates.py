@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 
 Period = tuple[float, float]
 
-_MONTHS = [name.lower() for name in "January February March April May June July August September October November December".split()]  # fmt: skip  # noqa: SIM905
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
+_MONTHS = "january february march april may june july august september october november december".split()
+_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 _MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS)
 _DAY = r"(\d{1,2})(?:st|nd|rd|th)?"
 _NAMED = re.compile(

@@ -46,7 +46,8 @@ def search_turns(
     ranked = list(keywords)
     if models and models.has_embedder and query.strip() and len((snapshot := index.current(store)).turns):
         ranked = _fuse(store, snapshot, models.embedder().embed([query])[0], query, project_id, keywords, gates.count)
-    turns, room = [], gates.characters
+    turns: list[Turn] = []
+    room = gates.characters
     for turn in store.turns.many(ranked[: gates.count]):
         if (room := room - len(turn.text)) < 0 and turns:
             break

@@ -36,7 +36,8 @@ class Habits(Tables):
             SELECT edit.files FROM turns AS said JOIN turns AS edit ON edit.session_id = said.session_id
             WHERE said.id IN (SELECT value FROM json_each(?)) AND edit.action = 'edit' AND edit.files != ''
                 AND edit.id > said.id AND edit.id < coalesce(
-                    (SELECT min(id) FROM turns WHERE session_id = said.session_id AND id > said.id + 1 AND role = 'human'),
+                    (SELECT min(id) FROM turns
+                     WHERE session_id = said.session_id AND id > said.id + 1 AND role = 'human'),
                     1 << 62
                 )
             """,

@@ -134,7 +134,7 @@ class Memories(Tables):
         return [Evidence(turn_id, quote, Role(role), *rest) for turn_id, quote, role, *rest in rows]
 
     def quoting(self, quotes: Mapping[int, str], origin: Origin) -> int | None:
-        """The memory that already rests on one of these passages. One tool call can show several things, so not those."""
+        """The memory that already rests on one of these passages. But a tool call can show several things."""
         for turn_id, quote in {} if origin is Origin.OBSERVED else quotes.items():
             query = "SELECT memory_id FROM evidence WHERE turn_id = ?1 AND (instr(quote, ?2) OR instr(?2, quote))"
             if row := self._db.execute(query, (turn_id, quote)).fetchone():

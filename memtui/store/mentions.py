@@ -37,7 +37,8 @@ class Mentions(Tables):
         rows = self._db.execute(
             f"""
             WITH named AS (SELECT DISTINCT name FROM mentions WHERE length(name) > 3 AND instr(:text, lower(name))),
-                linked AS (SELECT name FROM mentions WHERE turn_id IN (SELECT turn_id FROM mentions WHERE name IN named))
+                naming AS (SELECT turn_id FROM mentions WHERE name IN named),
+                linked AS (SELECT name FROM mentions WHERE turn_id IN naming)
             SELECT turn_id FROM mentions WHERE name IN linked AND (:project IS NULL OR {_OF_PROJECT})
             """,
             {"text": text.encode(errors="replace").decode().lower(), "project": project_id},
