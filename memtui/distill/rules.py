@@ -25,13 +25,13 @@ _OPENERS = {
 }
 _VERDICT = (
     r"(?:is|are|was|were|gets?) (?:\w+ )?(?:forbidden|banned|prohibited|disallowed|off[- ]limits|read[- ]only|frozen"
-    r"|deprecated|(?:auto-?)?generated|vendored|immutable|broken|append-only|managed(?= by)|synced(?= from))"
-    r"|alone|untouched"
+    r"|deprecated|(?:auto-?)?generated|vendored|immutable|broken|append-only|(?:build )?output|managed(?= by)"
+    r"|synced(?= from))|alone|untouched"
     r"|(?:is|are)(?: not|n['’]t| never) (?:allowed|permitted|used|to be|\w+ed)"
     r"|(?:must|should|may|can)(?: not|n['’]t|not| never) (?:be|get)"
 )
 _NEW_CLAUSE = (
-    r"(?:use|run|we|i|you|always|just|only|prefer|edit|change|go|ask|add|put|create|write|open|call|regen\w+)$"
+    r"(?:use|run|we|i|you|always|just|only|prefer|edit|change|go|ask|add|put|create|write|open|call|work|regen\w+)$"
 )
 _TOKEN = re.compile(r"`[^`]+`|(?<!\w)'[^'\n]+'(?!\w)|\"[^\"\n]+\"|[^\s`]+")
 _EXTENSIONS = (
@@ -53,6 +53,8 @@ _NOT_PATHS = (
     ".net",
 )
 _GOES_ON = "the a an to for on in at and or with first directly against from here instead is sure again".split()
+_PARTS = ("module", "package", "code", "service", "layer", "crate", "library", "script")
+_VAGUE = "same whole entire existing new old generated source test production standard main shell other right".split()
 _SHORT_FOR = {"ripgrep": "rg", "maven": "mvn", "opentofu": "tofu"}
 
 
@@ -148,12 +150,17 @@ def _read(clause: Clause) -> Clause:
             clause.commands += [command.text.split() for command in shell.commands(word)]
         elif not marked and _is_program(name, before, after):
             clause.commands.append(growing := [name])
+        elif after == "wrapper" and name in ("gradle", "mvn"):
+            clause.commands.append([f"./{name}w"])
         elif _is_script(word) and (is_run or word.startswith("./") or before in ("use", "with")):
             clause.commands.append(growing := [word])
         elif name in trade.LIBRARIES and before in ("", "use", "add", "install", "import", "or", ",", "using"):
             clause.libraries.append(name.removesuffix(".js"))
         elif _is_path(word, marked) or is_folder:
             clause.paths.append(word.rstrip("/") + "/" if is_folder else word)
+        elif before in ("the", "our") and after in _PARTS and re.fullmatch(r"[a-z_-]+", name) and name not in _VAGUE:
+            clause.paths.append(f"*{name}*" if after == "script" else f"{{{name},{name}.*}}")
+            prose.append(name)
         elif _is_code(word, marked):
             clause.code.append(word)
         else:
@@ -174,7 +181,7 @@ def _is_program(name: str, before: str, after: str) -> bool:
     if name not in trade.PROGRAMS:
         return bool(re.fullmatch(r"[a-z]+(?:ctl|-cli|gen)", name)) and before in ("run", "running", "use")
     if name not in trade.ALSO_WORDS:
-        return after not in ("history", "hooks", "hook", "config", "files", "file")
+        return after not in ("history", "hooks", "hook", "config", "files", "file", "changes", "code", "wrapper")
     return (
         after in trade.PROGRAMS[name]
         or after.startswith("-")

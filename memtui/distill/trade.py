@@ -82,7 +82,7 @@ TAKES_FILES = ("rm", "chmod", "chown", "sed", "cat", "curl", "wget", "ssh", "scp
 INSTALLERS = f"{_NODE}|pip|uv|poetry|cargo|gem"
 # Libraries that projects often rule out. Any other is recognised only in backticks.
 LIBRARIES = frozenset(
-    "lodash underscore moment moment.js axios jquery redux enzyme styled-components bootstrap requests pandas urllib "
+    "lodash underscore luxon dayjs date-fns httpx aiohttp moment moment.js axios jquery redux enzyme styled-components bootstrap requests pandas urllib "
     "urllib3 argparse pytz pickle sqlalchemy anyhow openssl".split()
 )
 
@@ -115,7 +115,15 @@ ACTIVITIES = {
     r"branch nam\w+|nam\w+(?: \w+)? branch\w*|(?:creat|start)\w+(?: \w+){0,2} branch\w*|new branch\w*|^branches": (
         "run git checkout -b; run git switch -c|--create"
     ),
-    r"(?<!pre-)commit(?:s|ting|ted)?|co-authored-by": "run git commit",
+    r"commit\w*(?: \w+){0,2} (?:to|on) (?=main|master)\w+": "run git commit; run git push",
+    r"(?:discard|revert|throw|wip)\w*(?: \w+){0,2} (?:uncommitted|local|my) (?:changes|work)": (
+        "run git checkout --|.; run git restore unless --staged; run git reset --hard; run git clean -f"
+    ),
+    r"kill\w*(?: \w+){0,2} by name": "run pkill|killall",
+    r"(?:updat|regenerat)\w+(?: \w+)? snapshots?": "run jest|vitest|npm|pnpm|yarn -u|--update*; edit *.snap",
+    r"prod(?:uction)? (?:s3 )?buckets?": "run aws|gsutil|gcloud|rclone *prod*",
+    r"prod(?:uction)? (?:cluster|namespace)": "run kubectl|helm *prod*",
+    r"(?<!pre-)commit(?:s|ting|ted)?(?! sha| hash)|co-authored-by": "run git commit",
     r"push(?:es|ing|ed)?(?! notif)": "run git push",
     r"rebas(?:e|es|ing)": "run git rebase",
     r"merg(?:e|es|ing)": "run git merge; run gh pr merge",
@@ -126,7 +134,7 @@ ACTIVITIES = {
         f"run {_NODE}|cargo|uv|poetry publish; run twine upload; run gh release create; run {_TASKS} release;"
         " run git tag unless -l|--list"
     ),
-    r"(?:run|appl)\w*(?: \w+){0,3} migrations?|migrat(?:e|ing)": _MIGRATES,
+    r"(?:run|appl)\w*(?: \w+){0,3} migrations?|migrations (?:\w+ ){0,2}(?:run|applied)|migrat(?:e|ing)": _MIGRATES,
     r"(?:add|install|introduc|pull)\w*(?: [\w-]+){0,3} (?:dependenc\w+|deps?|packages?|librar\w+|crates?|gems?)"
     r"|new (?:\w+ )?(?:dependenc\w+|deps|packages|librar\w+)": _INSTALLS,
     r"(?:run\w*(?: \w+){0,2} )?(?:e2e|end-to-end|browser) (?:tests?|suite)": "run playwright|cypress; run * *e2e*",
@@ -153,10 +161,21 @@ TEST_FILES = "test/|tests/|__tests__/|test_*|*_test.*|*.test.*|*.spec.*"
 FILES = {
     r"lock ?files?": "*.lock|*-lock.json|*-lock.yaml|go.sum",
     r"migrations?": "migrations/|migrate/|alembic/versions/",
-    r"(?:ci|github actions?) (?:config\w*|workflows?|pipelines?)|workflow files?": ".github/workflows/|.gitlab-ci.yml",
+    r"ci (?:config\w*|workflows?|pipelines?)|github actions?|workflows?": ".github/workflows/|.gitlab-ci.yml",
     r"generated (?:\w+ )?(?:files?|code)": "generated/|gen/|__generated__/|*.gen.*|*.generated.*|*_pb2.py|*.pb.go",
+    r"(?:proto(?:buf)?|grpc) stubs": "*_pb2*|*.pb.*|*_pb.*",
+    r"(?:es)?lint(?:er)? (?:config\w*|rules|settings)": ".eslintrc*|eslint.config.*|*ruff.toml|.flake8|.golangci.*",
+    r"endpoints?|routes?|handlers?|controllers?": "routes/|api/|handlers/|controllers/|endpoints/|routes.*|views.py",
+    r"(?:react|ui|vue|new) components?|^components": "*.tsx|*.jsx|*.vue|*.svelte",
+    r"(?:database|db|django|orm|a) models?|(?:database|db) schema": "models/|models.*|schema.*",
+    r"terraform": "*.tf",
+    r"helm charts?|(?:kubernetes|k8s) manifests?": "charts/|helm/|k8s/|manifests/",
+    r"translations|locale files": "locales/|i18n/|translations/|*.po",
+    r"fixtures": "fixtures/|testdata/",
+    r"stylesheets?|(?:custom|plain|raw) css": "*.css|*.scss",
+    r"(?:plain|vanilla) javascript": "*.js|*.jsx",
     r"vendored \w+": "vendor/|third_party/",
-    r"snapshots?(?: files)?": "__snapshots__/|*.snap",
+    r"(?<!update )snapshots?(?: files)?": "__snapshots__/|*.snap",
     r"changelog": "CHANGELOG*",
     r"readmes?": "README*",
     r"env files?": ".env|.env.*",
@@ -174,6 +193,12 @@ LANGUAGES = {
 SOURCE = "*.py|*.ts|*.tsx|*.js|*.jsx|*.go|*.rs|*.java|*.kt|*.rb|*.php|*.c|*.cpp|*.cs|*.swift"
 CODE = {
     r"print (?:statements?|calls?|debugging)|print(?= for)": "print(",
+    r"^print$": "print(",
+    r"skip\w*(?: \w+){0,2} tests?": ".skip|xit(|t.Skip(|#[ignore]",
+    r"ignore comments?|type[- ]ignores?|ts-ignore|silenc\w+ (?:\w+ )?type \w+": "type: ignore|@ts-ignore|@ts-nocheck",
+    r"eslint-disable|noqa|(?:disabl|suppress|silenc)\w+ (?:\w+ )?(?:es)?lint\w*": "eslint-disable|noqa|nolint",
+    r"to-?dos?": "TODO",
+    r"hard-?cod\w+(?: \w+){0,2} (?:keys?|secrets?|passwords?|tokens?)": '*KEY = "|*SECRET = "|*TOKEN = "|password = "',
     r"bare excepts?": "except:",
     r"default exports?": "export default",
     r"any types?|type any|`any`": ": any|as any|<any>",

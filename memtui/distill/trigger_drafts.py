@@ -12,7 +12,8 @@ from memtui.hook.conditions import NAME, Condition, parse, quoted
 
 _EDITS = (
     r"(?:hand-)?edit\w*|modif\w+|touch\w*|chang\w+|updat\w+|(?:over|re)?writ\w+|alter\w*|creat\w+|add\w*|put\w*"
-    r"|delet\w+|remov\w+|by hand|manually|alone|untouched|frozen|read[- ]only|immutable|append-only|off[- ]limits"
+    r"|delet\w+|remov\w+|by hand|manually"
+    r"|generated|alone|untouched|frozen|read[- ]only|immutable|append-only|off[- ]limits"
 )
 _READS = r"read(?![- ]only)\w*|open\w*|cat|print\w*|look\w*|view\w*|access\w*|show\w*"
 _COMMITS = r"commit\w*|check\w* in|stag(?:e|ed)"
@@ -22,7 +23,8 @@ _BINDS = (
     rf"{_DEMANDS}|{_WARNS}|always|use[sd]?|prefer|follows?|go(?:es)? through|every|all|first|via"
     r"|^(?:run|write|keep|sign|name|prefix|pass|start|install|add|pin|format|squash|deploy|open|include|make|set)"
 )
-_PLACES = r"go(?:es)?|lives?|belongs?|put|keep (?:\w+ )+in|instead"  # it says where things should be
+_PLACES = r"go(?:es)?|lives?|belongs?|put|keep (?:\w+ )*in(?! sync)|instead|(?:are|is) (?:\w+ )?(?:in|under|at)"
+_PREDICATES = r"must|should|needs?|requires?|are|is|go(?:es)?|lives?|belongs?|uses?|ha(?:ve|s)|gets?|always|follows?"
 _WRAPPERS = ("uv run", "poetry run", "pipenv run", "pdm run", "bundle exec", "pnpm exec", "python -m", "python3 -m")
 _PRECONDITIONS = ("before", "prior to", "without", "until")
 
@@ -37,9 +39,11 @@ def draft(rule: str) -> list[Condition]:
     occasions = [part for part in parts if part.stance is Stance.OCCASION]
     texts = named(part for part in parts if part.stance is Stance.FORBIDS) or named(_referred_to(parts))
     texts += named(part for part in occasions if not texts or part.opener in _PRECONDITIONS)
+    asks = [part for part in parts if part.stance is Stance.ASKS]
     if not texts and _has(_BINDS, " ".join(rule.lower().split())):
-        asks = [part for part in parts if part.stance is Stance.ASKS]
         texts = next(filter(None, map(_departures, asks)), [])
+    if not any(text.startswith("edit") for text in texts):
+        texts += [text for part in asks[:1] for text in _subject(part, only=not texts)]
     found = parse(";".join(texts))
     for condition in found:
         spared = _spared_commands(condition, parts) if condition.verb == "run" else _spared_files(condition, parts)
@@ -72,7 +76,7 @@ def _code(clause: Clause, rule: Sequence[Clause]) -> Iterator[str]:
     snippets = [re.sub(r"\(.*\)$", "(", code) for code in clause.code] + _meanings(trade.CODE, clause.prose)
     paths = clause.paths or (rule[0].paths if rule[0].prose in ("in", "under", "inside") else [])
     if _has(r"import\w*", clause.prose) and not snippets:
-        snippets, paths = [path.strip("/*") for path in paths], []
+        snippets, paths = [_anywhere([path]).strip("*") for path in paths], []
     for library in clause.libraries:
         yield f"run {trade.INSTALLERS} add|install|i {library}|{library}@*|{library}=*"
         snippets += [f"import {library}", f"from {library}", f"'{library}", f'"{library}']
@@ -88,15 +92,17 @@ def _code(clause: Clause, rule: Sequence[Clause]) -> Iterator[str]:
 def _files(clause: Clause) -> Iterator[str]:
     prose = clause.prose
     edits, reads, commits = (_has(verbs, prose) for verbs in (_EDITS, _READS, _COMMITS))
-    kinds = _kinds(clause) if edits and (not _activities(prose) or commits) else []
-    if not (paths := "|".join([*map(_pattern, clause.paths)] or kinds)):
+    is_bare = len(prose.split()) <= 2 and not _has("tests?|migrations?", prose)  # "no custom CSS"
+    kinds = _kinds(clause) if (edits and (not _activities(prose) or commits)) or is_bare else []
+    patterns = [*map(_pattern, clause.paths)]
+    if not (paths := "|".join(_within(patterns) or kinds)):
         return
     if reads:
         yield f"read {paths}"
     if commits:
         names = [path.rstrip("/") for path in paths.split("|")]
         yield "run git add|commit " + "|".join(f"{name}|*/{name}|{name}/*" for name in names)
-    if _has(r"run\w*|execut\w+", prose) and clause.paths and not edits:
+    if _has(r"run\w*|execut\w+|script", prose) and clause.paths and not edits:
         yield f"run * {_anywhere(clause.paths)}"
     elif edits or not (reads or _activities(prose)):
         yield f"edit {paths}"
@@ -118,6 +124,18 @@ def _flags(clause: Clause, rule: Sequence[Clause]) -> Iterator[str]:
         yield from (f"{text} {quoted('|'.join(clause.flags))}" for text in programs or deeds or ["run *", "run git"])
 
 
+def _subject(clause: Clause, *, only: bool) -> Iterator[str]:
+    """For "Every endpoint needs ...": the files that the clause is about. A lone path counts if `only` it is left."""
+    subject, *predicate = re.split(rf" (?:{_PREDICATES})(?!\w)", clause.prose, maxsplit=1)
+    kinds = _kinds(replace(clause, prose=subject)) if predicate or _has("^pin", subject) else []
+    if kinds and clause.paths and _has(_PLACES, clause.prose):
+        yield f"edit {' '.join(kinds)} unless {' '.join(map(_pattern, clause.paths))}"
+    elif kinds and not clause.commands and not _has(r"run\w*|applied|takes?|slow|flaky", clause.prose):
+        yield f"edit {' '.join(kinds)}"
+    elif only and clause.paths and _has(r"are|stays?|pin\w*", clause.prose) and not _has(_PLACES, clause.prose):
+        yield f"edit {_pattern(clause.paths[0])}"
+
+
 def _referred_to(rule: Sequence[Clause]) -> Iterator[Clause]:
     """For "`api.ts` comes from the spec; never edit it": the first clause, as forbidden."""
     for clause in rule[1:]:
@@ -134,11 +152,13 @@ def _departures(clause: Clause) -> list[str]:
     deeds = _activities(prose, topics=not _has(_EDITS, prose))
     if texts := [text for command in clause.commands for text in _other_ways(command, clause, bool(deeds))]:
         return texts
-    if deeds:
+    if _has("in sync with", prose):
+        return [f"edit {' '.join([*map(_pattern, clause.paths), *_kinds(clause)])}"] * bool(clause.paths)
+    if deeds and (_activities(prose) or not any(_subject(clause, only=False))):
         return deeds
     if clause.paths and _has(rf"{_DEMANDS}|every|all|keep|{_EDITS}", prose) and not _has(_PLACES, prose):
-        return [f"edit {_pattern(clause.paths[0])}"]
-    return [f"edit {' '.join(kinds)}"] if (kinds := _kinds(clause)) else []
+        return [f"edit {' '.join([_pattern(clause.paths[0]), *_kinds(clause)])}"]
+    return [f"edit {' '.join(kinds)}"] if (kinds := _kinds(clause)) and not _has(_PLACES, prose) else []
 
 
 def _other_ways(command: list[str], clause: Clause, has_deeds: bool) -> Iterator[str]:
@@ -148,6 +168,8 @@ def _other_ways(command: list[str], clause: Clause, has_deeds: bool) -> Iterator
     is_means = has_deeds or _has("use|via|with|through|first|run|pass", clause.prose)
     if _has(f"{_DEMANDS}|{_WARNS}", clause.prose) and not is_means:
         yield _narrowed(_run(words), clause.prose)
+    elif _has(r"(?:in|inside) (?:the |a )?(?:dev ?)?container", clause.prose) and words[0] != "docker":
+        yield _run(words)
     elif " ".join(words).startswith(_WRAPPERS):
         yield _run(words[2:3]) or "run python|pytest"
     elif extras:
@@ -174,6 +196,7 @@ def _spared_commands(condition: Condition, rule: Sequence[Clause]) -> Iterator[l
     asks = [part for part in rule if part.stance in (Stance.ASKS, Stance.EXCEPTS)]
     own = "|".join(condition.words).split("|")
     comes_first = any(part.opener in _PRECONDITIONS or _has("first", part.prose) for part in rule)
+    yield from [[f"*{path.strip('./')}/*"] for part in asks for path in part.paths if "venv" in path]
     yield from [[flag] for part in asks for flag in part.flags if flag not in own][:1]
     for command in (command for part in asks for command in part.commands):
         call = Call("/", "/")
@@ -210,7 +233,7 @@ def _narrowed(condition: str, prose: str) -> str:
         head += " *prod*"
     elif _has("globally", prose) and re.search("npm|yarn", head):
         head = f"{head.replace(f' {NAME}', '')} -g|--global"
-    return head + unless + tail if head.startswith("run") else ""
+    return head + unless + tail if head.startswith("run") else condition * condition.startswith("edit")
 
 
 def _activities(prose: str, *, topics: bool = False) -> list[str]:
@@ -236,8 +259,14 @@ def _has(words: str, prose: str) -> bool:
     return bool(re.search(rf"(?<!\w)(?:{words})(?!\w)", prose))
 
 
+def _within(patterns: list[str]) -> list[str]:
+    """In "no .js files in src/" the folder only says where."""
+    endings, folders = [p for p in patterns if p.startswith("*.")], [p for p in patterns if p.endswith("/")]
+    return [f"{folder}**/{ending}" for folder in folders for ending in endings] or patterns
+
+
 def _anywhere(names: Sequence[str]) -> str:
-    return "|".join(f"*{name.strip('/*')}*" for name in names)
+    return "|".join(f"*{choice.strip('/*')}*" for name in names for choice in _pattern(name).split("|")[:1])
 
 
 def _pattern(path: str) -> str:
