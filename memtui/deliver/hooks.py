@@ -19,7 +19,6 @@ _LONGEST_EVENT = 64 * 2**20  # Hermes sends the whole conversation
 _LONGEST_PROMPT = 4_000
 _ROOM_FOR_A_PROMPT = 2_000  # beside a pack
 _SIDECAR_SECONDS = 1.5
-_NO_START_EVENT = ("hermes", "opencode")
 _BEFORE_A_PROMPT = "_What the user established in earlier sessions, and bears on this request:_"
 _BEFORE_A_CALL = (
     "_This call was not run. It is held back once, as a reminder of what the user established earlier. If that is"
@@ -71,7 +70,7 @@ def _text(event: Event, ledger: Ledger) -> str:
             return _memories(ledger, TRIGGER, _triggered(ledger, call), _BEFORE_A_CALL, MOST_BYTES)
         case dialects.PROMPT:
             pack = ""
-            if event.agent in _NO_START_EVENT and not ledger.is_briefed():
+            if event.agent == "hermes" and not ledger.is_briefed():  # it has no start event
                 pack = _pack(event, ledger, MOST_BYTES - _ROOM_FOR_A_PROMPT)
             needed = _needed(event, ledger)
             return pack + _memories(ledger, "prompt", needed, _BEFORE_A_PROMPT, MOST_BYTES - len(pack.encode()))

@@ -82,9 +82,7 @@ def clauses(sentence: str) -> list[Clause]:
             current.stance = Stance.FORBIDS
             taken += verdict[0].count(" ")
             current.tokens += tokens[:taken]
-            if re.search(
-                "generated|managed|synced", verdict[0]
-            ):  # what follows is its source, which is there to be edited
+            if re.search("generated|managed|synced|output", verdict[0]):  # what follows is its source
                 found.append(Clause(Stance.EXPLAINS))
         elif reminder := re.match(r"(?:don['’]t|never|do not) forget", ahead):
             taken += reminder[0].count(" ")

@@ -82,8 +82,8 @@ TAKES_FILES = ("rm", "chmod", "chown", "sed", "cat", "curl", "wget", "ssh", "scp
 INSTALLERS = f"{_NODE}|pip|uv|poetry|cargo|gem"
 # Libraries that projects often rule out. Any other is recognised only in backticks.
 LIBRARIES = frozenset(
-    "lodash underscore luxon dayjs date-fns httpx aiohttp moment moment.js axios jquery redux enzyme styled-components bootstrap requests pandas urllib "
-    "urllib3 argparse pytz pickle sqlalchemy anyhow openssl".split()
+    "lodash underscore luxon dayjs date-fns httpx aiohttp moment moment.js axios jquery redux enzyme "
+    "styled-components bootstrap requests pandas urllib urllib3 argparse pytz pickle sqlalchemy anyhow openssl".split()
 )
 
 _TESTS = (

@@ -24,6 +24,9 @@ class Preview:
     searched: int
     matched: list[Turn]  # the newest first
 
+    def summary(self) -> str:
+        return f"It matches {len(self.matched):,} of the last {self.searched:,} calls and prompts."
+
 
 def suggest(text: str) -> str:
     """A trigger for a memory with this text, or "" if it bears on no call in particular."""
@@ -58,15 +61,19 @@ def describe(trigger: str) -> str:
 
 
 def preview(store: Store, trigger: str, project_id: int | None) -> Preview:
-    """Which of the latest calls and prompts the trigger would have met. What an edit wrote is not kept, so a
-    condition with `adding` counts every edit of its files."""
+    """Which of the latest calls and prompts the trigger would have met."""
     wanted = conditions.parse(checked(trigger))
-    for condition in wanted:
+    for condition in wanted:  # what an edit wrote is not kept, so every edit of the files counts
         condition.adding = []
     past = store.deliveries.occasions(project_id, SEARCHED_CALLS) if wanted else {}
     roots = {folder: repository.checkout_root(folder) or folder for folder in set(past.values())}
     calls = ((turn, _call(turn, past[turn.id], roots[past[turn.id]])) for turn in store.turns.many(list(past)))
     return Preview(len(past), [turn for turn, call in calls if any(each.holds(call) for each in wanted)])
+
+
+def call_line(turn: Turn) -> str:
+    """A matched turn, for a preview."""
+    return f"{turn.action} {' '.join(turn.files)}" if turn.action in (Action.EDIT, Action.READ) else turn.text
 
 
 def _call(turn: Turn, folder: str, root: str) -> Call:

@@ -63,3 +63,17 @@ def test_no_trigger_and_no_command_makes_matching_fail(rest, line):
     for verb in conditions.VERBS:
         if found := conditions.met(f"{verb} {rest}", bash(f"cat {line} > a")):
             assert str(conditions.parse(str(found))[0]) == str(found)
+
+
+def test_a_preview_lists_the_past_calls_of_this_project_that_would_have_matched(world, shop):
+    world.run("add", "Use pnpm, never npm.", cwd=shop)
+    log = world.claude(shop)
+    log.user("add zod")
+    log.shell("npm install zod")
+    log.shell("pnpm add zod")
+    log.edit("gen/api.ts")
+    world.claude(world.project("blog")).user("set up").shell("npm ci")
+    world.run("sync", "--logs-only")
+    assert [each["text"] for each in world.json("trigger", 1)["matched"]] == ["npm install zod"]
+    assert "It matches 2 of the last 4" in world.run("trigger", 1, "edit /gen/; prompt zod")
+    assert world.json("trigger", 1)["trigger"] == "run npm"
