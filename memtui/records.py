@@ -264,6 +264,10 @@ class Skill:
     proposal: Procedure | None  # and that version
     stale: str
 
+    @property
+    def is_waiting(self) -> bool:
+        return self.status is Status.PENDING or (self.status is Status.APPROVED and bool(self.proposal or self.stale))
+
 
 class EntityKind(StrEnum):
     PERSON = auto()

@@ -1,4 +1,7 @@
-"""Trains the relation model on `pairs/`, and writes its weights into the package."""
+"""Trains the relation model on `pairs/`, and writes its weights into the package.
+
+A fifth of the old statements are held out, to score on.
+"""
 
 import argparse
 import random
@@ -20,15 +23,14 @@ HIDDEN = 48
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hold-out", action="store_true", help="score on a fifth of the old statements, untrained")
-    parser.add_argument("--epochs", type=int, default=6)
+    parser.add_argument("--epochs", type=int, default=4)
     parser.add_argument("--output", type=Path, default=HERE.parent / "memtui/distill/weights")
     args = parser.parse_args()
     random.seed(1)
     torch.manual_seed(1)
 
     pairs = [line.split("\t") for path in sorted(HERE.glob("pairs/*.tsv")) for line in path.read_text().splitlines()]
-    held = [pair for pair in pairs if args.hold_out and zlib.crc32(pair[1].encode()) % 5 == 0]
+    held = [pair for pair in pairs if zlib.crc32(pair[1].encode()) % 5 == 0]
     pairs = [pair for pair in pairs if pair not in held]
     encoder, tokenize = adapter.load(rank=8)
     tokenize = cache(tokenize)
@@ -64,8 +66,7 @@ def main():
             for name, layer in (("hidden", hidden), ("output", output))
         }
         np.savez(args.output / "relations.npz", **layers)
-        if held:
-            print(f"held out: {(logits(held).argmax(1) == wanted(held)).float().mean():.3f} of {len(held)}", flush=True)
+        print(f"held out: {(logits(held).argmax(1) == wanted(held)).float().mean():.3f} of {len(held)}", flush=True)
 
     def epoch():
         """Each pair either way round, and strangers, which are most of what a real store compares."""

@@ -65,7 +65,7 @@ def typo(word):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--hold-out", help="a file of turns/ to score on and not train on")
-    parser.add_argument("--epochs", type=int, default=4)
+    parser.add_argument("--epochs", type=int, default=2)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--output", type=Path, default=HERE.parent / "memtui/distill/weights")
     args = parser.parse_args()
@@ -75,7 +75,8 @@ def main():
     encoder, tokenize = adapter.load(rank=16)
     tokenize = cache(tokenize)
     head = torch.nn.Linear(encoder.config.hidden_size, 1 + len(Kind))
-    turns = [turn for path in sorted(HERE.glob("turns/*.txt")) if path.name != args.hold_out for turn in read(path)]
+    files = {path.name: read(path) for path in sorted(HERE.glob("turns/*.txt")) if path.name != args.hold_out}
+    turns = [turn for lines in files.values() for turn in lines]
     ordinary = [turn for turn in turns if "«" not in turn and len(turn) < 250]
 
     def logits(batch, hide=0.0):
@@ -103,10 +104,12 @@ def main():
             print(f"held out: precision {wanted[found].mean():.3f}, recall {found[wanted].mean():.3f}", flush=True)
 
     def epoch():
-        shown = [example for turn in turns for example in examples(varied(turn, ordinary), tokenize)]
+        # The plain files are nearest to real logs. The others are subtler than life, so each epoch sees half of them.
+        drawn = [t for name, lines in files.items() for t in lines if name.startswith("plain") or random.random() < 0.5]
+        shown = [example for turn in drawn for example in examples(varied(turn, ordinary), tokenize)]
         return adapter.batches(shown, lambda example: len(example[0].tokens), 24)
 
-    adapter.fit([encoder, head], [epoch() for _ in range(args.epochs)], loss_of, 2e-3, after_epoch)
+    adapter.fit([encoder, head], [epoch() for _ in range(args.epochs)], loss_of, 1.2e-3, after_epoch)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Context packs."""
 
 import sys
-from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
 
@@ -46,10 +45,7 @@ def export_command(
     if keep_current and path is None:
         raise MemtuiError("Only a file can be kept current. Add --output, or a --format that has its own place.")
     if path:
-        with store.transaction() if keep_current else nullcontext():
-            if keep_current:
-                formats.keep_current(store, order, form, path, folder)
-            pack = formats.export_to(store, recall, order, form, path)
+        pack = formats.export_to(store, recall, order, form, path, kept_for=folder if keep_current else None)
     else:
         pack = build_pack(store, recall, order)
     if copy:

@@ -3,11 +3,14 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 
 import click
 
-from memtui.cli.common import json_option, progress_bars, say_json, tell
+from memtui.cli.common import json_option, open_store, progress_bars, say, say_json, tell
+from memtui.config import load_settings
 from memtui.inference import catalog, fetch
+from memtui.inference.models import Models
 
 
 @click.group("models")
@@ -30,6 +33,27 @@ def pull_command(writer: bool, progress_lines: bool, as_json: bool) -> None:
         tell(f"Ready: {model.path}")
     if as_json:
         say_json([{"model": model.repository, "path": str(model.path)} for model in wanted])
+
+
+@models_command.command("check")
+@json_option
+def check_command(as_json: bool) -> None:
+    """Try the writer at each duty. It is used only where it beats going without."""
+    from memtui.distill import probation
+    from memtui.distill.writing import Duty
+
+    store, models = open_store(), Models(load_settings().models)
+    models.embedder()
+    if models.writer_name() is None:
+        tell("The embedder works. There is no writer; `memtui models pull --writer` gets one.")
+    results = {}
+    for duty in Duty if models.writer_name() else ():
+        results[duty] = result = probation.examine(store, models, duty)
+        verdict = "used" if result.passed else "not used"
+        if not as_json:
+            say(f"{duty:8} {result.with_writer} of {result.cases} right, {result.without} without it: {verdict}")
+    if as_json:
+        say_json({duty: asdict(result) | {"passed": result.passed} for duty, result in results.items()})
 
 
 @contextmanager

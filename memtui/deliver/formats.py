@@ -8,6 +8,7 @@ from enum import StrEnum, auto
 from pathlib import Path
 
 from memtui import files
+from memtui.codegraph.overview import project_map
 from memtui.deliver import blocks
 from memtui.deliver.items import Item, Section
 from memtui.deliver.packs import SMALLEST_BUDGET, Order, Pack, build_pack
@@ -17,6 +18,7 @@ from memtui.recall.service import Recall
 from memtui.records import KeptExport
 from memtui.sources.projects import project_at
 from memtui.store import Store
+from memtui.text import day
 
 
 class Format(StrEnum):
@@ -70,8 +72,17 @@ def as_json(pack: Pack) -> dict[str, object]:
     }  # fmt: skip
 
 
-def export_to(store: Store, recall: Recall, order: Order, form: Format, path: Path) -> Pack:
-    """Write the pack, unless the files hold it already. If any of them must be refused, none is written."""
+def export_to(
+    store: Store, recall: Recall, order: Order, form: Format, path: Path, *, kept_for: Path | None = None
+) -> Pack:
+    """Write the pack, unless the files hold it already. If any of them must be refused, none is written.
+
+    With `kept_for`, a folder of the project, the sidecar writes it again whenever memory changes.
+    """
+    if kept_for and (order.task or order.hand_off or order.resume_branch is not None):
+        raise MemtuiError(
+            "A file that is kept current holds standing memory only. Leave out the task and the resume card."
+        )
 
     def build(each: Order) -> Pack:
         return build_pack(store, recall, each)
@@ -88,16 +99,9 @@ def export_to(store: Store, recall: Recall, order: Order, form: Format, path: Pa
     for target, data in export.contents.items():
         if data != blocks.read(target):
             files.write_atomically(target, data)
+    if kept_for:
+        store.deliveries.keep_export(KeptExport(str(path.absolute()), str(kept_for), form, order.budget))
     return export.pack
-
-
-def keep_current(store: Store, order: Order, form: Format, path: Path, folder: Path) -> None:
-    """Have the sidecar write the export again whenever memory changes."""
-    if order.task or order.hand_off or order.resume_branch is not None:
-        raise MemtuiError(
-            "A file that is kept current holds standing memory only. Leave out the task and the resume card."
-        )
-    store.deliveries.keep_export(KeptExport(str(path.absolute()), str(folder), form, order.budget))
 
 
 def refresh_kept(store: Store) -> None:
@@ -138,7 +142,16 @@ def _folder(store: Store, build: Build, order: Order, folder: Path) -> Export:
         folder / name: blocks.with_block(folder / name, replace(whole, included=items).text)
         for name, items in (("conventions.md", rules), ("decisions.md", notes))
     }
-    return Export(whole, contents)
+    overview = project_map(store, order.project.id)
+    symbols = [{"name": s.qualified, "file": s.path, "used_by_files": users} for s, users in overview.most_used]
+    commits = [{"commit": c.hash, "date": day(c.at), "subject": c.subject} for c in overview.commits]
+    documents: dict[str, dict[str, object]] = {
+        "project-structure.json": {"languages": overview.languages, "folders": overview.folders, "most_used": symbols},
+        "recent-changes.json": {"commits": commits},
+    }
+    return Export(
+        whole, contents | {folder / name: _own_json(folder / name, value) for name, value in documents.items()}
+    )
 
 
 def _own_json(path: Path, value: dict[str, object]) -> bytes:

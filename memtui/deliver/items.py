@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from memtui.codegraph.overview import project_map
 from memtui.deliver.inert import inert
 from memtui.distill import ranking
 from memtui.distill.resume import Card
@@ -66,6 +67,12 @@ def skill_items(store: Store, project_id: int) -> Iterator[Item]:
     for skill in store.skills.deliverable(project_id):
         line = f"{skill.procedure.name}: {one_line(skill.procedure.when, 160)} Steps: `memtui skills show {skill.id}`"
         yield Item(f"skill:{skill.id}", Section.SKILLS, f"- {inert(line)}", "an approved Skill")
+
+
+def map_items(store: Store, project_id: int) -> Iterator[Item]:
+    for line in project_map(store, project_id).lines():
+        name = line.removeprefix("- ").partition(":")[0].partition(",")[0]
+        yield Item(f"map:{name.lower()}", Section.MAP, inert(line), "from the code index")
 
 
 def hot_items(store: Store, card: Card) -> Iterator[Item]:

@@ -123,7 +123,7 @@ def _candidates(store: Store, recall: Recall, order: Order) -> list[Item]:
     found = list(
         items.memory_items(store.memories.deliverable(project_id), relevant(ranked, SEARCH_FLOOR, _MOST_FOR_A_TASK))
     )
-    found += items.skill_items(store, project_id)
+    found += [*items.skill_items(store, project_id), *items.map_items(store, project_id)]
     card = resume.session_card(store, order.hand_off) if order.hand_off else None
     if card is None and order.resume_branch is not None:
         card = resume.resume_card(store, project_id, order.resume_branch)

@@ -14,7 +14,7 @@ from memtui.records import Link, Memory, Relation, Status, Task
 from memtui.store import Store
 
 _NEAREST = 4
-_UNRELATED = 0.3  # no cosine below this is looked at
+_UNRELATED = 0.15  # no cosine below this is looked at
 _CLASSES = (None, Relation.SAME, Relation.REPLACES)
 
 

@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
+from memtui.codegraph import anchors
 from memtui.distill import triggers
 from memtui.distill.kinds import guess_kind
 from memtui.errors import MemtuiError
@@ -15,10 +16,11 @@ LONGEST_MEMORY = 2_000
 
 
 def approve(store: Store, ids: Sequence[int], *, keep_both: bool = False) -> list[Memory]:
-    """Make memories deliverable, and retire the ones that they replace."""
+    """Make memories deliverable, stale ones too, and retire the ones that they replace."""
     with store.transaction():
         change = store.changes.begin("Approved")
         for memory_id in ids:
+            anchors.keep_despite_change(store, memory_id, change)
             _save(store, change, replace(store.memories.get(memory_id), status=Status.APPROVED))
             for old in [] if keep_both else replaced_by(store, memory_id):
                 _save(store, change, replace(old, status=Status.SUPERSEDED))
@@ -144,10 +146,12 @@ def _save(store: Store, change: int, memory: Memory) -> Memory:
     old = store.memories.get(memory.id)
     if memory == old:
         return old
-    if (memory.text, memory.scope) != (old.text, old.scope):
-        store.tasks.queue(Job.RELATE, memory.id)
     store.tasks.queue(Job.LAYERS, memory.project_id)
-    return store.memories.save(memory, change)
+    saved = store.memories.save(memory, change)
+    if (memory.text, memory.scope) == (old.text, old.scope):
+        return saved
+    store.tasks.queue(Job.RELATE, memory.id)
+    return anchors.reanchor(store, memory.id)
 
 
 def fit_to_keep(text: str) -> str:

@@ -4,6 +4,7 @@ import difflib
 import re
 from dataclasses import replace
 
+from memtui.codegraph import anchors
 from memtui.distill import digest, skill_drafts, skill_mining
 from memtui.errors import MemtuiError
 from memtui.records import Procedure, Purpose, Session, Skill, Status
@@ -27,11 +28,12 @@ _LISTS = ("steps", "pitfalls", "resources")
 def approve(store: Store, skill_id: int) -> Skill:
     """Put the Skill, or the new version that is proposed for it, in force."""
     skill = store.skills.get(skill_id)
-    return _save(
-        store,
-        "Approved",
-        replace(skill, status=Status.APPROVED, version=skill.proposed or skill.version, proposed=None),
-    )
+    with store.transaction():
+        change = store.changes.begin("Approved a Skill")
+        store.skills.update(
+            replace(skill, status=Status.APPROVED, version=skill.proposed or skill.version, proposed=None), change
+        )
+        return anchors.keep_skill_despite_change(store, skill_id, change)
 
 
 def reject(store: Store, skill_id: int) -> Skill:

@@ -16,6 +16,8 @@ from memtui.errors import MemtuiError
 from memtui.hook import locations
 from memtui.inference.models import Models
 from memtui.sidecar import jobs, server, watcher
+from memtui.records import Project
+from memtui.sidecar.repositories import follow_repositories
 from memtui.sidecar.requests import Answers
 from memtui.sidecar.status import is_paused
 from memtui.sources import ingest
@@ -62,7 +64,8 @@ class Sidecar:
             # On Linux this lowers only this thread and those that it starts, so answers stay quick.
             os.nice(10)
             threads = [
-                threading.Thread(target=watcher.follow_logs, args=(self._settings.watch, self._found, self._stop))
+                threading.Thread(target=watcher.follow_logs, args=(self._settings.watch, self._found, self._stop)),
+                threading.Thread(target=follow_repositories, args=(self._settings, self._stop, self._indexed)),
             ]
             for thread in threads:
                 thread.start()
@@ -103,6 +106,8 @@ class Sidecar:
             changed, self._changed = self._changed, {}
             self._unread = len(changed)
         waiting = ingest.unread(store, changed.values())[::-1] if changed else []
+        if waiting:
+            store.turns.expect_many()
         try:
             while waiting:
                 self._doing, self._unread = "reading logs", len(waiting)
@@ -126,6 +131,10 @@ class Sidecar:
             if (edition := store.changes.edition()) != self._edition:
                 formats.refresh_kept(store)
                 self._edition = edition
+
+    def _indexed(self, store: Store, project: Project, root: Path) -> None:
+        """A project's files have changed."""
+        self._edition = ""  # its map and its commits are in exported files too
 
     def _found(self, logs: list[Log]) -> None:
         with self._guard:

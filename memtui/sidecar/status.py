@@ -41,7 +41,10 @@ def standing(store: Store, settings: Settings, *, scan: bool = True) -> Standing
     unread = int(str(live.get("unread", 0)))
     if scan and not live:
         set_aside = {mark.path for mark in problems if not mark.bad_lines}
-        unread = sum(str(log.path) not in set_aside for log in ingest.unread(store, discovery.all_logs(settings.watch)))
+        unread = sum(
+            str(log.path) not in set_aside
+            for log in ingest.unread(store, discovery.all_logs(settings.watch, store.sessions.folders()))
+        )
     return Standing(
         running=bool(live),
         watching=bool(live.get("watching")),

@@ -16,6 +16,7 @@ from memtui.sidecar.child import ChildSidecar
 from memtui.sidecar.status import standing
 from memtui.sources.projects import project_at
 from memtui.store import Store
+from memtui.text import printable
 from memtui.tui.desk import Desk
 from memtui.tui.screens.help import Help
 from memtui.tui.screens.main import Main
@@ -100,6 +101,8 @@ class MemtuiApp(App[str]):
             self.desk.project = self.desk.folder
 
     def _tell(self, message: str, is_error: bool) -> None:
+        if is_error and self.screen.is_modal:
+            self.notify(printable(message), severity="error", markup=False)
         for screen in self.screen_stack:
             for line in screen.query(StatusLine):
                 line.tell(message, is_error)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from memtui.config import Settings
 from memtui.errors import MemtuiError
+from memtui.recall.service import Recall
 from memtui.records import Project
 from memtui.store import Store, explain
 
@@ -23,6 +24,14 @@ class Desk:
     @property
     def project_id(self) -> int | None:
         return self.project.id if self.project else None
+
+    @property
+    def recall(self) -> Recall:
+        """A busy sidecar is not waited for: keywords answer instead."""
+        return Recall(self.store, patience=0.3)
+
+    def projects(self) -> list[Project]:
+        return [self.project] if self.project else self.store.projects.in_use()
 
     def done(self, message: str) -> None:
         """After an act: say so, and show its result."""

@@ -1,6 +1,6 @@
 """Styled text. Whatever comes from a log or a repository goes through here, and so is never read as markup."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from textual.content import Content
 
@@ -34,6 +34,17 @@ def heading(text: str) -> Content:
 
 def lines(parts: Iterable[Content]) -> Content:
     return Content("\n").join(parts)
+
+
+def sections(parts: Mapping[str, Sequence[str]]) -> list[Content]:
+    """A block for each heading that has something under it, as a list if it has several things."""
+    filled = {name: texts for name, given in parts.items() if (texts := list(filter(None, given)))}
+    return [
+        lines(
+            [heading(name), *(Content.assemble(plain("· " * (len(texts) > 1), MUTED), plain(text)) for text in texts)]
+        )
+        for name, texts in filled.items()
+    ]
 
 
 def keys(*pairs: tuple[str, str]) -> Content:

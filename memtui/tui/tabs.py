@@ -4,13 +4,21 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from memtui.tui.panes.base import Pane
+from memtui.tui.panes.code import Code
+from memtui.tui.panes.layers import Dossiers, Persona, Scenarios
 from memtui.tui.panes.memories import Approved, Inbox, Retired
+from memtui.tui.panes.packs import Packs
 from memtui.tui.panes.sessions import Sessions
+from memtui.tui.panes.skills import Skills
 
 Tabs = Mapping[str, Sequence[type[Pane[Any]]]]
 
 TABS: Tabs = {
     "Inbox": [Inbox],
-    "Memories": [Approved, Retired],
+    "Memories": [Approved, Scenarios, Dossiers, Retired],
     "Sessions": [Sessions],
+    "Skills": [Skills],
+    "Persona": [Persona],
+    "Code": [Code],
+    "Packs": [Packs],
 }

@@ -10,10 +10,12 @@ from textual.content import Content
 from textual.visual import VisualType
 from textual.widgets import Input
 
+from memtui.deliver.packs import Order
+from memtui.text import one_line
 from memtui.tui import look
 from memtui.tui.desk import Desk
 from memtui.tui.widgets.detail import Detail
-from memtui.tui.widgets.editor import Editor
+from memtui.tui.widgets.editor import Editor, edit_outside
 from memtui.tui.widgets.rows import Item, Rows
 
 
@@ -71,6 +73,10 @@ class Pane(Horizontal, Generic[Item]):
         """Which project an act is meant for while all are on show."""
         return None
 
+    def order(self) -> Order:
+        """What `x` exports."""
+        return Order(self.store.projects.get(self.project_id), self.desk.settings.pack.budget)
+
     def counter(self) -> str:
         return f"{self.rows.cursor + 1:,} of {len(self.rows.items):,}" if self.rows.items else ""
 
@@ -100,11 +106,34 @@ class Pane(Horizontal, Generic[Item]):
     def take_focus(self) -> None:
         self.screen.set_focus(self._editor if self._editor.display else self.rows)
 
-    def edit(self, title: str, text: str, save: Callable[[str], object]) -> None:
-        """Turn the right-hand side into an editor."""
+    def project_tag(self, item: Item) -> Content:
+        """For a row: its project's name, while all are on show."""
+        if self.desk.project is None and (project_id := self.project_of(item)):
+            return look.plain(f"{one_line(self.store.projects.get(project_id).name, 12)} ", look.MUTED)
+        return Content()
+
+    def go_to(self, key: Hashable) -> None:
+        self.action_clear()
+        self.reload()
+        self.rows.go_to(key)
+
+    def edit(self, title: str, text: str, save: Callable[[str], object], *, outside: bool = False) -> None:
+        """Turn the right-hand side into an editor. Text from $EDITOR that cannot be saved lands there too."""
+        if outside:
+            text = edit_outside(self.app, text)
+            with self.desk.reporting():
+                save(text)
+                return
         self._detail.display = False
         self._editor.border_title = look.line(title)
         self._editor.begin(text, save)
+
+    def saving(self, act: Callable[[str], object]) -> Callable[[str], None]:
+        def save(text: str) -> None:
+            act(text)
+            self.desk.done("Saved.")
+
+        return save
 
     def action_search(self) -> None:
         self._search.display = True

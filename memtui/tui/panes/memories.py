@@ -1,7 +1,7 @@
 """The lists of memories, and the acts that they share."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.content import Content
@@ -9,7 +9,7 @@ from textual.content import Content
 from memtui.distill import ranking
 from memtui.errors import MemtuiError
 from memtui.inference import catalog
-from memtui.library import review
+from memtui.library import layers, review
 from memtui.records import Kind, Memory, Relation, Scope, Status
 from memtui.text import one_line, plural
 from memtui.tui import look
@@ -17,9 +17,9 @@ from memtui.tui.desk import Desk
 from memtui.tui.panes.base import Pane
 from memtui.tui.panes.memory_card import memory_card
 from memtui.tui.screens.conversation import open_evidence
-from memtui.tui.widgets.editor import edit_outside
 
 _UNFOLDED = 15
+_EDITOR_TITLES = {"text": "Edit", "rationale": "Why", "trigger": "Remind before"}
 
 
 class MemoryPane(Pane[Memory]):
@@ -28,10 +28,12 @@ class MemoryPane(Pane[Memory]):
         Binding("a", "approve", "approve", show=False),
         Binding("A", "approve(True)", "approve, and keep what it replaces", show=False),
         Binding("e", "edit", "edit"),
-        Binding("E", "edit_outside", "edit in $EDITOR", show=False),
+        Binding("E", "edit('text', True)", "edit in $EDITOR", show=False),
         Binding("K", "next_kind", "change its kind", show=False),
         Binding("s", "switch_scope", "switch between this project and all", show=False),
-        Binding("w", "edit_rationale", "edit why", show=False),
+        Binding("w", "edit('rationale')", "edit why", show=False),
+        Binding("t", "edit('trigger')", "edit its trigger", show=False),
+        Binding("T", "move", "move it to a scenario", show=False),
         Binding("m", "combine", "combine with the memory that it repeats", show=False),
         Binding("n", "add", "new memory", show=False),
         Binding("space", "mark", "mark, to act on several", show=False),
@@ -53,10 +55,7 @@ class MemoryPane(Pane[Memory]):
     def label(self, item: Memory) -> Content:
         count = look.plain(f"×{item.times} ", look.ACCENT) if item.times > 1 else Content("   ")
         notes = [look.plain("stale ", look.WARNING)] if item.stale else []
-        if item.scope is Scope.GLOBAL:
-            notes.append(look.plain("global ", look.PRIMARY))
-        elif self.desk.project is None:
-            notes.append(look.plain(f"{one_line(self.store.projects.get(item.project_id).name, 12)} ", look.MUTED))
+        notes.append(look.plain("global ", look.PRIMARY) if item.scope is Scope.GLOBAL else self.project_tag(item))
         return Content.assemble(count, *notes, look.line(item.text))
 
     def describe(self, item: Memory) -> tuple[str, Sequence[Content]]:
@@ -75,32 +74,20 @@ class MemoryPane(Pane[Memory]):
             (review.archive if was_approved else review.reject)(self.store, [memory.id for memory in chosen])
             self._report("Archived" if was_approved else "Rejected", chosen)
 
-    def action_edit(self) -> None:
-        if memory := self.rows.current:
-            self.edit(
-                "Edit", memory.text, lambda text: self._report("Saved", [review.edit(self.store, memory.id, text=text)])
-            )
+    def action_edit(self, field: str = "text", outside: bool = False) -> None:
+        if (memory := self.rows.current) is None:
+            return
 
-    def action_edit_outside(self) -> None:
-        if memory := self.rows.current:
-            text = edit_outside(self.app, memory.text)
-            try:
-                self._report("Saved", [review.edit(self.store, memory.id, text=text)])
-            except MemtuiError:  # hand the text back, so that it is not lost
-                self.edit(
-                    "Edit",
-                    text,
-                    lambda mended: self._report("Saved", [review.edit(self.store, memory.id, text=mended)]),
-                )
-                raise
+        def save(text: str) -> None:
+            change: dict[str, Any] = {field: text}
+            self._report("Saved", [review.edit(self.store, memory.id, **change)])
 
-    def action_edit_rationale(self) -> None:
-        if memory := self.rows.current:
-            self.edit(
-                "Why",
-                memory.rationale,
-                lambda why: self._report("Saved", [review.edit(self.store, memory.id, rationale=why)]),
-            )
+        self.edit(_EDITOR_TITLES[field], getattr(memory, field), save, outside=outside)
+
+    def action_move(self) -> None:
+        if chosen := self.rows.chosen:
+            move = self.saving(lambda topic: layers.move_memories(self.store, [memory.id for memory in chosen], topic))
+            self.edit("Scenario", chosen[0].pinned_topic or chosen[0].topic, move)
 
     def action_next_kind(self) -> None:
         if memory := self.rows.current:
@@ -180,6 +167,8 @@ class Inbox(MemoryPane):
 
     def when_empty(self) -> Sequence[Content]:
         elsewhere = sum(self.store.memories.count_by_project(Status.PENDING).values())
+        if drafts := sum(skill.is_waiting for skill in self.store.skills.of(self.desk.project_id)):
+            return [look.heading("No memories to review."), look.keys(("4", f"{plural(drafts, 'Skill')} to review"))]
         if elsewhere:
             waiting = f"{plural(elsewhere, 'proposal')} in other projects."
             return [look.heading("Nothing to review here."), look.plain(waiting), look.keys(("p", "switch project"))]

@@ -1,64 +1,113 @@
 """Where work stands, the conversations behind it, and a search through all that was said."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar
 
+from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from memtui.records import Role, Session, Turn
+from memtui.deliver.packs import Order
+from memtui.distill import resume
+from memtui.library import layers, skills
+from memtui.records import Field, Role, Session, Turn
 from memtui.sources import registry
 from memtui.text import ago, one_line, plural
 from memtui.tui import look
 from memtui.tui.panes.base import Pane
+from memtui.tui.screens.choice import Choice
 from memtui.tui.screens.conversation import Conversation, speaker
 
-Entry = Session | Turn
-
-_HITS = 200
+_CARDS = 4
+_HITS = 100
 _SHOWN_PROMPTS = 12
+
+
+@dataclass(frozen=True)
+class Branch:
+    """Stands for the resume card of the branch that this was the last session on."""
+
+    session: Session
+
+
+Entry = Branch | Session | Turn
 
 
 class Sessions(Pane[Entry]):
     TITLE = "Sessions"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "open", "read"),
+        Binding("S", "learn", "make a Skill"),
+        Binding("e", f"edit_card('{Field.RESUME_NOTE}')", "add a note to the resume card", show=False),
+        Binding("E", f"edit_card('{Field.RESUME_GOAL}')", "reword the resume card's goal", show=False),
+    ]
 
     def load(self, query: str) -> Sequence[Entry]:
+        project_id = self.desk.project_id
         if query:
-            return self.store.turns.many(
-                list(self.store.turns.matching(query, self.desk.project_id, _HITS, typing=True))
+            typed = self.store.turns.many(list(self.store.turns.matching(query, project_id, _HITS, typing=True)))
+            return (
+                list({turn.id: turn for turn in [*self.desk.recall.turns(query, project_id, 10), *typed]}.values())
+                if typed or " " in query
+                else []
             )
-        return self.store.sessions.recent(self.desk.project_id)
+        return [
+            *map(Branch, resume.latest_by_branch(self.store, project_id, _CARDS)),
+            *self.store.sessions.recent(project_id),
+        ]
 
     def key(self, item: Entry) -> Hashable:
-        return type(item).__name__, item.id
+        return (
+            (item.session.project_id, item.session.branch)
+            if isinstance(item, Branch)
+            else (type(item).__name__, item.id)
+        )
 
     def project_of(self, item: Entry) -> int:
         return self._session(item).project_id
+
+    def order(self) -> Order:
+        """With the chosen card, or as a hand-off of the chosen session."""
+        order, item = super().order(), self.rows.current
+        if isinstance(item, Branch):
+            return replace(order, resume_branch=item.session.branch)
+        return replace(order, hand_off=self._session(item)) if item else order
 
     def label(self, item: Entry) -> Content:
         if isinstance(item, Turn):
             name, style = speaker(item)
             return Content.assemble(look.plain(f"{name[:6]:7}", style), look.line(item.text))
+        if isinstance(item, Branch):
+            return Content.assemble(
+                look.plain("Resume ", look.ACCENT), self.project_tag(item), look.line(item.session.branch)
+            )
         return Content.assemble(
-            look.plain(f"{_age(item.ended_at):>4} ", look.MUTED),
+            look.plain(f"{_age(item.ended_at):>4}   ", look.MUTED),
             look.line(item.title or item.first_prompt or "(no prompt)"),
         )
 
     def describe(self, item: Entry) -> tuple[str, Sequence[Content]]:
-        session = self._session(item)
+        card = self._card(item)
+        session = card.session if card else self._session(item)
         place = [registry.title(session.agent), self.store.projects.get(session.project_id).name, session.branch]
         title = " · ".join(filter(None, place))
-        if isinstance(item, Turn):
+        if card:
+            parts = look.sections({name: [line.text for line in lines] for name, lines in card.sections.items()})
             return title, [
-                look.plain(f"{speaker(item)[0]} · {ago(item.at)}", look.MUTED),
-                look.quote(f"{item.text[:3000]}\n{item.output}".strip()),
+                Content.assemble(
+                    look.plain(f"{ago(session.ended_at)}  ", look.MUTED), look.keys(("x", "continue in any agent"))
+                ),
+                *parts,
             ]
+        if isinstance(item, Turn):
+            said = look.quote(f"{item.text[:3000]}\n{item.output}".strip())
+            return title, [look.plain(f"{speaker(item)[0]} · {ago(item.at)}", look.MUTED), said]
         counts = f"{plural(session.human_turns, 'prompt')} · {plural(session.tool_calls, 'tool call')}"
-        prompts = self.store.turns.of(session.id, [Role.HUMAN, Role.ASIDE])
-        blocks = [look.plain(f"{ago(session.ended_at)} · {counts}", look.MUTED)]
-        blocks += [
-            Content.assemble(look.plain("› ", look.ACCENT), look.plain(one_line(turn.text, 240)))
-            for turn in prompts[:_SHOWN_PROMPTS]
+        prompts = self.store.turns.of(session.id, [Role.HUMAN, Role.ASIDE])[:_SHOWN_PROMPTS]
+        blocks = [
+            Content.assemble(look.plain("› ", look.ACCENT), look.plain(one_line(turn.text, 240))) for turn in prompts
         ]
-        return title, [*blocks, look.keys(("enter", "read it all"))]
+        return title, [look.plain(f"{ago(session.ended_at)} · {counts}", look.MUTED), *blocks]
 
     def when_empty(self) -> Sequence[Content]:
         if self.desk.project and self.store.sessions.count_by_agent():
@@ -66,20 +115,51 @@ class Sessions(Pane[Entry]):
         agents = ", ".join(source.title for source in registry.SOURCES)
         return [
             look.heading("No sessions yet."),
-            look.plain(f"Talk to an agent and it appears here. memtui reads {agents}."),
+            look.plain(f"Talk to an agent and it appears here. memtui reads: {agents}."),
         ]
 
     def action_open(self) -> None:
+        if (item := self.rows.current) is None:
+            return
+        session = card.session if (card := self._card(item)) else self._session(item)
+
+        def go(turn_id: int | None) -> None:
+            self.app.push_screen(Conversation(self.desk, session.id, turn_id))
+
+        if card:
+            lines = [(name, line) for name, found in card.sections.items() for line in found if line.turn_id]
+            choice = Choice("Go to", lines, lambda pair: look.labelled(f"{pair[0]:15}", one_line(pair[1].text)))
+            self.app.push_screen(choice, lambda pair: go(pair[1].turn_id) if pair else None)
+        else:
+            go(item.id if isinstance(item, Turn) else None)
+
+    def action_learn(self) -> None:
         if item := self.rows.current:
-            self.app.push_screen(
-                Conversation(self.desk, self._session(item).id, item.id if isinstance(item, Turn) else None)
+            self.desk.done(
+                f"Drafted {skills.learn(self.store, self._session(item)).procedure.name}; it is in the Skills tab."
             )
 
+    def action_edit_card(self, name: str) -> None:
+        if self.rows.current:
+            session, field = self._session(self.rows.current), Field(name)
+            text = self.store.edits.of(session.project_id, field).get(session.branch, "")
+            save = self.saving(lambda new: layers.edit_resume_card(self.store, session, field, new))
+            self.edit("Goal" if field is Field.RESUME_GOAL else "Your note", text, save)
+
+    def _card(self, item: Entry) -> resume.Card | None:
+        return (
+            resume.resume_card(self.store, item.session.project_id, item.session.branch)
+            if isinstance(item, Branch)
+            else None
+        )
+
     def _session(self, item: Entry) -> Session:
-        return item if isinstance(item, Session) else self.store.sessions.get(item.session_id)
+        if isinstance(item, Turn):
+            return self.store.sessions.get(item.session_id)
+        return item.session if isinstance(item, Branch) else item
 
 
 def _age(moment: float) -> str:
-    """ "3 days ago" as "3d"."""
+    """Such as "3d" or "5mo"."""
     count, unit, *_ = ago(moment).split()
     return f"{count}{unit[:2] if unit.startswith('mo') else unit[0]}" if count.isdigit() else "now"

@@ -16,6 +16,7 @@ from memtui.tui import look
 from memtui.tui.desk import Desk
 from memtui.tui.panes.base import Pane
 from memtui.tui.screens.choice import Choice
+from memtui.tui.screens.export import Export
 from memtui.tui.tabs import Tabs
 from memtui.tui.widgets.key_line import KeyLine
 from memtui.tui.widgets.model_offer import ModelOffer
@@ -32,6 +33,7 @@ class Main(Screen[None]):
         Binding("left,h", "step_tab(-1)", "previous tab", show=False),
         Binding("right_square_bracket", "step_pane(1)", "next list of this tab", show=False),
         Binding("left_square_bracket", "step_pane(-1)", "previous list of this tab", show=False),
+        Binding("x", "export", "export"),
         Binding("p", "pick_project", "switch project", show=False),
         Binding("P", "merge_project", "merge this project into another", show=False),
         Binding("M", "offer_models", "get models", show=False),
@@ -118,6 +120,9 @@ class Main(Screen[None]):
 
         self._choose_project(f"Merge {merged.name} into", [p for p in store.projects.in_use() if p != merged], merge)
 
+    def action_export(self) -> None:
+        self.app.push_screen(Export(self._desk, self.pane.order()))
+
     def action_offer_models(self) -> None:
         self.offer.offer(again=True)
 
@@ -128,8 +133,12 @@ class Main(Screen[None]):
         return list(list(self._tabs.values())[self._tab])
 
     def _show_tabs(self) -> None:
-        pending = self._desk.store.memories.count_waiting(self._desk.project_id)
-        names = [f"{name} {pending}" if name == "Inbox" and pending else name for name in self._tabs]
+        store, project_id = self._desk.store, self._desk.project_id
+        waiting = {
+            "Inbox": store.memories.count_waiting(project_id),
+            "Skills": sum(skill.is_waiting for skill in store.skills.of(project_id)),
+        }
+        names = [f"{name} {waiting[name]}" if waiting.get(name) else name for name in self._tabs]
         self._top.show((self._desk.project or _ALL).name, names, self._tab)
 
     def _choose_project(self, title: str, projects: list[Project], then: Callable[[Project | None], None]) -> None:

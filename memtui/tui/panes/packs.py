@@ -1,0 +1,112 @@
+"""What an agent would be told, item by item, and why each is in or out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+
+from memtui.deliver import packs
+from memtui.deliver.items import Item
+from memtui.deliver.packs import Order
+from memtui.errors import MemtuiError
+from memtui.records import Field
+from memtui.tui import look
+from memtui.tui.desk import Desk
+from memtui.tui.panes.base import Pane
+from memtui.tui.screens.export import pack_text
+
+
+@dataclass(frozen=True)
+class Entry:
+    item: Item
+    fate: str
+
+
+_IN, _NO_ROOM, _WITHHELD = "In", "No room", "Out"
+_MARKS = {_IN: ("✓", look.GOOD), _NO_ROOM: ("…", look.WARNING), _WITHHELD: ("✗", look.BAD)}
+
+
+class Packs(Pane[Entry]):
+    TITLE = "Pack"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("t", "set_task", "task"),
+        Binding("a", f"choose('{packs.PINNED}')", "pin"),
+        Binding("r", f"choose('{packs.DROPPED}')", "drop"),
+        Binding("b", "set_budget", "budget"),
+        Binding("R", "toggle_resume", "resume"),
+    ]
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._task_text, self._budget, self._resume = "", desk.settings.pack.budget, False
+        self._choices: dict[str, str] = {}
+
+    def order(self) -> Order:
+        order = super().order()
+        return replace(order, budget=self._budget, task=self._task_text, resume_branch="" if self._resume else None)
+
+    def load(self, query: str) -> Sequence[Entry]:
+        self._pack = pack = packs.build_pack(self.store, self.desk.recall, self.order())
+        self._choices = self.store.edits.of(self.project_id, Field.PACK_ITEM)
+        fates = {_IN: pack.included, _NO_ROOM: pack.no_room, _WITHHELD: pack.withheld}
+        return [Entry(i, fate) for fate, items in fates.items() for i in items if query.lower() in i.text.lower()]
+
+    def key(self, item: Entry) -> str:
+        return item.item.key
+
+    def label(self, item: Entry) -> Content:
+        mark, style = _MARKS[item.fate]
+        mark = "◆" if item.fate == _IN and self._choices.get(item.item.key) == packs.PINNED else mark
+        text = look.line(item.item.text.removeprefix("- "), "" if item.fate == _IN else look.MUTED)
+        return Content.assemble(look.plain(f"{mark} ", style), text)
+
+    def describe(self, item: Entry) -> tuple[str, Sequence[Content]]:
+        pack, why = self._pack, f"{item.item.why}; {packs.count_tokens(item.item.text)} tokens"
+        facts = [look.labelled("Task", self._task_text)] if self._task_text else []
+        facts.append(look.labelled(item.fate, why, _MARKS[item.fate][1]))
+        left_out = [] if item.fate == _IN else [look.quote(item.item.text)]
+        return f"{pack.project} · {pack.tokens:,} of {pack.budget:,} tokens", [
+            look.lines(facts),
+            *left_out,
+            pack_text(pack, item.item.text),
+        ]
+
+    def when_empty(self) -> Sequence[Content]:
+        why = "A pack is what an agent is told at the start: the memories that you approved."
+        return [
+            look.heading("Nothing to pack yet."),
+            look.plain(why),
+            look.keys(("1", "Inbox"), ("p", "switch project")),
+        ]
+
+    def action_set_task(self) -> None:
+        def save(task: str) -> None:
+            self._task_text = task.strip()
+            self.reload()
+            self.rows.action_move(-self.rows.cursor)
+
+        self.edit("What will the agent work on?", self._task_text, save)
+
+    def action_set_budget(self) -> None:
+        def save(text: str) -> None:
+            digits = text.strip().replace(",", "")
+            if not digits.isdecimal() or len(digits) > 7 or int(digits) < packs.SMALLEST_BUDGET:
+                raise MemtuiError(f"A budget is a number of tokens, {packs.SMALLEST_BUDGET} at least.")
+            self._budget = int(digits)
+            self.reload()
+
+        self.edit("Budget in tokens", str(self._budget), save)
+
+    def action_toggle_resume(self) -> None:
+        self._resume = not self._resume
+        self.desk.done(
+            "With the resume card, which quotes raw history." if self._resume else "Without the resume card."
+        )
+
+    def action_choose(self, choice: str) -> None:
+        if entry := self.rows.current:
+            again = self._choices.get(entry.item.key) == choice
+            packs.choose(self.store, self.project_id, entry.item.key, "" if again else choice)
+            self.desk.done("Left to the budget again." if again else f"Saved: {choice} in every pack of this project.")

@@ -1,0 +1,94 @@
+"""A pack's exact text, and where to send it."""
+
+from pathlib import Path
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.widgets import Static
+
+from memtui.deliver import clipboard, formats
+from memtui.deliver.formats import Format
+from memtui.deliver.packs import Order, Pack, build_pack
+from memtui.text import one_line
+from memtui.tui import look
+from memtui.tui.desk import Desk
+from memtui.tui.screens.choice import Choice
+from memtui.tui.screens.dialog import Ask, Dialog
+from memtui.tui.widgets.detail import Detail
+
+_NAMED_MISFITS = 30
+
+
+class Export(Dialog[None]):
+    DEFAULT_CSS = "Export Detail { height: auto; max-height: 72vh; padding: 0; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter,c,x", "copy", "copy"),
+        Binding("f", "to_file(False)", "file"),
+        Binding("F", "to_file(True)", "file, kept current"),
+        Binding("o", "print", "print and quit"),
+    ]
+
+    def __init__(self, desk: Desk, order: Order) -> None:
+        super().__init__()
+        self._desk, self._order = desk, order
+        self._pack = build_pack(desk.store, desk.recall, order)
+        self._detail = Detail()
+
+    def compose(self) -> ComposeResult:
+        keys = ("enter", "copy"), ("f", "file"), ("F", "keep current"), ("o", "stdout")
+        with self.frame(f"Export {self._order.project.name}", *keys):
+            yield Static(look.plain(self._pack.summary(), look.WARNING if self._pack.no_room else look.GOOD))
+            yield self._detail
+
+    def on_mount(self) -> None:
+        misfits = [look.plain(one_line(item.text, 100), look.MUTED) for item in self._pack.no_room[:_NAMED_MISFITS]]
+        self._detail.show(
+            [*([look.lines([look.heading("Did not fit"), *misfits])] if misfits else []), pack_text(self._pack)]
+        )
+
+    def action_copy(self) -> None:
+        self.app.copy_to_clipboard(self._pack.text)  # through the terminal, which works over SSH
+        verb = "Copied" if clipboard.copy(self._pack.text) else "Asked the terminal to copy"
+        self._finish(f"{verb} {self._pack.summary()}")
+
+    def action_print(self) -> None:
+        self.app.exit(self._pack.text)
+
+    def action_to_file(self, keep_current: bool) -> None:
+        folder = Path(self._order.project.path)
+
+        def place(form: Format) -> Path:
+            return formats.default_place(form, folder) or folder / f"memory.{'json' if form is Format.JSON else 'md'}"
+
+        def write(form: Format, name: str | None) -> None:
+            if name:
+                with self._desk.reporting():
+                    path, store = Path(name).expanduser(), self._desk.store
+                    kept_for = folder if keep_current else None
+                    pack = formats.export_to(store, self._desk.recall, self._order, form, path, kept_for=kept_for)
+                    self._finish(f"Wrote {path.name}: {pack.summary()}")
+
+        def ask_where(form: Format | None) -> None:
+            if form:
+                self.app.push_screen(Ask("Write to", str(place(form))), lambda name: write(form, name))
+
+        self.app.push_screen(
+            Choice("Format", list(Format), lambda form: look.labelled(f"{form:9}", place(form).name)), ask_where
+        )
+
+    def _finish(self, message: str) -> None:
+        self._desk.tell(message, False)
+        self.dismiss(None)
+
+
+def pack_text(pack: Pack, emphasis: str = "") -> Content:
+    stressed = emphasis.split("\n") if emphasis else []
+
+    def style(line: str) -> str:
+        if line in stressed:
+            return f"bold {look.ACCENT}"
+        return f"bold {look.PRIMARY}" if line.startswith("#") else look.MUTED if line.startswith(("<!--", "_")) else ""
+
+    return look.lines(look.plain(line, style(line)) for line in pack.text.rstrip().split("\n"))
