@@ -1,5 +1,6 @@
 """The CodeGraph. Each question first brings the index up to date, which takes a moment once it exists."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -186,6 +187,7 @@ def hook_command(remove: bool) -> None:
 
 
 def _index(store: Store) -> tuple[Project, Indexed]:
+    gc.set_threshold(100_000)  # resolving keeps many small objects, which the collector would scan again and again
     root = project_root(Path.cwd())
     project = here(store)
     if store.code.root(project.id) or not sys.stderr.isatty():  # importing the bars takes longer than an update

@@ -108,7 +108,8 @@ def test_absurd_nesting_does_not_stop_the_rest(repo):
     nested = "".join(f"{' ' * n}if x:\n" for n in range(600)) + " " * 600 + "pass\n"
     chained = "".join(f"v{n + 1} = v{n}.f()\n" for n in range(3000)) + "x" + ".a()\\\n" * 3000
     lineage = "".join(f"class C{n}(C{n + 1}): ...\n" for n in range(1500, 0, -1)).split("\n")
-    repo.write({"a.py": nested, "b.py": chained, "c.py": "\n".join(lineage), "z.py": "def f(): f()"})
+    late = "def g(): v0.f()\n" + "".join(f"v{n} = v{n + 1}{'.f()' * 14}\n" for n in range(99, -1, -1))
+    repo.write({"d.py": late, "a.py": nested, "b.py": chained, "c.py": "\n".join(lineage), "z.py": "def f(): f()"})
     assert repo.edges() == {"f > f"}
 
 

@@ -43,8 +43,9 @@ def parse_file(root: Path, request: Request) -> Parsed:
         return Parsed(path, found, msgspec.msgpack.encode(facts))
     except RecursionError:
         return Parsed(path, skipped="nested too deeply")
-    except (ValueError, LookupError) as error:  # in a source file, a shape that the parser's recovery made up
-        return Parsed(path, skipped=f"not valid: {error}")
+    except Exception as error:  # whatever one file does, the others are indexed
+        is_invalid = language == MANIFEST and isinstance(error, ValueError)
+        return Parsed(path, skipped=f"not valid: {error}" if is_invalid else f"not understood: {error!r}")
 
 
 def _is_minified(path: str, source: str) -> bool:

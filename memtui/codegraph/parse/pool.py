@@ -15,6 +15,7 @@ from memtui.codegraph.parse.messages import CPU_SECONDS_FOR_A_FILE, Parsed, Requ
 from memtui.errors import MemtuiError
 
 _FILES_WORTH_A_CHILD = 40
+_PIPE_BYTES = 2**19  # room to work ahead while the indexer writes
 _CRASHES = (signal.SIGSEGV, signal.SIGBUS, signal.SIGABRT, signal.SIGILL, signal.SIGFPE)
 
 
@@ -30,7 +31,7 @@ def _stream(root: Path, waiting: deque[Request]) -> Generator[Parsed, None, None
     # -P: a `memtui` folder in the user's project must not be imported in place of this one.
     command = [sys.executable, "-P", "-m", f"{__package__}.child", str(root)]
     while waiting:
-        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, pipesize=_PIPE_BYTES) as child:
             assert child.stdin
             assert child.stdout
             try:

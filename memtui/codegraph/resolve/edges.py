@@ -1,6 +1,7 @@
 """A file's edges. Where a reference could mean several things, or nothing known, it has none."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -35,8 +36,11 @@ class Resolver:
     def edges(self, path: str) -> tuple[list[Drawn], set[str]]:
         """The file's edges, and the paths and keys that they rest on."""
         self._sources.needs = set()
-        found = [edge for site in self._sources.facts(path).sites for edge in self._of_site(path, site)]
-        return [*found, *self._of_types(path)], self._sources.needs
+        found: list[Drawn] = []
+        for drawing in *(self._of_site(path, site) for site in self._sources.facts(path).sites), self._of_types(path):
+            with suppress(RecursionError):  # long chains of long expressions: the target is unknown
+                found += drawing
+        return found, self._sources.needs
 
     def _kind(self, defined: Defined) -> SymbolKind:
         return self._names.definition(defined).kind
