@@ -1,0 +1,95 @@
+"""Searching a Wiki's sections by keywords and vectors, and making those vectors in the background."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from memtui.hook import client, terms
+from memtui.inference.models import Models
+from memtui.inference.vectors import from_blobs, to_blob
+from memtui.records import Task
+from memtui.store import Store
+from memtui.store.wiki_records import Page, Section
+from memtui.text import one_line
+
+_KEYWORDS = 0.25  # what the best keyword match adds to a cosine
+_FLOOR = 0.25  # the cosine below which a section that shares no word is no answer
+_KEYWORD_HITS = 200
+_BATCH = 16
+_LONGEST_QUERY = 500
+_EXCERPT = 240
+
+Ranked = list[tuple[int, float, int]]  # a section's id, its score, and where in its words the best passage starts
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    page: Page
+    section: Section
+    score: float  # about a cosine
+    excerpt: str
+
+
+def search_pages(
+    store: Store, models: Models | None, query: str, project_id: int, count: int = 10, *, patience: float = 5.0
+) -> list[Hit]:
+    """The best sections first, from the sidecar if it answers in `patience` seconds. With no model, by keywords."""
+    query = query[:_LONGEST_QUERY].encode(errors="replace").decode()
+    answer: Any = client.ask("pages", patience, text=query, project_id=project_id, count=count)
+    ranked: Ranked = answer["ranked"] if answer else rank_sections(store, models, query, project_id, count)
+    places = {section_id: (score, start) for section_id, score, start in ranked}
+    return [
+        Hit(page, section, places[section.id][0], _excerpt(prose, query, places[section.id][1]))
+        for page, section, prose in store.wiki.found(list(places))
+    ]
+
+
+def rank_sections(store: Store, models: Models | None, query: str, project_id: int, count: int) -> Ranked:
+    """Each section stands by its best passage."""
+    limit = max(count, _KEYWORD_HITS)
+    bm25 = store.wiki.matching(query, project_id, limit) or store.wiki.matching(query, project_id, limit, typing=True)
+    best_keyword = max(bm25.values(), default=1.0)
+    nearest: dict[int, tuple[float, int]] = {}
+    if models and models.has_embedder and query.strip() and (rows := store.wiki.passages.vectors(project_id)):
+        cosines = from_blobs(row[2] for row in rows) @ models.embedder().embed([query])[0]
+        nearest = {rows[i][0]: (float(cosines[i]), rows[i][1]) for i in np.argsort(cosines).tolist()}
+    # For a section that has no vector, keywords speak for meaning too.
+    usual = float(np.mean([nearest[key][0] for key in list(bm25)[:10] if key in nearest] or [_FLOOR]))
+    ranked = []
+    for key in bm25.keys() | {key for key, (cosine, _) in nearest.items() if cosine >= _FLOOR}:
+        share = bm25.get(key, 0.0) / best_keyword
+        cosine, start = nearest.get(key, (usual * share, 0))
+        ranked.append((key, cosine + _KEYWORDS * share, start))
+    return sorted(ranked, key=lambda entry: (-entry[1], entry[0]))[:count]
+
+
+def embed_pages(store: Store, models: Models, tasks: list[Task]) -> None:
+    """One batch for each task. A long page stays queued, so that more urgent work gets its turn in between."""
+    for task in tasks:
+        embed_batch(store, models, task.subject)
+        with store.transaction():
+            if not store.wiki.passages.waiting(task.subject, 1):
+                store.tasks.finish(task)
+
+
+def embed_batch(store: Store, models: Models, page_id: int) -> int:
+    """Returns how many passages got a vector."""
+    if waiting := store.wiki.passages.waiting(page_id, _BATCH):
+        vectors = models.embedder().embed(list(waiting.values()))
+        with store.transaction():
+            store.wiki.passages.save(zip(waiting, map(to_blob, vectors), strict=True))
+    return len(waiting)
+
+
+def _excerpt(prose: str, query: str, start: int) -> str:
+    """From the paragraph that shares most with the query, or else from the passage nearest in meaning."""
+    asked = terms.words(query)
+    shared, best = max(
+        (([at for word in asked if (at := part.lower().find(word)) >= 0], part) for part in prose.split("\n")),
+        key=lambda entry: len(entry[0]),
+    )
+    if not shared:
+        return one_line(prose[start:], _EXCERPT)
+    skipped = best.rfind(" ", 0, max(0, min(shared) - _EXCERPT // 2)) + 1
+    return "…" * bool(skipped) + one_line(best[skipped:], _EXCERPT)

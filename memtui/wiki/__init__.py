@@ -1,0 +1,1 @@
+"""Documents as pages, with their sections and links."""
