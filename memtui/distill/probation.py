@@ -18,6 +18,7 @@ from memtui.store import Store
 _CASES = Path(__file__).with_name("probation.toml")
 _PASS_MARK = 0.75
 _MARGIN = 2  # cases; a lead of one may be luck
+_LONGEST_QUERY = 6  # words
 
 Case = dict[str, Any]
 
@@ -84,8 +85,16 @@ def _named(_: Models, writer: Writer | None, case: Case) -> bool:
     return all(word in (name or plain_name(case["requests"], case["steps"])) for word in case["needs"])
 
 
+def _predicted(_: Models, writer: Writer | None, case: Case) -> bool:
+    """Without a writer, the queries are the task and topics as they stand. All topics are granted here."""
+    plain = [case["task"], *case["topics"]]
+    queries = writing.predict_queries(writer, case["task"], case["topics"]) if writer else plain
+    return any(len(q.split()) <= _LONGEST_QUERY and all(word in q.lower() for word in case["needs"]) for q in queries)
+
+
 _MARKERS: dict[Duty, Callable[[Models, Writer | None, Case], bool]] = {
     Duty.JUDGE: _judged,
     Duty.REWRITE: _rewritten,
     Duty.NAME: _named,
+    Duty.PREDICT: _predicted,
 }

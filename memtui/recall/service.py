@@ -4,6 +4,7 @@ from typing import Any
 
 from memtui.hook import client
 from memtui.inference.models import Models
+from memtui.recall.foresight import DEPTH
 from memtui.recall.memories import Match, rank_memories
 from memtui.recall.turn_index import TurnIndex
 from memtui.recall.turns import Gates, search_turns
@@ -25,6 +26,16 @@ class Recall:
             return self._store.turns.many(answer["ids"])
         index = self._indexes.setdefault(project_id, TurnIndex(project_id))
         return search_turns(self._store, self._models, index, query, project_id, Gates(count))
+
+    def for_agent(self, query: str, project_id: int) -> tuple[list[Match], list[Turn]]:
+        """Deliverable memories and turns, the best first. Foresight may have them ready."""
+        answer: Any = client.ask("search", self._patience, text=query, project_id=project_id)
+        memories = {memory.id: memory for memory in self._store.memories.deliverable(project_id)}
+        if answer is not None:
+            ranked = [Match(memories[key], score, why) for key, score, why in answer["ranked"] if key in memories]
+            return ranked, self._store.turns.many(answer["ids"])
+        ranked = rank_memories(self._store, self._models, query, list(memories.values()))
+        return ranked[:DEPTH], self.turns(query, project_id, DEPTH)
 
     def memories(
         self, query: str, project_id: int | None, statuses: tuple[Status, ...] = (Status.APPROVED,)

@@ -26,6 +26,7 @@ _LINKED = 0.6
 
 _KEYWORD_HITS = 400
 _TOO_COMMON = 4_000  # turns: ranking a commoner word takes longer than all else, and tells little
+_SPARE = 20  # an index in memory still lists the turns that were erased after it read them
 _DAY = 86400
 
 
@@ -43,12 +44,12 @@ def search_turns(
     keywords: dict[int, float] = {}
     with store.giving_up_after(gates.seconds):
         keywords = store.turns.matching(_telling(store, query), project_id, max(_KEYWORD_HITS, gates.count))
-    ranked = list(keywords)
+    ranked, wanted = list(keywords), gates.count + _SPARE
     if models and models.has_embedder and query.strip() and len((snapshot := index.current(store)).turns):
-        ranked = _fuse(store, snapshot, models.embedder().embed([query])[0], query, project_id, keywords, gates.count)
+        ranked = _fuse(store, snapshot, models.embedder().embed([query])[0], query, project_id, keywords, wanted)
     turns: list[Turn] = []
     room = gates.characters
-    for turn in store.turns.many(ranked[: gates.count]):
+    for turn in store.turns.many(ranked[:wanted])[: gates.count]:
         if (room := room - len(turn.text)) < 0 and turns:
             break
         turns.append(turn)

@@ -1,11 +1,13 @@
 """What the sidecar can be asked about memory. Each request runs in a thread of its own."""
 
 import queue
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from memtui.config import Settings
 from memtui.inference.models import Models
+from memtui.recall.foresight import DEPTH, Foresight
 from memtui.recall.memories import rank_memories, relevant
 from memtui.recall.turn_index import TurnIndex
 from memtui.recall.turns import Gates, search_turns
@@ -14,6 +16,7 @@ from memtui.sidecar.server import Requests
 from memtui.store import Store
 
 _MOST_FOR_A_PROMPT = 5
+_WRITER_KEPT_SECONDS = 125  # just past the time at which an unused writer counts as idle
 
 
 class Answers:
@@ -21,9 +24,12 @@ class Answers:
         self._settings, self._models = settings, models
         self._index = TurnIndex()
         self._idle: queue.SimpleQueue[Store] = queue.SimpleQueue()
+        # A writer serves one thread, and the jobs have the other. The two map the same weights.
+        self._predicting = Models(settings.models)
+        self.foresight = Foresight(self._predict, self._retrieve, lambda texts: models.embedder().embed(texts))
 
     def requests(self) -> Requests:
-        return {"turns": self.turns, "memories": self.memories, "prompt": self.prompt}
+        return {"turns": self.turns, "memories": self.memories, "prompt": self.prompt, "search": self.search}
 
     def turns(self, text: str, project_id: int | None, count: int) -> dict[str, object]:
         with self._store() as store:
@@ -44,8 +50,33 @@ class Answers:
         """The memories that a prompt needs, as (id, why). `context` names the agent's session."""
         with self._store() as store:
             ranked = rank_memories(store, self._models, text, store.memories.deliverable(project_id))
+            if self._settings.recall.foresight and self._models.has_embedder and project_id:
+                self.foresight.begin(project_id, context, text, store.changes.edition())
         needed = relevant(ranked, self._settings.recall.floor, _MOST_FOR_A_PROMPT)
         return {"needed": [(match.memory.id, match.why) for match in needed]}
+
+    def search(self, text: str, project_id: int) -> dict[str, object]:
+        """An agent's query: deliverable memories as (id, score, why), and the ids of turns."""
+        with self._store() as store:
+            edition = store.changes.edition()
+        foreseen = self.foresight.take(project_id, text, edition)
+        return (foreseen or self._retrieve(project_id, text)) | {"foreseen": foreseen is not None}
+
+    def _retrieve(self, project_id: int, text: str) -> dict[str, object]:
+        with self._store() as store:
+            ranked = rank_memories(store, self._models, text, store.memories.deliverable(project_id))[:DEPTH]
+        return {"ranked": [(m.memory.id, m.score, m.why) for m in ranked]} | self.turns(text, project_id, DEPTH)
+
+    def _predict(self, project_id: int, task: str) -> Iterator[list[str]]:
+        from memtui.distill.predicting import predictions
+
+        has_writer = self._models.writer_name() is not None
+        with self._store() as store:
+            yield from predictions(store, self._predicting if has_writer else self._models, project_id, task)
+        if has_writer:
+            unloading = threading.Timer(_WRITER_KEPT_SECONDS, self._predicting.unload_idle_writer)
+            unloading.daemon = True
+            unloading.start()
 
     @contextmanager
     def _store(self) -> Iterator[Store]:

@@ -1,0 +1,142 @@
+"""The tools for the CodeGraph. They read only an indexed project, and never an ignored file."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+import msgspec
+
+from memtui.codegraph import lookup
+from memtui.codegraph.anchors import memories_about
+from memtui.codegraph.impact import impact_of, impact_of_diff
+from memtui.codegraph.index import index_project
+from memtui.codegraph.overview import project_map
+from memtui.codegraph.source import Excerpt, read_lines
+from memtui.deliver.inert import inert
+from memtui.deliver.items import memory_line
+from memtui.deliver.tools.protocol import Caller, Line, Tool, about, bullets, heading, remark
+from memtui.records import Status
+from memtui.store import Store
+from memtui.store.code_records import Symbol, SymbolKind
+from memtui.text import plural
+
+_SHOWN_DEFINITIONS = 3
+
+Name = Annotated[str, about("A symbol (total, Cart.total), a file (shop/cart.py) or both (cart.py:total, cart.py:12).")]
+
+
+class Find(Tool):
+    """Find this project's symbols and source files by a part of their names. With no text, gives a map of the project:
+    its languages, main folders, most-used symbols and recent commits."""
+
+    called = "code_find"
+    text: Annotated[str, about("A part of a name.")] = ""
+    limit: Annotated[int, msgspec.Meta(ge=1, le=100)] = 30
+
+    def answer(self, caller: Caller) -> list[Line]:
+        if not self.text.strip():
+            lines = project_map(*_current(caller)).lines()
+            return [heading("Project map", "code:map"), *bullets(line.removeprefix("- ") for line in lines)]
+        found = lookup.search(*_current(caller), self.text.strip(), self.limit)
+        title = heading(f"Names with {self.text}", f"code:find {self.text}")
+        return [title, *bullets(map(_title, found), "Nothing has that in its name.")]
+
+
+class Definition(Tool):
+    """Show where a symbol is defined, with the user's approved memories about it and its source. For a file, shows
+    an outline of what it defines."""
+
+    called = "code_definition"
+    name: Name
+
+    def answer(self, caller: Caller) -> Iterator[Line]:
+        store, project_id = _current(caller)
+        found = lookup.definitions(store, project_id, self.name)
+        if len(found) > _SHOWN_DEFINITIONS:
+            yield remark(f"There are {len(found):,}. Name one, as in {found[0].place}.")
+            yield from bullets(map(_title, found))
+            return
+        for symbol in found:
+            yield heading(_title(symbol), f"code:{symbol.place}")
+            for memory in memories_about(store, project_id, symbol):
+                if memory.status is Status.APPROVED and not memory.stale:
+                    yield Line(memory_line(memory), f"memory:{memory.id}", f"about {symbol.qualified}")
+            if symbol.kind is SymbolKind.MODULE:
+                yield from bullets(map(_title, lookup.with_members(store, project_id, symbol)[1:]))
+            else:
+                yield from _numbered(read_lines(store, project_id, symbol.path, symbol.first_line, symbol.last_line))
+
+
+class Neighbours(Tool):
+    """List what calls, uses or inherits from a symbol (its callers), or what it calls (its callees). Calls are
+    resolved, so namesakes are left out; dynamic calls may be missed."""
+
+    called = "code_calls"
+    name: Name
+    direction: Literal["callers", "callees"] = "callers"
+
+    def answer(self, caller: Caller) -> list[Line]:
+        store, project_id = _current(caller)
+        if self.direction == "callers":
+            edges = lookup.callers(store, lookup.definitions(store, project_id, self.name))
+        else:
+            edges = lookup.callees(store, lookup.outline(store, project_id, self.name))
+        lines = (f"{e.source.path}:{e.line} {_name(e.source)} {e.kind} {_title(e.target)}" for e in edges)
+        title = heading(f"The {self.direction} of {self.name}", f"code:{self.direction} {self.name}")
+        return [title, *bullets(lines, "None is known.")]
+
+
+class Impact(Tool):
+    """Show what changing a symbol or a file may break, and which tests to run. With no name, does so for the changes
+    in the working tree."""
+
+    called = "code_impact"
+    name: Name = ""
+    since: Annotated[str, about("With no name: the branch or commit to compare with.", 200)] = "HEAD"
+    depth: Annotated[int, msgspec.Meta(ge=0, description="How far to follow callers; 0 for all the way.")] = 0
+
+    def answer(self, caller: Caller) -> Iterator[Line]:
+        analyse, subject = (impact_of, self.name) if self.name else (impact_of_diff, self.since or "HEAD")
+        found = analyse(*_current(caller), subject, self.depth or None)
+        if not found.changed:
+            yield remark("No source file has changed. Name a symbol or a file, or a branch to compare with.")
+            return
+        more = ", and more beyond" if found.cut_short else ""
+        yield heading(f"Reaches {plural(len(found.reached), 'symbol')}{more}", f"code:impact {subject}")
+        yield remark(f"Tests: {' '.join(found.test_files[:50])}" if found.tests else "No test is reached.")
+        for depth, step in found.tree():
+            yield Line(f"{'  ' * depth}- {inert(f'{_name(step.symbol)} {step.symbol.path}:{step.line}')}")
+
+
+class Source(Tool):
+    """Read lines of one of this project's indexed files, with secrets redacted."""
+
+    called = "code_read"
+    path: Annotated[str, about("From the project's root.", 1_000)]
+    first_line: Annotated[int, msgspec.Meta(ge=1)] = 1
+    last_line: Annotated[int, msgspec.Meta(ge=0, description="0 for as many as fit.")] = 0
+
+    def answer(self, caller: Caller) -> list[Line]:
+        excerpt = read_lines(*_current(caller), self.path, self.first_line, self.last_line or None)
+        title = f"{excerpt.path} ({plural(excerpt.total_lines, 'line')})"
+        return [heading(title, f"code:{excerpt.path}:{excerpt.first_line}"), *_numbered(excerpt)]
+
+
+def _current(caller: Caller) -> tuple[Store, int]:
+    """An agent brings an index up to date with its own edits, but starts none."""
+    lookup.require_index(caller.store, caller.project.id)
+    index_project(caller.store, caller.project, caller.folder)
+    return caller.store, caller.project.id
+
+
+def _numbered(excerpt: Excerpt) -> list[Line]:
+    """As an indented code block, which no text inside can end."""
+    lines = enumerate(excerpt.text.split("\n"), excerpt.first_line)
+    return [Line(""), *(Line(f"    {number:<4} {line}") for number, line in lines), Line("")]
+
+
+def _name(symbol: Symbol) -> str:
+    return "(top level)" if symbol.kind is SymbolKind.MODULE else symbol.qualified
+
+
+def _title(symbol: Symbol) -> str:
+    return symbol.path if symbol.kind is SymbolKind.MODULE else f"{symbol.qualified} ({symbol.kind}, {symbol.place})"
