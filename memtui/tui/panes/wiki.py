@@ -1,0 +1,262 @@
+"""The project's documents: a tree of pages, their text, and links that can be followed and retraced."""
+
+import sqlite3
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from threading import Thread
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.message import Message
+from textual.visual import VisualType
+from textual.widgets import Input
+
+from memtui.distill.page_ties import ties
+from memtui.errors import MemtuiError
+from memtui.recall.pages import search_pages
+from memtui.records import Project
+from memtui.store import Store, explain
+from memtui.store.wiki_records import Reach
+from memtui.text import plural
+from memtui.tui import look
+from memtui.tui.desk import Desk
+from memtui.tui.panes import wiki_rows, wiki_text, wiki_ways
+from memtui.tui.panes.base import Pane
+from memtui.tui.panes.wiki_rows import Key, Row
+from memtui.tui.panes.wiki_ways import BACKLINK, Peek, Way
+from memtui.tui.screens.choice import Choice
+from memtui.wiki.blocks import Shape
+from memtui.wiki.documents import blocks_of
+from memtui.wiki.folders import add_folder, remove_folder
+from memtui.wiki.index import refresh
+from memtui.wiki.reading import Connection, Reading, reading, section_at
+from memtui.wiki.report import report
+
+_HITS = 50
+_PATIENCE = 0.3  # seconds for the sidecar, at each key; after that, keywords answer
+_PREVIEW = 40  # blocks: the rest is drawn once the reader goes into the text
+_blocks_of = lru_cache(maxsize=8)(blocks_of)
+
+
+@dataclass(frozen=True)
+class _Place:
+    """Where the reader was before following a link."""
+
+    key: Key
+    query: str
+    mending: bool
+    scroll: float
+
+
+class Wiki(Pane[Row]):
+    TITLE = "Wiki"
+    DEFAULT_CSS = """
+    Wiki > .list { width: 2fr; max-width: 50; }
+    Wiki > Detail, Wiki > Editor { width: 3fr; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "open", "read"),
+        Binding("space", "fold", "unfold"),
+        Binding("f", "follow", "links"),
+        Binding("b", "follow(True)", "backlinks"),
+        Binding("backspace", "back", "back"),
+        Binding("o", "mend", "broken links and orphans", show=False),
+        Binding("a", "add", "add a folder", show=False),
+        Binding("d", "drop", "drop an added folder", show=False),
+        Binding("r", "index", "index now", show=False),
+    ]
+
+    @dataclass
+    class Indexed(Message):
+        trouble: str
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._project_id, self._mending, self._runs = 0, False, 0
+        self._opened: set[Key] = set()
+        self._trail: list[_Place] = []
+
+    @property
+    def _project(self) -> Project:
+        return self.desk.project or self.desk.folder
+
+    def load(self, query: str) -> Sequence[Row]:
+        if self._project.id != self._project_id:
+            self._project_id, self._opened, self._trail = self._project.id, {("docs/", ""), ("doc/", "")}, []
+        store, project_id = self.store, self._project_id
+        self.set_title(look.plain("To mend" if self._mending and not query else self.TITLE))
+        if query:
+            return list(wiki_rows.hits(search_pages(store, None, query, project_id, _HITS, patience=_PATIENCE)))
+        if self._mending:
+            return list(wiki_rows.troubles(store, project_id, report(store, project_id)))
+        return list(wiki_rows.tree(store, project_id, self._opened))
+
+    def key(self, item: Row) -> Hashable:
+        return item.key
+
+    def label(self, item: Row) -> Content:
+        fold = {True: "▾ ", False: "▸ ", None: "  " if item.depth or not (item.trouble or item.section) else ""}
+        return Content.assemble(
+            look.plain(" " * item.depth + fold[item.is_open], look.MUTED),
+            look.line(item.name, look.WARNING if item.trouble else "" if item.page else look.PRIMARY),
+            look.plain(" "),
+            look.line(item.remark, look.MUTED),
+        )
+
+    def counter(self) -> str:
+        return "indexing…" if self._runs else super().counter()
+
+    def describe(self, item: Row) -> tuple[str, Sequence[VisualType]]:
+        trouble = [look.plain(item.trouble, look.WARNING)] if item.trouble else []
+        if not item.page:
+            return item.key[0], trouble or self._folder_card(item)
+        read = reading(self.store, self._project_id, item.page, item.section)
+        blocks = [
+            block
+            for block in _blocks_of(self.store.wiki.text(item.page.id), item.page.format)
+            if block.line in read.lines and block.shape not in (Shape.ANCHOR, Shape.TITLE) and block.text.strip()
+        ]
+        shown = blocks if self._detail.has_focus else blocks[:_PREVIEW]
+        broken = {end.link.reference for end in read.links if end.link.to.reach.is_broken}
+        counts = {"link": len(read.links), "backlink": len(read.backlinks), "code name": len(read.code)}
+        summary = " · ".join(plural(count, noun) for noun, count in counts.items() if count) or "no links"
+        return item.page.path + (f":{item.section.line}" if item.section else ""), [
+            *trouble,
+            Content.assemble(
+                look.plain(summary, look.MUTED), look.plain(f" · {len(broken)} broken" * bool(broken), look.BAD)
+            ),
+            wiki_text.drawn(shown, broken, self.app.current_theme),
+            look.lines(way.label() for way in self._ways(read)) if shown == blocks else look.keys(("enter", "read on")),
+        ]
+
+    def when_empty(self) -> Sequence[VisualType]:
+        if self._mending:
+            return [look.heading("No link is broken, and no page is an orphan."), look.keys(("esc", "back"))]
+        state = "has no documents" if self.store.wiki.root(self._project_id) else "is not indexed yet"
+        return [
+            look.heading(f"The Wiki of {self._project.name} {state}."),
+            look.plain("It is made of the project's Markdown, reStructuredText and text files."),
+            look.keys(("r", "index now"), ("a", "add a folder")),
+        ]
+
+    def on_descendant_focus(self) -> None:
+        if self._detail.has_focus:
+            with self.desk.reporting():
+                self._describe()
+
+    def action_open(self) -> None:
+        if (row := self.rows.current) and row.page:
+            super().action_open()
+        else:
+            self.action_fold()
+
+    def action_fold(self) -> None:
+        if self._detail.has_focus:
+            self._detail.scroll_page_down(animate=False)
+        elif (row := self.rows.current) and row.is_open is not None:
+            self._opened ^= {row.key}
+            self.reload()
+
+    def action_follow(self, backwards: bool = False) -> None:
+        if not ((row := self.rows.current) and row.page):
+            raise MemtuiError("Go to a page first.")
+        ways = self._ways(reading(self.store, self._project_id, row.page, row.section))
+        if not (ways := [way for way in ways if way.kind == BACKLINK or not backwards]):
+            raise MemtuiError("No other page links here." if backwards else "Nothing is linked from here.")
+
+        def chosen(way: Way | None) -> None:
+            if way:
+                with self.desk.reporting():
+                    self._take(way, row)
+
+        self.app.push_screen(Choice("Backlinks" if backwards else "Links", ways, Way.label), chosen)
+
+    def action_back(self) -> None:
+        if not self._trail:
+            raise MemtuiError("No link has been followed yet. Press f to follow one.")
+        place = self._trail.pop()
+        self._go(place.key, place.query, place.mending)
+        self.call_after_refresh(self._detail.scroll_to, y=place.scroll, animate=False)
+
+    def action_clear(self) -> None:
+        """Back one step: out of the text, a search or the list to mend."""
+        if self._detail.has_focus:
+            self.take_focus()
+        elif self._mending and not self._search.display:
+            self.action_mend()
+        else:
+            super().action_clear()
+
+    def action_mend(self) -> None:
+        self._go(("", ""), "", not self._mending)
+        self.rows.action_move(-self.rows.cursor)
+
+    def action_add(self) -> None:
+        def save(typed: str) -> None:
+            root = Path(self.store.wiki.root(self._project_id) or self._project.path)
+            added = add_folder(self.store, self._project, root, Path(typed.strip()))
+            self._opened.add((f"{added}/", ""))
+            self.action_index()
+
+        self.edit("Path of a folder of documents", "", save)
+
+    def action_drop(self) -> None:
+        if not ((row := self.rows.current) and row.key[0][:-1] in self.store.wiki.folders(self._project_id)):
+            raise MemtuiError("Go to a folder that you added first.")
+        remove_folder(self.store, self._project, Path(row.key[0]))
+        self.action_index()
+
+    def action_index(self) -> None:
+        project = self._project
+
+        def work() -> None:
+            try:
+                with Store(self.store.path) as store:
+                    trouble = " ".join(refresh(store, project).problems)
+            except (MemtuiError, OSError, sqlite3.Error) as error:
+                trouble = explain(error) if isinstance(error, sqlite3.Error) else str(error)
+            self.post_message(self.Indexed(trouble))
+
+        self._runs += 1
+        self.reload()
+        Thread(target=work, daemon=True).start()  # quitting does not wait: the next run carries on
+
+    def on_wiki_indexed(self, event: Indexed) -> None:
+        self._runs -= 1
+        with self.desk.reporting():
+            self.desk.changed()
+            self.desk.tell(event.trouble or "The Wiki is up to date", bool(event.trouble))
+
+    def _ways(self, read: Reading) -> list[Way]:
+        return wiki_ways.ways(read, ties(self.store, self._project_id, read))
+
+    def _folder_card(self, row: Row) -> list[Content]:
+        count = sum(page.path.startswith(row.key[0]) for page in self.store.wiki.pages(self._project_id))
+        keys = [("o", "broken links and orphans"), ("a", "add a folder"), *[("d", "drop this one")] * bool(row.remark)]
+        return [look.heading(plural(count, "page")), look.lines(map(look.keys, keys))]
+
+    def _take(self, way: Way, row: Row) -> None:
+        pages = {page.path: page for page in self.store.wiki.pages(self._project_id)}
+        end = way.end
+        if isinstance(end, Connection) and (page := pages.get(end.path)):
+            self._trail.append(_Place(row.key, self._search.value, self._mending, self._detail.scroll_y))
+            key = wiki_rows.section_key(page, section_at(self.store.wiki.sections(page.id), end.line))
+            self._go(key, "", False)
+        elif isinstance(end, Connection) and end.link.to.reach.is_broken:
+            raise MemtuiError(f"{end.title} leads nowhere. Mend it at {end.link.path}:{end.link.line}.")
+        elif isinstance(end, Connection) and end.link.to.reach is not Reach.FILE:
+            self.app.push_screen(Peek("Outside the Wiki, and not opened", [look.plain(end.title)]))
+        else:
+            self.app.push_screen(Peek(way.kind.capitalize(), wiki_ways.card(self.store, self._project_id, way)))
+
+    def _go(self, key: Key, query: str, mending: bool) -> None:
+        self._mending = mending
+        if not (query or mending):
+            self._opened |= wiki_rows.way_to(key[0]) | ({(key[0], "")} if key[1] else set())
+        with self._search.prevent(Input.Changed):  # which would move the cursor
+            self._search.value, self._search.display = query, bool(query)
+        self.reload()
+        self.rows.go_to(key)
