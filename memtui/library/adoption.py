@@ -1,0 +1,88 @@
+"""Taking what one agent's file says into memtui, so that it reaches the other agents. The file stays as it is."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from memtui.distill import triggers
+from memtui.distill.instruction_marks import Entry, entries, note_already_loaded, wording
+from memtui.distill.kinds import guess_kind
+from memtui.errors import MemtuiError
+from memtui.library import skills
+from memtui.library.review import fit_to_keep
+from memtui.records import Job, Memory, Origin, Procedure, Scope, Skill, Status
+from memtui.store import Store
+from memtui.store.instructions import FileEvidence
+
+
+def at(store: Store, project_id: int, places: Sequence[str]) -> list[Entry]:
+    """The statements that each FILE or FILE:LINE names. A path starts at this folder or at the project's top."""
+    known, root, chosen = entries(store, project_id), store.projects.get(project_id).path, []
+    for place in places:
+        name, line = found.groups() if (found := re.fullmatch(r"(.+):(\d{1,9})", place)) else (place, "")
+        path = os.path.expanduser(name)
+        path = os.path.realpath(path if os.path.exists(path) else os.path.join(root, path))
+        named = [entry for entry in known if entry.file.path == path]
+        if line:
+            named = [entry for entry in named if entry.statement.line <= int(line) <= entry.statement.last_line]
+        if not named:
+            raise MemtuiError(f"There is no statement at {place}. See `memtui instructions` for the files and lines.")
+        chosen += named
+    return chosen
+
+
+def adopt(store: Store, project_id: int, chosen: Sequence[Entry], scope: Scope | None = None) -> list[Memory | Skill]:
+    """Approve statements as memories and SKILL.md files as Skills, in one act. Returns those that are new.
+
+    A memory's scope is by default that of its file.
+    """
+    adopted: list[Memory | Skill] = []
+    with store.transaction():
+        held = {(wording(m.text), m.scope) for m in store.memories.of(project_id, [Status.APPROVED])}
+        change = store.changes.begin("Adopted")
+        for entry in chosen:
+            evidence = FileEvidence(entry.file.path, entry.statement.line, entry.statement.quote)
+            key, reach = wording(entry.text), scope or (Scope.GLOBAL if entry.file.is_global else Scope.PROJECT)
+            try:
+                if entry.file.skill:
+                    adopted += _adopt_skill(store, project_id, entry.file.skill, evidence, change)
+                elif held.isdisjoint({(key, reach), (key, Scope.GLOBAL)}):
+                    held.add((key, reach))
+                    adopted.append(memory := store.memories.add(_memory(project_id, entry, reach), change))
+                    store.instructions.add_evidence(evidence, memory_id=memory.id)
+                    store.tasks.queue(Job.RELATE, memory.id)
+            except MemtuiError as error:
+                raise MemtuiError(f"{evidence.path}:{evidence.line}: {error}") from error
+        if not adopted:
+            raise MemtuiError("memtui already holds that. Change it among the memories or the Skills.")
+        store.tasks.queue(Job.LAYERS, project_id)
+        note_already_loaded(store, project_id)
+    return adopted
+
+
+def _memory(project_id: int, entry: Entry, scope: Scope) -> Memory:
+    text = fit_to_keep(entry.text)
+    memory = Memory(text, guess_kind(text), project_id, Origin.IMPORTED, entry.file.modified, Status.APPROVED, scope)
+    return replace(memory, trigger=triggers.suggest(text) if entry.statement.is_prose else "")
+
+
+def _adopt_skill(
+    store: Store, project_id: int, procedure: Procedure, evidence: FileEvidence, change: int
+) -> list[Skill]:
+    if not procedure.when or not procedure.steps:
+        raise MemtuiError("A Skill needs a description and at least one step. Add what is missing.")
+    skills.from_text(skills.as_text(replace(procedure, steps=tuple(map(repr, procedure.steps)))))  # its limits
+    skill = next((each for each in store.skills.of(project_id) if each.procedure.name == procedure.name), None)
+    if skill and not store.instructions.evidence(skill_id=skill.id):
+        raise MemtuiError(f"This project already has a Skill named {procedure.name}. Rename one of the two.")
+    if skill is None:  # an undo leaves it archived, rather than as a draft to review
+        skill = replace(store.skills.get(store.skills.add(project_id, procedure)), status=Status.ARCHIVED)
+        store.skills.update(skill, store.changes.begin("Read a Skill", undoable=False))
+    elif skill.procedure != procedure:
+        skill = replace(skill, version=store.skills.add_version(skill.id, procedure, by_user=True))
+    elif skill.status is Status.APPROVED:
+        return []
+    store.skills.update(replace(skill, status=Status.APPROVED), change)
+    store.instructions.add_evidence(evidence, skill_id=skill.id)
+    return [store.skills.get(skill.id)]

@@ -1,0 +1,155 @@
+"""Reading one project's files once each, whichever agents ask for them, and noting every place that was looked at."""
+
+import hashlib
+import json
+import math
+import os
+import stat
+import tomllib
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML, YAMLError
+
+from memtui import files
+from memtui.sources.instructions import markdown
+from memtui.sources.instructions.skills import read_skill
+from memtui.sources.places import Place, Walk
+from memtui.store.instructions import InstructionFile, Load
+
+LARGEST_FILE = 512 * 1024
+MOST_FILES = 1_000
+
+# A repository must not be able to have a key or an .env file read, through a link or an import.
+_TEXT = (".md", ".mdc", ".markdown", ".txt", ".cursorrules")
+
+
+@dataclass
+class Cap:
+    """Room that one or more files use up."""
+
+    size: int
+    unit: str  # "bytes" or "characters"
+    lines: float = math.inf
+    used: int = 0
+
+    def take(self, text: str, condition: str) -> Load:
+        lines = text.removesuffix("\n").split("\n")
+        ends = list(accumulate((len(line.encode()) if self.unit == "bytes" else len(line)) + 1 for line in lines))
+        fitting = bisect_right(ends, self.size - self.used + 1)
+        self.used += ends[-1]
+        if self.lines < fitting:
+            return Load(condition, f"{self.lines:,} lines", int(self.lines))
+        return Load(condition, f"{self.size:,} {self.unit}", fitting) if fitting < len(lines) else Load(condition)
+
+
+class Survey:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.agent = ""  # whose files are being gone through
+        self.files: dict[str, InstructionFile] = {}  # by real path: CLAUDE.md is often a link to AGENTS.md
+        self.states: dict[str, str] = {}
+        self._texts: dict[str, str] = {}
+        self._walk = Walk()
+
+    def note(self, path: Path | str) -> bool:
+        """Whether it exists. Its state is taken before it is read, so that a change in between is seen later."""
+        if str(path) not in self.states:
+            self.states[str(path)] = _state(str(path))
+        return bool(self.states[str(path)])
+
+    def first(self, *paths: Path) -> list[Path]:
+        return next(([path] for path in paths if self.note(path)), [])
+
+    def under(self, folder: Path, below: str, name: str) -> list[Path]:
+        found = sorted(self._walk.files(Place(folder, below), (name,))) if self.note(folder) else []
+        for listed in self._walk.listed:
+            self.note(listed)
+        return [Path(path) for path in found]
+
+    def text(self, path: Path) -> str:
+        file = self.read(path)
+        return self._texts.get(file.path, "") if file else ""
+
+    def setting(self, path: Path, *keys: str) -> Any:
+        """A value from an agent's settings, or None. Settings that cannot be read are the agent's to complain of."""
+        try:
+            text = _contents(path) if self.note(path) else ""
+            parse = {".toml": tomllib.loads, ".yaml": YAML(typ="safe").load}.get(path.suffix, json.loads)
+            value = parse(text) if text else None
+            for key in keys:
+                value = value[key]  # type: ignore[index]
+        except (OSError, ValueError, LookupError, TypeError, RecursionError, YAMLError):
+            return None
+        return value
+
+    def load(self, *paths: Path, when: str = "", cap: Cap | None = None, hops: int = 0, confined: bool = False) -> None:
+        """The agent takes these files, and those that they import within `hops`; if `confined`, inside the project."""
+        queue = [(path, when, hops) for path in paths]
+        for path, condition, left in queue:
+            if (file := self.read(path)) is None:
+                continue
+            known, text = file.loads.get(self.agent), self._texts.get(file.path, "")
+            if known and (condition or not known.condition):
+                continue
+            file.loads[self.agent] = cap.take(text, condition) if cap else Load(condition)
+            for name in markdown.imports(text) if left else []:
+                target = Path(os.path.normpath(path.parent / os.path.expanduser(name)))
+                inside = Path(os.path.realpath(target)).is_relative_to(self.root)
+                if name.lower().endswith(_TEXT) and (inside or not confined):
+                    needs_consent = not inside and path.is_relative_to(self.root)
+                    queue.append((target, condition or "if you allowed the import" * needs_consent, left - 1))
+
+    def read(self, path: Path) -> InstructionFile | None:
+        if not self.note(path):
+            return None
+        real = os.path.realpath(path)
+        name = os.fsencode(real).decode(errors="replace")
+        if name not in self.files:
+            self.files[name] = file = InstructionFile(name)
+            try:
+                self._fill(file, Path(real))
+            except OSError as error:
+                file.problem = f"Cannot read it: {error.strerror}. Mend that."
+            except ValueError as error:
+                file.problem = str(error)
+        return self.files[name]
+
+    def _fill(self, file: InstructionFile, path: Path) -> None:
+        if len(self.files) > MOST_FILES:
+            raise ValueError(f"memtui reads {MOST_FILES:,} files for a project. Remove those that no agent needs.")
+        if not path.name.lower().endswith(_TEXT):
+            raise ValueError("An instruction file links here, but this is no Markdown or text file. Mend the link.")
+        self._texts[file.path] = text = _contents(path)
+        file.modified = path.stat().st_mtime
+        if path.name == "SKILL.md":
+            statement, file.skill = read_skill(path, text)
+            file.statements = [statement]
+        else:
+            file.statements = markdown.statements(text)
+
+
+def stamp(paths: Iterable[str], states: dict[str, str] | None = None) -> str:
+    """Differs once any of these files or folders has changed, come or gone."""
+    return hashlib.sha256(repr([states[path] if states else _state(path) for path in paths]).encode()).hexdigest()
+
+
+def _state(path: str) -> str:
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return "unreachable" if os.path.islink(path) else ""
+    return f"{status.st_ino}:{status.st_size}:{status.st_ctime_ns}"
+
+
+def _contents(path: Path) -> str:
+    status = path.stat()
+    if not stat.S_ISREG(status.st_mode):
+        raise ValueError("It is not an ordinary file. Put one in its place.")
+    if status.st_size > LARGEST_FILE:
+        raise ValueError(f"It is larger than {LARGEST_FILE // 1024} KB, the most that memtui reads. Split it.")
+    return files.decode(path.read_bytes())
