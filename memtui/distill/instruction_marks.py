@@ -82,7 +82,7 @@ def read_files(store: Store, project_id: int) -> None:
     paths, files = [*own, *survey.states], sorted(survey.files.values(), key=lambda f: (bool(f.skill), f.is_global))
     state = stamp(paths, survey.states)
     with store.transaction():
-        if (paths, state) != store.instructions.looked_at(project_id):
+        if (paths, state) != store.instructions.looked_at(project_id) or files != store.instructions.files(project_id):
             store.instructions.save_files(project_id, files, paths, state)
         note_already_loaded(store, project_id)
 

@@ -7,6 +7,7 @@ import numpy as np
 from memtui.distill.instruction_marks import files_changed, note_already_loaded, read_files, wording
 from memtui.distill.relations import compare
 from memtui.distill.spotter import WEIGHTS
+from memtui.distill.wording import stances
 from memtui.inference.models import Models
 from memtui.recall.wordings import vectors_of
 from memtui.records import LONGEST_PROPOSAL, Relation, Status, Task
@@ -18,6 +19,8 @@ MOST_COMPARED = 2_000
 _NEAREST = 3
 _CLOSE = 0.55
 _SURE = 0.85
+_LIKELY = 0.6
+_STEM = 6  # letters, so that "commit" and "committing" are one word
 
 
 def is_outdated(store: Store, models: Models, project_id: int) -> bool:
@@ -76,10 +79,16 @@ def _verdicts(store: Store, models: Models, project_id: int, known: Verdicts) ->
 
 def _judge(store: Store, models: Models, one: str, other: str) -> Relation | None:
     """Neither of two lines in files is the newer, so the model must be sure whichever it reads first."""
+    first, second = ({word[:_STEM]: stance for word, stance in stances(text).items()} for text in (one, other))
+    lost, gained = first.keys() - second.keys(), second.keys() - first.keys()
+    flipped = any(first[word] != second[word] for word in first.keys() & second.keys())
+    # A file is full of parallel lines on different subjects, which the model takes for replacements.
+    one_change = max(len(lost), len(gained)) <= 1 and (flipped or bool(lost and gained))
+    only_a_figure = one_change and not flipped and all(word[0].isdigit() for word in lost | gained)
     relations = set()
     for new, old in ((one, other), (other, one)):
         found = compare(store, models, new, [old])
-        if not found or found[0].probability < _SURE:
+        if not found or found[0].probability < (_LIKELY if only_a_figure else _SURE):
             return None
         relations.add(found[0].relation)
-    return relations.pop() if len(relations) == 1 else None
+    return relations.pop() if relations == {Relation.REPLACES if one_change else Relation.SAME} else None

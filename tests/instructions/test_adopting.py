@@ -75,13 +75,16 @@ def test_the_job_follows_files_and_memories_without_a_model(world, shop, store):
 
 
 def test_the_model_marks_a_contradiction_and_a_repeat_in_other_words(world, shop, store, models):
-    write(shop / "CLAUDE.md", "- Use tabs for indentation.\n- Always run the tests before committing.\n- Be brief.")
-    write(shop / "GEMINI.md", "- Never use tabs for indentation.\n- Run the tests before you commit.")
+    write(
+        shop / "CLAUDE.md", "- Use tabs for indentation.\n- Use TypeScript strict mode.\n- The API runs on port 8080."
+    )
+    write(shop / "GEMINI.md", "- Never use tabs for indentation.\n- TypeScript must be in strict mode.")
+    write(shop / "AGENTS.md", "The web app runs on port 5173.")
     memory = world.json("add", "Never use tabs for indentation.", cwd=shop)["id"]
     found = stated(world, shop)
     assert {"memory": memory} in found["Use tabs for indentation."]["contradicts"]
-    assert found["Run the tests before you commit."]["marks"] == ["duplicate"]
-    assert found["Be brief."]["marks"] == []
+    assert found["TypeScript must be in strict mode."]["marks"] == ["duplicate"]
+    assert found["The API runs on port 8080."]["marks"] == []
     assert loaded(store, shop) == {(memory, "gemini-cli"), (memory, "copilot-cli")}
 
 

@@ -7,13 +7,14 @@ import os
 import stat
 import tomllib
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 from memtui import files
 from memtui.sources.instructions import markdown
@@ -26,6 +27,11 @@ MOST_FILES = 1_000
 
 # A repository must not be able to have a key or an .env file read, through a link or an import.
 _TEXT = (".md", ".mdc", ".markdown", ".txt", ".cursorrules")
+_PARSERS: dict[str, Callable[[str], Any]] = {
+    ".json": json.loads,
+    ".toml": tomllib.loads,
+    ".yaml": lambda text: YAML(typ="safe").load(text),
+}
 
 
 @dataclass
@@ -79,10 +85,9 @@ class Survey:
         """A value from an agent's settings, or None. Settings that cannot be read are the agent's to complain of."""
         try:
             text = _contents(path) if self.note(path) else ""
-            parse = {".toml": tomllib.loads, ".yaml": YAML(typ="safe").load}.get(path.suffix, json.loads)
-            value = parse(text) if text else None
+            value = _PARSERS[path.suffix](text)
             for key in keys:
-                value = value[key]  # type: ignore[index]
+                value = value[key]
         except (OSError, ValueError, LookupError, TypeError, RecursionError, YAMLError):
             return None
         return value

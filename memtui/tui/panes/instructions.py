@@ -143,12 +143,12 @@ class Instructions(Pane[Row]):
             return [look.heading("Set aside"), look.plain(file.problem, look.BAD)]
         listed = self._entries.get(file.path, [])
         marks = Counter(mark for entry in listed for mark in entry.marks)
-        reach = "all projects" if file.is_global else "this project"
+        reach = "all projects" if file.is_global else self.store.projects.get(self.project_id).name
         return [
             look.plain(f"{plural(len(listed), 'statement')} for {reach} · changed {ago(file.modified)}", look.MUTED),
             *_readers(file, None),
             look.lines(
-                look.plain(f"{sign} {marks[mark]:,} {mark}", style if marks[mark] else look.MUTED)
+                look.plain(f"{sign} {mark}: {marks[mark]:,}", style if marks[mark] else look.MUTED)
                 for mark, (sign, style) in _SIGNS.items()
             ),
             look.keys(("a", "adopt them all")),
