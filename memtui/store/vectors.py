@@ -1,7 +1,8 @@
 """The vectors of turns, as blobs: some Pythons cannot load SQLite extensions, and numpy is fast enough."""
 
+import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from memtui.records import Turn
 from memtui.store.tables import Tables
@@ -27,9 +28,22 @@ class TurnVectors(Tables):
         while rows := cursor.fetchmany(_CHUNK):
             yield rows
 
-    def sessions_of(self, project_id: int) -> list[int]:
-        return [row[0] for row in self._db.execute("SELECT id FROM sessions WHERE project_id = ?", (project_id,))]
+    def sessions_of(self, project_id: int) -> tuple[int, ...]:
+        query = "SELECT json_group_array(id) FROM sessions WHERE project_id = ?"
+        return tuple(sorted(json.loads(self._db.execute(query, (project_id,)).fetchone()[0])))
 
-    def is_commoner_than(self, word: str, turns: int) -> bool:
-        query = "SELECT 1 FROM turns_fts WHERE turns_fts MATCH ? LIMIT 1 OFFSET ?"
-        return self._db.execute(query, (f'"{word}"', turns)).fetchone() is not None
+    def count_holding(self, word: str, most: int) -> int:
+        """How many turns hold one of `terms.words`, counting no further than `most`."""
+        query = "SELECT count(*) FROM (SELECT 1 FROM turns_fts WHERE turns_fts MATCH ? LIMIT ?)"
+        return int(self._db.execute(query, (f'"{word}"', most)).fetchone()[0])
+
+    def latest_holding(self, words: Sequence[str], project_id: int | None, limit: int) -> dict[int, float]:
+        """BM25 scores of the last turns that hold all these words, the best first: for words too common to rank."""
+        rows = self._db.execute(
+            "SELECT turns.id, -rank FROM turns_fts CROSS JOIN turns ON turns.id = turns_fts.rowid"
+            " WHERE turns_fts MATCH ?1"
+            " AND (?2 IS NULL OR session_id IN (SELECT id FROM sessions WHERE project_id = ?2))"
+            " ORDER BY turns_fts.rowid DESC LIMIT ?3",
+            (" ".join(f'"{word}"' for word in words), project_id, limit),
+        )
+        return {row[0]: row[1] for row in sorted(rows, key=lambda row: -row[1])}
