@@ -9,6 +9,7 @@ from memtui.config import Settings
 from memtui.inference.models import Models
 from memtui.recall.foresight import DEPTH, Foresight
 from memtui.recall.memories import rank_memories, relevant
+from memtui.recall.pages import rank_sections
 from memtui.recall.turn_index import TurnIndex
 from memtui.recall.turns import Gates, search_turns
 from memtui.records import Status
@@ -29,7 +30,7 @@ class Answers:
         self.foresight = Foresight(self._predict, self._retrieve, lambda texts: models.embedder().embed(texts))
 
     def requests(self) -> Requests:
-        return {"turns": self.turns, "memories": self.memories, "prompt": self.prompt, "search": self.search}
+        return {ask.__name__: ask for ask in (self.turns, self.memories, self.pages, self.prompt, self.search)}
 
     def turns(self, text: str, project_id: int | None, count: int) -> dict[str, object]:
         with self._store() as store:
@@ -45,6 +46,10 @@ class Answers:
                 store, self._models, text, store.memories.of(project_id, list(map(Status, statuses)))
             )
         return {"ranked": [(match.memory.id, match.score, match.why) for match in ranked]}
+
+    def pages(self, text: str, project_id: int, count: int) -> dict[str, object]:
+        with self._store() as store:
+            return {"ranked": rank_sections(store, self._models, text, project_id, count)}
 
     def prompt(self, text: str, project_id: int, context: str) -> dict[str, object]:
         """The memories that a prompt needs, as (id, why). `context` names the agent's session."""

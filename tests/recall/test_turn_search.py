@@ -1,5 +1,6 @@
 import pytest
 
+from memtui.recall import turn_index, turns
 from memtui.recall.turn_index import TurnIndex, embed_turns
 from memtui.recall.turns import Gates, search_turns
 from memtui.records import Job
@@ -92,3 +93,22 @@ def test_past_the_time_out_vectors_answer_alone(world, shop, search):
 )
 def test_a_query_is_only_text(search, query):
     assert search(query)[0] == CHATTER[0]
+
+
+def test_a_long_history_is_searched_by_sketches_with_the_same_result(world, shop, store, models, search, monkeypatch):
+    monkeypatch.setattr(turn_index, "_EXACT", 2)
+    sketched = TurnIndex(sketch_from=1)
+    for text in ("Customers are billed twice for one order", "The card was declined"):
+        world.claude(shop).user(text)
+        exact = search("duplicate payment charge")
+        found = search_turns(store, models, sketched, "duplicate payment charge", None, Gates())
+        assert [turn.text for turn in found] == exact
+
+
+def test_a_command_is_found_even_if_its_words_are_too_common_to_rank(world, shop, search, monkeypatch):
+    monkeypatch.setattr(turns, "_RANKED", 3)
+    log = world.claude(shop)
+    for number in range(5):
+        log.shell(f"kubectl rollout restart app{number}")
+    assert search("kubectl rollout")[0].startswith("kubectl")
+    assert search("kubectl rollout app2")[0].endswith("app2")

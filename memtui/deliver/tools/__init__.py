@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from memtui.config import load_settings
-from memtui.deliver.tools import code, memory
+from memtui.deliver.tools import code, memory, wiki
 from memtui.deliver.tools.protocol import Caller, Line, Tool
 from memtui.errors import MemtuiError
 from memtui.hook import marker
@@ -27,6 +27,7 @@ LARGEST_ANSWER = 9_000  # bytes: what every agent takes whole
 _TABLE: tuple[type[Tool], ...] = (
     memory.Search, memory.GetContext, memory.Read, memory.Propose,
     code.Find, code.Definition, code.Neighbours, code.Impact, code.Source,
+    wiki.Search, wiki.Read,
 )  # fmt: skip
 _TOOLS = {tool.called: tool for tool in _TABLE}
 _CUT = "\n_The rest did not fit. Ask for less._"
