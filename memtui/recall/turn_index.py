@@ -71,7 +71,7 @@ class Snapshot:
         """Where those of these turns are that are here."""
         wanted = np.array(turn_ids, np.int64)
         places = self._by_id[np.searchsorted(self.turns, wanted, sorter=self._by_id) % len(self.turns)]
-        return places[self.turns[places] == wanted]
+        return np.compress(self.turns[places] == wanted, places)
 
     def cosines(self, vector: Vectors, wanted: Numbers) -> Vectors:
         """In a long history they are exact only for the nearest turns and at the `wanted` places."""

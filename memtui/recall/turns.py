@@ -120,10 +120,10 @@ def _priors(query: str, times: Numbers, lengths: Numbers) -> Vectors:
     """People tell of a thing on the day or in the days after, hardly ever before."""
     now = int(time.time())
     ages = (now - times).astype(np.float32) / _DAY
-    priors: Vectors = _SUBSTANCE * np.log(np.clip(lengths.astype(np.float32), 20, 300) / 300)
+    priors = _SUBSTANCE * np.log(np.clip(lengths.astype(np.float32), 20, 300) / 300)
     priors += _RECENT / (1 + np.maximum(ages, 0) / 30)
     if period := period_in(query, datetime.fromtimestamp(now)):
         first, end = ((now - moment) / _DAY for moment in period)
         early, late = np.maximum(ages - first, 0), np.maximum(end - ages, 0)
         priors += _IN_PERIOD * np.exp(np.maximum(-early / 1.5 - late / 7, -20))  # smaller floats are slow
-    return priors
+    return np.asarray(priors, np.float32)
