@@ -28,7 +28,8 @@ _NOT_DOCUMENTS = re.compile(
     re.IGNORECASE,
 )
 _LOOKS_LIKE_RST = re.compile(r"^\.\. [\w_].*:|^\S.*\n(?:={3,}|-{3,}|~{3,})$", re.MULTILINE)
-_WORD = re.compile(r"[(\"']?[^\W\d_]+(?:[-'’，。、][^\W\d_]+)*[)\"'.,:;!?。]*")
+_NOT_OF_PROSE = re.compile(r"[!-@\[-`{-~]")  # digits and signs
+_CHANGELOG = re.compile(r"change(?:s|log)|history|news", re.IGNORECASE)  # its first heading is often a version
 _OUR_BLOCK = re.compile(f"{marker.BEGIN}(?:(?!{marker.BEGIN}).)*?{marker.END}", re.DOTALL)
 _MAY_BE_CODE = re.compile(r"\w[_/.(]\w|[a-z][A-Z]|\w\(\)")
 _LONGEST_TITLE = 200
@@ -55,7 +56,7 @@ def format_of(path: str, text: str) -> Format:
         return Format.RST
     words = opening.split()
     is_a_list = opening.isascii() and len(words) < 1.5 * opening.count("\n") - 5
-    is_prose = 2 * sum(bool(_WORD.fullmatch(word)) for word in words) > len(words)
+    is_prose = 3 * len(_NOT_OF_PROSE.findall(opening)) < sum(map(len, words))
     return Format.TEXT if is_prose and not is_a_list else Format.DATA
 
 
@@ -100,9 +101,11 @@ def _plain(text: str) -> Iterator[Block]:
 def _title(path: str, blocks: Sequence[Block]) -> str:
     """A first heading names the page, unless others of its level follow and it is not of the first."""
     titles = [block for block in blocks if block.shape in (Shape.TITLE, Shape.HEADING) and block.text.strip()]
-    if titles and (titles[0].depth <= 1 or all(other.depth > titles[0].depth for other in titles[1:])):
+    name = os.path.splitext(os.path.basename(path))[0]
+    is_above_all = all(other.depth > titles[0].depth for other in titles[1:])
+    if titles and (is_above_all or (titles[0].depth <= 1 and not _CHANGELOG.fullmatch(name))):
         return one_line(titles[0].text, _LONGEST_TITLE)
-    return os.path.splitext(os.path.basename(path))[0]
+    return name
 
 
 def _parts(blocks: Sequence[Block]) -> list[list[Block]]:

@@ -95,7 +95,8 @@ def test_a_page_in_a_sites_menu_is_no_orphan(docs):
 def test_prose_in_text_files_is_read_and_data_is_not(docs):
     prose = "Call the bank before noon.\n"
     docs.save({"notes.txt": prose, "requirements.txt": prose, "tests/a.md": prose, "points.txt": "1 2 3\n4 5 6\n"})
-    assert docs.paths() == ["notes.txt"]
+    docs.save({"备份.txt": "每天3点备份数据库（见手册）。\n"})
+    assert docs.paths() == ["notes.txt", "备份.txt"]
 
 
 @pytest.mark.parametrize("saved", [codecs.BOM_UTF8 + "# Café\r\nx\r\n".encode(), "# Café\nx\n".encode("utf-16")])

@@ -120,15 +120,15 @@ class Wiki(Pane[Row]):
             if block.line in read.lines and block.shape not in (Shape.ANCHOR, Shape.TITLE) and block.text.strip()
         ]
         shown = blocks if self._detail.has_focus else blocks[:_PREVIEW]
-        broken = {end.link.reference for end in read.links if end.link.to.reach.is_broken}
+        broken = sum(end.link.to.reach.is_broken for end in read.links)
         counts = {"link": len(read.links), "backlink": len(read.backlinks), "code name": len(read.code)}
         summary = " · ".join(plural(count, noun) for noun, count in counts.items() if count) or "no links"
         return item.page.path + (f":{item.section.line}" if item.section else ""), [
             *trouble,
             Content.assemble(
-                look.plain(summary, look.MUTED), look.plain(f" · {len(broken)} broken" * bool(broken), look.BAD)
+                look.plain(summary, look.MUTED), look.plain(f" · {broken} broken" * bool(broken), look.BAD)
             ),
-            wiki_text.drawn(shown, broken, self.app.current_theme),
+            wiki_text.drawn(shown, read.links, self.app.current_theme),
             look.lines(way.label() for way in self._ways(read)) if shown == blocks else look.keys(("enter", "read on")),
         ]
 
@@ -250,7 +250,7 @@ class Wiki(Pane[Row]):
         elif isinstance(end, Connection) and end.link.to.reach is not Reach.FILE:
             self.app.push_screen(Peek("Outside the Wiki, and not opened", [look.plain(end.title)]))
         else:
-            self.app.push_screen(Peek(way.kind.capitalize(), wiki_ways.card(self.store, self._project_id, way)))
+            self.app.push_screen(Peek(way.heading, wiki_ways.card(self.store, self._project_id, way)))
 
     def _go(self, key: Key, query: str, mending: bool) -> None:
         self._mending = mending

@@ -1,6 +1,6 @@
 """A page's blocks, drawn. Links are only underlined: the terminal is never told where they lead."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from rich.console import Group, RenderableType
 from rich.padding import Padding
@@ -9,20 +9,26 @@ from rich.table import Table
 from rich.text import Text
 from textual.theme import Theme
 
-from memtui.store.wiki_records import Reference
+from memtui.store.wiki_records import Form
 from memtui.text import printable
 from memtui.wiki.blocks import Block, Shape, Span, Style
+from memtui.wiki.reading import Connection
 
 _DEEPEST = 4  # a narrow pane has no room for more
+_SHOWN_BY_TITLE = (Form.DOCUMENT, Form.LABEL)  # as Sphinx does
 
 
-def drawn(blocks: Sequence[Block], broken: Collection[Reference], theme: Theme) -> Group:
+def drawn(blocks: Sequence[Block], links: Sequence[Connection], theme: Theme) -> Group:
+    broken = {end.link.reference for end in links if end.link.to.reach.is_broken}
+    titles = {end.link.reference: end.title for end in links if end.link.reference.form in _SHOWN_BY_TITLE}
     styles = {Style.PLAIN: "", Style.EMPHASIS: "italic", Style.STRONG: "bold", Style.CODE: theme.accent or ""}
 
     def text(span: Span, flowing: bool) -> Text:
         link = f"strike {theme.error}" if span.reference in broken else f"underline {theme.primary}"
-        shown = printable(span.text.replace("\n", " ") if flowing else span.text)
-        return Text(shown, link if span.reference else styles[span.style])
+        shown = span.text.replace("\n", " ") if flowing else span.text
+        if span.reference and shown == span.reference.target:
+            shown = titles.get(span.reference, shown)
+        return Text(printable(shown), link if span.reference else styles[span.style])
 
     def parts() -> Iterator[RenderableType]:
         before = None

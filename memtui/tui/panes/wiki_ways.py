@@ -35,6 +35,10 @@ class Way:
     title: str
     end: Connection | Named | Scenario | Entity | Memory
 
+    @property
+    def heading(self) -> str:
+        return self.end.path if isinstance(self.end, Named | Connection) else self.kind.capitalize()
+
     def label(self) -> Content:
         return Content.assemble(
             look.plain(f"{self.kind:9}", look.BAD if self.kind == "broken" else look.MUTED), look.line(self.title)
