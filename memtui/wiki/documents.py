@@ -23,10 +23,11 @@ _BARE_NAMES = frozenset("README INSTALL CHANGES CHANGELOG NEWS HISTORY CONTRIBUT
 _NOT_DOCUMENTS = re.compile(
     r"(?:^|/)(?:testdata|fixtures|__snapshots__|vendor|third_party|[^/]+\.(?:egg|dist)-info)/"
     r"|(?:^|/)(?:tests?|requirements)/(?:.*/)?(?!readme)[^/]*$"
-    r"|(?:^|/)(?:[^/]*(?:requirements|constraints)[^/]*|cmakelists|robots|licen[sc]e[^/]*|copying)\.txt$"
+    r"|(?:^|/)(?:cmakelists|robots|licen[sc]e[^/]*|copying)\.txt$"
     r"|(?:^|/)\.aider\.",
     re.IGNORECASE,
 )
+_FOR_PROGRAMS = re.compile(r"(?:requirements|constraints)[^/]*$|(?:^|/)(?:templates|jinja2)/")
 _LOOKS_LIKE_RST = re.compile(r"^\.\. [\w_].*:|^\S.*\n(?:={3,}|-{3,}|~{3,})$", re.MULTILINE)
 _NOT_OF_PROSE = re.compile(r"[!-@\[-`{-~]")  # digits and signs
 _CHANGELOG = re.compile(r"change(?:s|log)|history|news", re.IGNORECASE)  # its first heading is often a version
@@ -57,7 +58,7 @@ def format_of(path: str, text: str) -> Format:
     words = opening.split()
     is_a_list = opening.isascii() and len(words) < 1.5 * opening.count("\n") - 5
     is_prose = 3 * len(_NOT_OF_PROSE.findall(opening)) < sum(map(len, words))
-    return Format.TEXT if is_prose and not is_a_list else Format.DATA
+    return Format.TEXT if is_prose and not is_a_list and not _FOR_PROGRAMS.search(path) else Format.DATA
 
 
 def blocks_of(text: str, form: Format) -> list[Block]:

@@ -19,7 +19,7 @@ from memtui.wiki.links import SITE_FILES, Site
 EMBEDDING = "pages"  # the job whose subject is a page with passages to embed
 MOST_PAGES = 10_000
 
-_READER = 1  # raise it when pages would be read differently, and all are read again
+_READER = 3  # raise it when pages would be read differently, and all are read again
 _NOTHING = Contents("", [], [], [])
 
 

@@ -20,7 +20,7 @@ _MENUS = frozenset("mkdocs.yml mkdocs.yaml _toc.yml toc.yml docs.json sidebars.j
 SITE_FILES = _MENUS | {_SPHINX}
 
 _WEB = re.compile(r"[a-zA-Z][\w+.-]*:|//|www\.")
-_TEMPLATE = re.compile(r"[{}$|<]")
+_TEMPLATE = re.compile(r"[{}$|<*]")
 _FRONT_PAGES = ("index", "README", "_index", "readme")
 _KNOWN_NAMES = re.compile(
     r"(?:^|/)(?:readme|agents|claude|gemini|skill|summary)(?:\.[^/]*)?$|(?:^|/)\.[^/]+/"

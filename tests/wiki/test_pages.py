@@ -87,6 +87,13 @@ def test_restructured_text_links_by_toctree_label_and_name(docs):
     assert docs.broken() == ["missing"]
 
 
+def test_indirect_targets_image_patterns_and_a_page_about_constraints_are_not_broken(docs):
+    page = "Aa\n==\n\n`Up`_ :doc:`constraints`\n\n.. _up: `Top part`_\n\n.. image:: plan.*\n\nTop part\n----\n"
+    docs.save({"a.rst": page, "constraints.txt": "Constraints\n===========\n"})
+    assert titles(docs.read("a.rst").links) == ["Aa › Top part", "Constraints", "plan.*"]
+    assert docs.broken() == []
+
+
 def test_a_page_in_a_sites_menu_is_no_orphan(docs):
     docs.save({"mkdocs.yml": "nav:\n  - A: guide/a.md\n", "docs/guide/a.md": "# A\n", "docs/b.md": "# B\n"})
     assert [page.title for page in docs.report().orphans] == ["B"]
