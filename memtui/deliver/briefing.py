@@ -24,16 +24,17 @@ def briefing(event: Event, ledger: Ledger, room: int) -> str:
             ledger.emptied()
         if not ledger.project_id and Exclusions(settings.watch.exclude_projects).cover(event.folder):
             return ""
+        project = project_at(store, event.folder)
+        ledger.project_id = project.id
         receipt = receipt_of(event.agent)
         is_new = event.source == "clear" or (event.source not in _HAS_ITS_OWN_PAST and ledger.is_briefed() is None)
         order = Order(
-            project_at(store, event.folder),
+            project,
             min(settings.pack.budget, room // 4 - 1),
             resume_branch=repository.branch(event.folder) if receipt and receipt.hot and is_new else None,
             known=ledger.given() | ledger.already_loaded(),
         )
         pack = build_pack(store, Recall(store), order)
-    ledger.project_id = order.project.id
     new = ledger.claim("start", {item.key: item.why for item in pack.included})
     ledger.briefed()
     return replace(pack, included=[item for item in pack.included if item.key in new]).text if new else ""

@@ -17,7 +17,8 @@ class Stance(Enum):
 
 
 _OPENERS = {
-    Stance.FORBIDS: r"never|not|no|nor|\w+n['’]t|dont|cannot|avoid|stop|nobody|instead of|rather than|away from",
+    Stance.FORBIDS: r"never|not|no|nor|\w+n['’]t|dont|cannot|avoid|stop|let me"
+    r"|nobody|nothing|instead of|rather than|away from",
     Stance.OCCASION: r"before|prior to|when(?:ever)?|after|if|(?:every|any|each) time",
     Stance.EXCEPTS: r"without|unless|except|until|other than|outside(?: of)?",
     Stance.EXPLAINS: r"because|since|otherwise|or else|so that|which|it|it['’]s|they|they['’]re",
@@ -26,13 +27,11 @@ _OPENERS = {
 _VERDICT = (
     r"(?:is|are|was|were|gets?) (?:\w+ )?(?:forbidden|banned|prohibited|disallowed|off[- ]limits|read[- ]only|frozen"
     r"|deprecated|(?:auto-?)?generated|vendored|immutable|broken|append-only|(?:build )?output|managed(?= by)"
-    r"|synced(?= from))|alone|untouched"
+    r"|(?:written|maintained|owned|produced|updated)(?= by)|synced(?= from)|too slow)|alone|untouched"
     r"|(?:is|are)(?: not|n['’]t| never) (?:allowed|permitted|used|to be|\w+ed)"
     r"|(?:must|should|may|can)(?: not|n['’]t|not| never) (?:be|get)"
 )
-_NEW_CLAUSE = (
-    r"(?:use|run|we|i|you|always|just|only|prefer|edit|change|go|ask|add|put|create|write|open|call|work|regen\w+)$"
-)
+_MORE_OF_A_LIST = r", (?!use |run |we |i |always |just )(?:(?:\S+ ){1,2}, )*(?:[^\s,;.]\S* ){0,2}(?:or|nor|and) "
 _TOKEN = re.compile(r"`[^`]+`|(?<!\w)'[^'\n]+'(?!\w)|\"[^\"\n]+\"|[^\s`]+")
 _EXTENSIONS = (
     "py pyi ts tsx js jsx mjs cjs json jsonl yaml yml toml lock md mdx rst txt go mod sum rs java kt kts rb php c h cc "
@@ -40,18 +39,7 @@ _EXTENSIONS = (
     "pem key ipynb gradle pbxproj plist snap db sqlite dart ex exs lua po svg png"
 ).split()
 _BARE_FILES = ("Dockerfile", "Makefile", "Gemfile", "Jenkinsfile", "Procfile", "LICENSE", "CODEOWNERS", "node_modules")
-_NOT_PATHS = (
-    "and/or",
-    "ci/cd",
-    "i/o",
-    "node.js",
-    "next.js",
-    "vue.js",
-    "async/await",
-    "try/catch",
-    "try/except",
-    ".net",
-)
+_NOT_PATHS = "and/or ci/cd i/o node.js next.js vue.js async/await try/catch try/except .net linux/amd64".split()
 _GOES_ON = "the a an to for on in at and or with first directly against from here instead is sure again".split()
 _PARTS = ("module", "package", "code", "service", "layer", "crate", "library", "script")
 _VAGUE = "same whole entire existing new old generated source test production standard main shell other right".split()
@@ -82,14 +70,17 @@ def clauses(sentence: str) -> list[Clause]:
             current.stance = Stance.FORBIDS
             taken += verdict[0].count(" ")
             current.tokens += tokens[:taken]
-            if re.search("generated|managed|synced|output", verdict[0]):  # what follows is its source
+            if re.search("generated|output", verdict[0]) or tokens[taken : taken + 1] in (
+                ["by"],
+                ["from"],
+            ):  # what follows is its source
                 found.append(Clause(Stance.EXPLAINS))
         elif reminder := re.match(r"(?:don['’]t|never|do not) forget", ahead):
             taken += reminder[0].count(" ")
         elif opened := _opened(openers, ahead, current):
             found.append(opened)
             taken += opened.opener.count(" ")
-        elif tokens[0] == "," and current.stance is Stance.FORBIDS and not re.match(_NEW_CLAUSE, "".join(tokens[1:2])):
+        elif current.stance is Stance.FORBIDS and re.match(_MORE_OF_A_LIST, " ".join(tokens[:16])):
             current.tokens.append(",")
         elif tokens[0] in (",", ";", ":", ".", "(", ")"):
             found.append(Clause(Stance.ASKS))
@@ -179,7 +170,18 @@ def _is_program(name: str, before: str, after: str) -> bool:
     if name not in trade.PROGRAMS:
         return bool(re.fullmatch(r"[a-z]+(?:ctl|-cli|gen)", name)) and before in ("run", "running", "use")
     if name not in trade.ALSO_WORDS:
-        return after not in ("history", "hooks", "hook", "config", "files", "file", "changes", "code", "wrapper")
+        return after not in (
+            "history",
+            "hooks",
+            "hook",
+            "config",
+            "files",
+            "file",
+            "changes",
+            "code",
+            "wrapper",
+            "volumes",
+        )
     return (
         after in trade.PROGRAMS[name]
         or after.startswith("-")
@@ -203,7 +205,7 @@ def _is_command(span: str, is_run: bool) -> bool:
 def _is_code(word: str, marked: bool) -> bool:
     if word.lower() in ("", "main", "master", "any", *_NOT_PATHS):
         return False
-    return marked or bool(re.fullmatch(r"\w{2,}(?:\.\w{2,})+|[\w.]+!?\(\)|@\w\S+", word))
+    return marked or bool(re.fullmatch(r"\w{2,}(?:\.\w{2,})+|[\w.]+!?\(\)|@\w\S+|[a-z]{2,}(?:[A-Z]|_)[a-z]\w+", word))
 
 
 def _is_script(word: str) -> bool:

@@ -106,7 +106,8 @@ ACTIVITIES = {
     r"force[- ]?push\w*|push\w* with force": "run git push --force|-f|--force-with-lease|+*",
     r"(?:skip|bypass|disabl)\w* (?:the |any )?(?:\S+ )?hooks?": "run git commit|push --no-verify|-n",
     r"rewrit\w+ (?:\w+ )?history": "run git rebase|filter-branch; run git commit --amend; run git push --force|-f",
-    r"amend\w*(?: \w+){0,3} commits?|amend\w*": "run git commit --amend",
+    r"amend\w*(?: (?!or)\w+){0,3} commits?|amend\w*": "run git commit --amend",
+    r"rebas(?:e|es|ing)(?: (?:\w+ )?commits)?": "run git rebase",
     r"hard[- ]reset\w*": "run git reset --hard",
     r"merge commits?": "run git merge unless --ff-only; run git pull unless --rebase|--ff-only",
     r"(?:squash[- ])?merg\w+(?: \w+){0,2} (?:prs?|pull requests?)": "run gh pr merge",
@@ -119,22 +120,29 @@ ACTIVITIES = {
     r"(?:discard|revert|throw|wip)\w*(?: \w+){0,2} (?:uncommitted|local|my) (?:changes|work)": (
         "run git checkout --|.; run git restore unless --staged; run git reset --hard; run git clean -f"
     ),
+    r"install\w*(?: \w+){0,2} globally|global installs?": f"run {_NODE} -g|--global|global; run brew|apt* install",
+    r"(?:delet|remov|prun|wip)\w*(?: \w+){0,2} volumes?": "run docker volume rm|prune; run docker compose down -v",
+    r"restart\w*(?!(?: \w+){0,2} dev)": "run systemctl|service|docker|kubectl|pm2 restart",
+    r"(?:raw|manual|ad hoc) sql": 'run psql|mysql|sqlite3 "*alter table*|*create table*|*drop table*"',
+    r"anything (?:against|on|in) prod\w*": "run * *prod*",
+    r"(?:whole|full|entire) (?:test )?suite|all (?:of )?the tests": (
+        f"run pytest|jest|vitest|rspec unless */*|*.*|-k|-t; run go test ./...; run cargo|{_TASKS} test unless */*|*.*"
+    ),
     r"kill\w*(?: \w+){0,2} by name": "run pkill|killall",
     r"(?:updat|regenerat)\w+(?: \w+)? snapshots?": "run jest|vitest|npm|pnpm|yarn -u|--update*; edit *.snap",
     r"prod(?:uction)? (?:s3 )?buckets?": "run aws|gsutil|gcloud|rclone *prod*",
     r"prod(?:uction)? (?:cluster|namespace)": "run kubectl|helm *prod*",
     r"(?<!pre-)commit(?:s|ting|ted)?(?! sha| hash)|co-authored-by": "run git commit",
-    r"push(?:es|ing|ed)?(?! notif)": "run git push",
-    r"rebas(?:e|es|ing)": "run git rebase",
+    r"push(?:es|ing)?(?! notif)": "run git push",
     r"merg(?:e|es|ing)": "run git merge; run gh pr merge",
     r"stash(?:ing)?": "run git stash unless list|show",
-    r"tagging|tag (?:a|the) (?:release|version)": "run git tag unless -l|--list",
+    r"tagging|^tag|(?:create|push)\w* tags|tag (?:a|the) (?:release|version)": "run git tag unless -l|--list",
     r"deploy(?:s|ing|ed|ments?)?": _DEPLOYS,
     r"publish(?:ing|ed)?|releas(?:es|ing)|(?:a|each|every|any) release": (
         f"run {_NODE}|cargo|uv|poetry publish; run twine upload; run gh release create; run {_TASKS} release;"
         " run git tag unless -l|--list"
     ),
-    r"(?:run|appl)\w*(?: \w+){0,3} migrations?|migrations (?:\w+ ){0,2}(?:run|applied)|migrat(?:e|ing)": _MIGRATES,
+    r"(?:run|apply)\w*(?: \w+){0,3} migrations?|migrations? (?:\w+ ){0,3}(?:run|applied)|migrat(?:e|ing)": _MIGRATES,
     r"(?:add|install|introduc|pull)\w*(?: [\w-]+){0,3} (?:dependenc\w+|deps?|packages?|librar\w+|crates?|gems?)"
     r"|new (?:\w+ )?(?:dependenc\w+|deps|packages|librar\w+)": _INSTALLS,
     r"(?:run\w*(?: \w+){0,2} )?(?:e2e|end-to-end|browser) (?:tests?|suite)": "run playwright|cypress; run * *e2e*",
@@ -152,6 +160,7 @@ ACTIVITIES = {
     r"(?:upgrad|updat|bump)\w+(?: \w+){0,2} (?:dependenc\w+|deps|packages)": (
         f"run {_NODE}|cargo|poetry|bundle update|upgrade; run pip|uv|go -U|-u|--upgrade"
     ),
+    r"images? (?:\w+ ){0,2}built|build\w*(?: \w+){0,2} images?": "run docker|podman build",
     r"building|(?:run|every|each)\w*(?: \w+)? builds?": f"run go|cargo|docker|dotnet|gradle*|{_TASKS} build",
 }
 # What these nouns mean where no verb says that a file is edited.
@@ -193,6 +202,8 @@ LANGUAGES = {
 SOURCE = "*.py|*.ts|*.tsx|*.js|*.jsx|*.go|*.rs|*.java|*.kt|*.rb|*.php|*.c|*.cpp|*.cs|*.swift"
 CODE = {
     r"print (?:statements?|calls?|debugging)|print(?= for)": "print(",
+    r"use var|^var$": "var",
+    r"eval": "eval(",
     r"^print$": "print(",
     r"skip\w*(?: \w+){0,2} tests?": ".skip|xit(|t.Skip(|#[ignore]",
     r"ignore comments?|type[- ]ignores?|ts-ignore|silenc\w+ (?:\w+ )?type \w+": "type: ignore|@ts-ignore|@ts-nocheck",

@@ -15,7 +15,7 @@ _EDITS = (
     r"|delet\w+|remov\w+|by hand|manually"
     r"|generated|alone|untouched|frozen|read[- ]only|immutable|append-only|off[- ]limits"
 )
-_READS = r"read(?![- ]only)\w*|open\w*|cat|print\w*|look\w*|view\w*|access\w*|show\w*"
+_READS = r"read(?![- ]only)\w*|open\w*|cat|print\w*|look\w*|view\w*|access\w*|show\w*|credentials"
 _COMMITS = r"commit\w*|check\w* in|stag(?:e|ed)"
 _DEMANDS = r"must|should|needs?|requires?|only|ha(?:ve|s) to|ask|approv\w+|confirm\w*"
 _WARNS = r"wipes|deletes|drops|destroys|breaks|hangs|overwrites|resets|corrupts|dangerous|destructive|careful|costs"
@@ -24,7 +24,7 @@ _BINDS = (
     r"|^(?:run|write|keep|sign|name|prefix|pass|start|install|add|pin|format|squash|deploy|open|include|make|set)"
 )
 _PLACES = r"go(?:es)?|lives?|belongs?|put|keep (?:\w+ )*in(?! sync)|instead|(?:are|is) (?:\w+ )?(?:in|under|at)"
-_PREDICATES = r"must|should|needs?|requires?|are|is|go(?:es)?|lives?|belongs?|uses?|ha(?:ve|s)|gets?|always|follows?"
+_PREDICATES = r"must|should|needs?|requires?|are|is|go(?:es)?|lives?|belongs?|uses?|ha(?:ve|s)|gets?|always|starts?"
 _WRAPPERS = ("uv run", "poetry run", "pipenv run", "pdm run", "bundle exec", "pnpm exec", "python -m", "python3 -m")
 _PRECONDITIONS = ("before", "prior to", "without", "until")
 
@@ -40,9 +40,9 @@ def draft(rule: str) -> list[Condition]:
     texts = named(part for part in parts if part.stance is Stance.FORBIDS) or named(_referred_to(parts))
     texts += named(part for part in occasions if not texts or part.opener in _PRECONDITIONS)
     asks = [part for part in parts if part.stance is Stance.ASKS]
-    if not texts and _has(_BINDS, " ".join(rule.lower().split())):
+    if not texts and (_has(_BINDS, " ".join(rule.lower().split())) or any(part.flags for part in asks)):
         texts = next(filter(None, map(_departures, asks)), [])
-    if not any(text.startswith("edit") for text in texts):
+    if not any(text.startswith(("edit", "read")) for text in texts):
         texts += [text for part in asks[:1] for text in _subject(part, only=not texts)]
     found = parse(";".join(texts))
     for condition in found:
@@ -128,9 +128,11 @@ def _subject(clause: Clause, *, only: bool) -> Iterator[str]:
     """For "Every endpoint needs ...": the files that the clause is about. A lone path counts if `only` it is left."""
     subject, *predicate = re.split(rf" (?:{_PREDICATES})(?!\w)", clause.prose, maxsplit=1)
     kinds = _kinds(replace(clause, prose=subject)) if predicate or _has("^pin", subject) else []
-    if kinds and clause.paths and _has(_PLACES, clause.prose):
+    if only and clause.paths and _has("credentials|secrets|private keys?", clause.prose):
+        yield from (f"{verb} {_pattern(clause.paths[0])}" for verb in ("read", "edit"))
+    elif kinds and clause.paths and _has(_PLACES, clause.prose):
         yield f"edit {' '.join(kinds)} unless {' '.join(map(_pattern, clause.paths))}"
-    elif kinds and not clause.commands and not _has(r"run\w*|applied|takes?|slow|flaky", clause.prose):
+    elif kinds and not clause.commands and not _has(r"run\w*|takes?|slow|flaky", clause.prose):
         yield f"edit {' '.join(kinds)}"
     elif only and clause.paths and _has(r"are|stays?|pin\w*", clause.prose) and not _has(_PLACES, clause.prose):
         yield f"edit {_pattern(clause.paths[0])}"

@@ -50,7 +50,8 @@ class Ledger:
 
     def already_loaded(self) -> set[str]:
         """The items that this agent reads by itself, from its own instruction files."""
-        return set()
+        query = "SELECT memory_id FROM already_loaded WHERE project_id = ? AND agent = ?"
+        return {f"memory:{row[0]}" for row in self._db.execute(query, (self.project_id, self._agent))}
 
     def given(self, channel: str | None = None) -> set[str]:
         """The items delivered since the context was last emptied, through `channel` or through any."""

@@ -128,3 +128,12 @@ def test_raw_history_is_pushed_only_if_the_user_agreed(claude, world, shop):
     second = Agent(shop, "two")
     assert "refund" in second.start()
     assert "refund" not in second.start("compact")
+
+
+def test_what_an_agent_loads_by_itself_is_not_said_again_but_its_trigger_fires(claude, world, shop):
+    with sqlite3.connect(world.data / "memtui.db") as db:
+        db.execute("INSERT INTO already_loaded VALUES (1, 'claude-code', 1)")
+    db.close()
+    assert claude.start() + claude.prompt("npm install zod") == ""
+    assert claude.bash("npm install zod")
+    assert "pnpm" in Agent(shop, "two", "codex").start()
