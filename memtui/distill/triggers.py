@@ -25,6 +25,8 @@ class Preview:
     matched: list[Turn]  # the newest first
 
     def summary(self) -> str:
+        if not self.searched:
+            return "There are no past calls to try it on."
         return f"It matches {len(self.matched):,} of the last {self.searched:,} calls and prompts."
 
 
