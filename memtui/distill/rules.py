@@ -41,6 +41,7 @@ _EXTENSIONS = (
 _BARE_FILES = ("Dockerfile", "Makefile", "Gemfile", "Jenkinsfile", "Procfile", "LICENSE", "CODEOWNERS", "node_modules")
 _NOT_PATHS = "and/or ci/cd i/o node.js next.js vue.js async/await try/catch try/except .net linux/amd64".split()
 _GOES_ON = "the a an to for on in at and or with first directly against from here instead is sure again".split()
+_ITS_THINGS = "history hook hooks config file files changes code wrapper volumes images".split()  # "git history"
 _PARTS = ("module", "package", "code", "service", "layer", "crate", "library", "script")
 _VAGUE = "same whole entire existing new old generated source test production standard main shell other right".split()
 _SHORT_FOR = {"ripgrep": "rg", "maven": "mvn", "opentofu": "tofu"}
@@ -170,18 +171,7 @@ def _is_program(name: str, before: str, after: str) -> bool:
     if name not in trade.PROGRAMS:
         return bool(re.fullmatch(r"[a-z]+(?:ctl|-cli|gen)", name)) and before in ("run", "running", "use")
     if name not in trade.ALSO_WORDS:
-        return after not in (
-            "history",
-            "hooks",
-            "hook",
-            "config",
-            "files",
-            "file",
-            "changes",
-            "code",
-            "wrapper",
-            "volumes",
-        )
+        return after not in _ITS_THINGS
     return (
         after in trade.PROGRAMS[name]
         or after.startswith("-")
