@@ -64,6 +64,10 @@ def measure(turns: int) -> None:
         on, off = Answers(Settings(), models), Answers(Settings(recall=RecallSettings(foresight=False)), models)
         for answers in (on, off):
             answers.search("load the vectors", project_id)
+
+        def texts(found: dict) -> set[str]:
+            return {turn.text for turn in store.turns.many(found["ids"])}
+
         hits, misses, kept = [], [], []
         for task, queries in TASKS.items():
             on.prompt(task, project_id, "session")
@@ -72,10 +76,8 @@ def measure(turns: int) -> None:
                 (quick, found), (slow, usual) = timed(on, query, project_id), timed(off, query, project_id)
                 (hits if found["foreseen"] else misses).append((quick, slow))
                 if found["foreseen"]:
-                    kept.append(found["ranked"][0][0] == usual["ranked"][0][0])
-        print(
-            f"ready: {len(hits)} of {len(hits) + len(misses)}; the same best memory in {mean(kept or [0]):.0%} of them"
-        )
+                    kept.append(len(texts(found) & texts(usual)) / len(texts(usual)))
+        print(f"ready: {len(hits)} of {len(hits) + len(misses)}; they hold {mean(kept or [0]):.0%} of the usual turns")
         for name, pairs in {"a hit": hits, "a miss": misses}.items():
             if pairs:
                 quick, slow = map(median, zip(*pairs, strict=True))

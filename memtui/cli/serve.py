@@ -1,6 +1,7 @@
 """The tools for agents: over MCP, and over HTTP."""
 
 import asyncio
+import gc
 import os
 from contextlib import closing
 from pathlib import Path
@@ -22,8 +23,11 @@ _project_option = click.option(
 @_project_option
 def mcp_command(agent: str, project: Path | None) -> None:
     """Serve this project's memory, code and wiki to an agent, over MCP. The agent runs this."""
+    gc.disable()  # collecting takes a fifth of these imports' time, and agents wait only 5 s for the list of tools
     from memtui.deliver import mcp_server, tools
 
+    gc.freeze()
+    gc.enable()
     folder = project or Path(os.environ.get("CLAUDE_PROJECT_DIR") or ".").absolute()
     with closing(tools.Toolbox(folder, agent, "mcp")) as toolbox:
         asyncio.run(mcp_server.serve(toolbox))

@@ -2,6 +2,8 @@
 
 import threading
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 import llama_cpp
@@ -15,6 +17,18 @@ LONGEST = 256  # tokens; the model was trained on no more
 # Texts in one batch attend to each other before they are masked, so the cost of a batch grows with its square.
 _BATCH_TOKENS = 128
 _MOST_CHARACTERS = LONGEST * 12
+
+_known: ContextVar[dict[tuple["Encoder", tuple[str, ...]], Vectors]] = ContextVar("known")
+
+
+@contextmanager
+def embedding_once() -> Iterator[None]:
+    """Within it, this thread's searches for one query share its vector."""
+    token = _known.set({})
+    try:
+        yield
+    finally:
+        _known.reset(token)
 
 
 class Encoder:
@@ -35,10 +49,13 @@ class Encoder:
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One unit vector for each text."""
+        known, key = _known.get({}), (self, tuple(texts))
+        if key in known:
+            return known[key]
         vectors = np.zeros((len(texts), self._llama.n_embd()), np.float32)
         for number, states in enumerate(self.states([self.tokens(text) for text in texts])):
             vectors[number] = states.mean(axis=0)
-        return normalised(vectors)
+        return known.setdefault(key, normalised(vectors))
 
     def tokens(self, text: str) -> list[int]:
         data = text[:_MOST_CHARACTERS].encode(errors="replace")

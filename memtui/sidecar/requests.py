@@ -62,15 +62,25 @@ class Answers:
 
     def search(self, text: str, project_id: int) -> dict[str, object]:
         """An agent's query: deliverable memories as (id, score, why), and the ids of turns."""
+        from memtui.inference.encoder import embedding_once
+
         with self._store() as store:
             edition = store.changes.edition()
-        foreseen = self.foresight.take(project_id, text, edition)
-        return (foreseen or self._retrieve(project_id, text)) | {"foreseen": foreseen is not None}
+        with embedding_once():
+            if (found := self.foresight.take(project_id, text, edition)) is None:
+                return self._retrieve(project_id, text) | {"foreseen": False}
+            # Other words can put another memory first, and memories are quick to rank.
+            return (
+                found | ({} if found["query"] == text.lower() else self._ranked(project_id, text)) | {"foreseen": True}
+            )
 
     def _retrieve(self, project_id: int, text: str) -> dict[str, object]:
+        return self._ranked(project_id, text) | self.turns(text, project_id, DEPTH)
+
+    def _ranked(self, project_id: int, text: str) -> dict[str, object]:
         with self._store() as store:
             ranked = rank_memories(store, self._models, text, store.memories.deliverable(project_id))[:DEPTH]
-        return {"ranked": [(m.memory.id, m.score, m.why) for m in ranked]} | self.turns(text, project_id, DEPTH)
+        return {"query": text.lower(), "ranked": [(m.memory.id, m.score, m.why) for m in ranked]}
 
     def _predict(self, project_id: int, task: str) -> Iterator[list[str]]:
         from memtui.distill.predicting import predictions

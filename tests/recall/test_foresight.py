@@ -113,6 +113,13 @@ def test_a_prompt_readies_the_agents_search_until_memory_changes(models, store, 
         assert Recall(store).for_agent("payments", project_id)[0][0].memory == new
 
 
+def test_a_foreseen_search_ranks_memories_as_any_search_would(models, store, project_id):
+    answers, query = Answers(Settings(), models), "stripe webhook retries"
+    usual = answers.search(query, project_id)
+    answers.foresight.begin(project_id, "session", TASK, store.changes.edition()).result()
+    assert answers.search(query, project_id) == usual | {"foreseen": True}
+
+
 def test_it_can_be_switched_off_apart_from_the_prompt_hook(models, project_id):
     answers = Answers(Settings(recall=RecallSettings(foresight=False)), models)
     assert answers.prompt(TASK, project_id, "session")["needed"]
