@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: run demo install test lint screenshots constraints
+.PHONY: run demo install test lint weights screenshots constraints
 
 run: install
 	@$(BIN)/memtui
@@ -28,6 +28,10 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+weights: install
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[train]'
+	for model in spotter phrases relations relevance; do $(BIN)/python models/train_$$model.py || exit; done
 
 screenshots: install
 	$(BIN)/python screenshots/make.py

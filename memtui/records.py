@@ -334,7 +334,9 @@ class Job(StrEnum):
     DIGEST = auto()  # a session
     HABITS = auto()  # a project whose sessions changed
     LAYERS = auto()  # a project whose memories changed
+    INSTRUCTIONS = auto()  # a project whose agents' own files or whose memories changed
     EMBED = auto()  # a turn
+    PAGES = auto()  # a Wiki page
 
 
 class TaskState(StrEnum):

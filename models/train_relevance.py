@@ -74,7 +74,9 @@ def main():
         print(f"held out: served {sum(served) / len(served):.3f}, silent {sum(silent) / len(silent):.3f}", flush=True)
 
     batches = [batch for project in trained for batch in rounds(project)]
-    adapter.fit([encoder], [random.sample(batches, len(batches)) for _ in range(args.epochs)], loss_of, 1.5e-3, after_epoch)
+    adapter.fit(
+        [encoder], [random.sample(batches, len(batches)) for _ in range(args.epochs)], loss_of, 1.5e-3, after_epoch
+    )
 
 
 if __name__ == "__main__":

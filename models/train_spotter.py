@@ -1,4 +1,4 @@
-"""Trains the spotter on `turns/`, and writes its weights into the package."""
+"""Trains the spotter's adapter on `turns/`, and writes its weights into the package."""
 
 import argparse
 import random
@@ -9,39 +9,20 @@ from pathlib import Path
 import adapter
 import numpy as np
 import torch
+from marked_turns import read, unmark
 from torch.nn import functional
 
 from memtui.distill.windows import windows
 from memtui.records import Kind
 
 HERE = Path(__file__).parent
-KINDS = dict(zip("pcndf", range(len(Kind)), strict=True))  # in the order of Kind
-MARK = re.compile(r"«(\w)\|(.*?)»", re.DOTALL)
 UNKNOWN_TOKEN = 100
-
-
-def read(path):
-    return [line.replace("\\n", "\n") for line in path.read_text(encoding="utf-8").split("\n") if line.strip()]
-
-
-def unmark(marked):
-    """The plain turn, and the (start, end, kind) of each durable passage."""
-    text, passages = "", []
-    pieces = MARK.split(marked)
-    for plain, kind, passage in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=False):
-        text += plain
-        passages.append((len(text), len(text) + len(passage), KINDS[kind]))
-        text += passage
-    return text + pieces[-1], passages
+HIDDEN_SHARE = 0.05
 
 
 def examples(marked, tokenize):
     """Each window, with each clause's kind, or -1 where it is not durable."""
-    text, passages = unmark(marked)
-
-    def kind(start, end):
-        return next((k for a, b, k in passages if min(b, end) - max(a, start) > min(end - start, b - a) / 2), -1)
-
+    text, kind = unmark(marked)
     return [(window, [kind(*clause.span) for clause in window.clauses]) for window in windows(text, tokenize)]
 
 
@@ -64,7 +45,6 @@ def typo(word):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hold-out", help="a file of turns/ to score on and not train on")
     parser.add_argument("--epochs", type=int, default=2)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--output", type=Path, default=HERE.parent / "memtui/distill/weights")
@@ -75,19 +55,21 @@ def main():
     encoder, tokenize = adapter.load(rank=16)
     tokenize = cache(tokenize)
     head = torch.nn.Linear(encoder.config.hidden_size, 1 + len(Kind))
-    files = {path.name: read(path) for path in sorted(HERE.glob("turns/*.txt")) if path.name != args.hold_out}
+    files = {path.name: read(path) for path in sorted(HERE.glob("turns/*.txt"))}
     turns = [turn for lines in files.values() for turn in lines]
     ordinary = [turn for turn in turns if "«" not in turn and len(turn) < 250]
 
-    def logits(batch, hide=0.0):
+    def logits(batch):
         # Hiding some words keeps it from learning the topics of the examples in place of their form.
-        sequences = [[UNKNOWN_TOKEN if random.random() < hide else t for t in window.tokens] for window, _ in batch]
+        sequences = [
+            [UNKNOWN_TOKEN if random.random() < HIDDEN_SHARE else t for t in window.tokens] for window, _ in batch
+        ]
         rows = zip(head(adapter.states(encoder, sequences)), batch, strict=True)
         return torch.stack([row[clause.tokens].mean(0) for row, (window, _) in rows for clause in window.clauses])
 
     def loss_of(batch):
         kinds = torch.tensor([kind for _, labels in batch for kind in labels])
-        output, durable = logits(batch, hide=0.05), kinds >= 0
+        output, durable = logits(batch), kinds >= 0
         loss = functional.binary_cross_entropy_with_logits(output[:, 0], durable * 0.97 + 0.01, reduction="sum")
         loss += 0.3 * functional.cross_entropy(output[durable, 1:], kinds[durable], reduction="sum")
         return loss / (2 * len(batch))
@@ -95,13 +77,6 @@ def main():
     def after_epoch():
         adapter.save(encoder, args.output / "spotter.gguf")
         np.save(args.output / "spotter.npy", torch.cat([head.weight.T, head.bias[None]]).numpy())
-        if args.hold_out:
-            held = [
-                (e, "«" in turn) for turn in read(HERE / "turns" / args.hold_out) if (e := examples(turn, tokenize))
-            ]
-            found = np.array([logits(example)[:, 0].max().item() > 0 for example, _ in held])
-            wanted = np.array([durable for _, durable in held])
-            print(f"held out: precision {wanted[found].mean():.3f}, recall {found[wanted].mean():.3f}", flush=True)
 
     def epoch():
         # The plain files are nearest to real logs. The others are subtler than life, so each epoch sees half of them.

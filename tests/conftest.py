@@ -99,3 +99,11 @@ def models(world, pulled_models, _loaded_models, monkeypatch):
     """The real embedder, for this process and for the commands that it runs."""
     monkeypatch.setenv("MEMTUI_MODELS", str(pulled_models))
     return _loaded_models
+
+
+@pytest.fixture(scope="session")
+def small_writer(download, pulled_models):
+    path = pulled_models / "SmolLM2-135M-Instruct.gguf"
+    if not path.exists():
+        download("-m", "tests.support.small_writer", str(path))
+    return path

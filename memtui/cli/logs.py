@@ -69,6 +69,7 @@ def _read(store: Store, logs: list[Log]) -> int:
 
 def _work(store: Store, models: Models) -> None:
     store.tasks.retry_failed()
+    jobs.queue_changed_instructions(store, models)
     with progress_bars() as bars:
         bar, finished = bars.add_task("", total=None), 0
         while done := jobs.work_once(store, models):

@@ -144,6 +144,7 @@ def as_record(store: Store, memory: Memory) -> dict[str, object]:
     return asdict(memory) | {
         "stale": bool(memory.stale),
         "stale_reason": memory.stale,
+        "file": asdict(source) if (source := store.instructions.evidence(memory_id=memory.id)) else None,
         "related": [{"id": link.older, "relation": link.relation} for link in links if link.newer == memory.id],
         "evidence": [
             {"session": e.session, "quote": e.quote, "agent": e.agent, "role": e.role, "at": e.at} for e in evidence

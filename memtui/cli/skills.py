@@ -6,9 +6,11 @@ from pathlib import Path
 import click
 
 from memtui.cli.common import all_projects_option, json_option, open_store, project_filter, say, say_json, tell
+from memtui.deliver.connect.skills import install_skills
 from memtui.deliver.skill_folders import export_skill
 from memtui.library import skills
 from memtui.records import Skill
+from memtui.store import Store
 
 _id = click.argument("skill_id", metavar="ID", type=int)
 
@@ -57,14 +59,16 @@ def learn_command(session: str) -> None:
 @_id
 def approve_command(skill_id: int) -> None:
     """Approve a Skill, or its proposed version."""
-    say(_line(skills.approve(open_store(), skill_id)))
+    store = open_store()
+    _changed(store, skills.approve(store, skill_id))
 
 
 @skills_command.command("reject")
 @_id
 def reject_command(skill_id: int) -> None:
     """Reject a Skill's proposed version, or else the Skill."""
-    say(_line(skills.reject(open_store(), skill_id)))
+    store = open_store()
+    _changed(store, skills.reject(store, skill_id))
 
 
 @skills_command.command("edit")
@@ -74,7 +78,7 @@ def edit_command(skill_id: int, text: str | None) -> None:
     """Write a new version of a Skill."""
     store = open_store()
     old = skills.as_text(store.skills.get(skill_id).procedure)
-    say(_line(skills.edit(store, skill_id, text or click.edit(old + "\n", extension=".md") or old)))
+    _changed(store, skills.edit(store, skill_id, text or click.edit(old + "\n", extension=".md") or old))
 
 
 @skills_command.command("export")
@@ -84,6 +88,12 @@ def export_command(skill_id: int, parent: Path) -> None:
     """Write a SKILL.md folder under PARENT, such as .claude/skills."""
     store = open_store()
     tell(f"Wrote {export_skill(store, store.skills.get(skill_id), parent)}")
+
+
+def _changed(store: Store, skill: Skill) -> None:
+    say(_line(skill))
+    for problem in install_skills(store):
+        tell(problem)
 
 
 def _record(skill: Skill) -> dict[str, object]:

@@ -7,6 +7,7 @@ import numpy as np
 from memtui.distill import scenarios
 from memtui.distill.relations import compare
 from memtui.inference.models import Models
+from memtui.recall.memories import RELEVANCE
 from memtui.recall.wordings import vectors_of
 from memtui.records import LONGEST_PROPOSAL, Kind, Link, Memory, Origin, Relation, Scope, Status, Task
 from memtui.store import Store
@@ -20,6 +21,8 @@ _VERDICTS = 2_000  # the latest ones: taste changes
 def rebuild(store: Store, models: Models, tasks: list[Task]) -> None:
     for task in tasks:
         topics = scenarios.find_topics(store, models, task.subject)
+        # So that no hook waits for them.
+        vectors_of(store, models, [memory.text for memory in store.memories.deliverable(task.subject)], RELEVANCE)
         affinities = _affinities(store, models)
         shared = _shared_rules(store, models, task.subject)
         with store.transaction():

@@ -1,16 +1,24 @@
-"""Finds the durable clauses in a turn: the embedder with an adapter, and a linear layer on each clause."""
+"""Finds the durable clauses in a turn.
+
+The embedder, with an adapter, scores each clause in its context, and so decides where to trim. Whether the sentence
+is worth remembering at all is decided together with its words and phrases: the two make different mistakes.
+"""
 
 import itertools
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from memtui.distill.clauses import Span
+from memtui.distill.phrases import phrases
 from memtui.distill.windows import Clause, windows
 from memtui.inference.models import Models
+from memtui.inference.vectors import Vectors
 from memtui.records import LONGEST_PROPOSAL, Kind
 
 SURE = 0.5  # proposed on the spotter's word alone
@@ -18,6 +26,8 @@ LOOSE = 0.15  # worth a writer's time
 
 WEIGHTS = Path(__file__).with_name("weights")
 
+_ENCODER_SHARE = 0.5
+_CAUTION = 1.1  # in log odds: two in five training turns are durable, and one in twenty real ones
 _MOST_IN_A_TURN = 4
 _MOST_WINDOWS = 24  # about 2,000 words; a longer turn is a pasted document
 _FEWEST_WORDS = 2
@@ -37,8 +47,8 @@ def spot(models: Models, text: str, threshold: float = SURE) -> list[Find]:
     """The passages of `text` that may be worth remembering, in order."""
     sentences = itertools.groupby(_score(models, text), key=lambda scored: scored[0].sentence)
     finds: list[Find] = []
-    for _, scored in sentences:
-        find = _best_run([find for _, find in scored])
+    for sentence, scored in sentences:
+        find = _with_phrases(_best_run([find for _, find in scored]), text[slice(*sentence)])
         start, end = find.span
         if finds and find.confidence >= LOOSE and _continues(text, finds[-1], find):
             finds[-1] = replace(
@@ -51,12 +61,23 @@ def spot(models: Models, text: str, threshold: float = SURE) -> list[Find]:
 
 
 def _score(models: Models, text: str) -> Iterator[tuple[Clause, Find]]:
-    encoder, head = models.embedder(WEIGHTS / "spotter.gguf"), np.load(WEIGHTS / "spotter.npy")
+    encoder, head = models.embedder(WEIGHTS / "spotter.gguf"), _weights("spotter")
     seen = list(itertools.islice(windows(text, encoder.tokens), _MOST_WINDOWS))
     for window, states in zip(seen, encoder.states([window.tokens for window in seen]), strict=True):
         for clause in window.clauses:
             durable, *kinds = states[clause.tokens].mean(axis=0) @ head[:-1] + head[-1]
             yield clause, Find(clause.span, float(1 / (1 + np.exp(-durable))), list(Kind)[int(np.argmax(kinds))])
+
+
+def _with_phrases(find: Find, sentence: str) -> Find:
+    chance = min(max(find.confidence, 0.015), 0.995)
+    odds = float(_weights("phrases")[phrases(sentence)].sum()) + _ENCODER_SHARE * math.log(chance / (1 - chance))
+    return replace(find, confidence=(1 + math.tanh((odds - _CAUTION) / 2)) / 2)
+
+
+@cache
+def _weights(name: str) -> Vectors:
+    return np.asarray(np.load(WEIGHTS / f"{name}.npy"), np.float32)
 
 
 def _best_run(clauses: Sequence[Find]) -> Find:

@@ -29,7 +29,7 @@ _OPENING = re.compile(
 
 
 def stem(word: str) -> str:
-    return re.sub(r"(?<=\w{3})(?:ing|ed|es|s|e|ly)$", "", word)
+    return re.sub(r"(?<=\w\w)([b-z])\1$", r"\1", re.sub(r"(?<=\w{3})(?:ing|ed|es|s|e|ly)$", "", word))
 
 
 def stances(text: str) -> dict[str, bool]:

@@ -12,7 +12,7 @@ _TOKEN = r"""(?x)
   | (?P<word>(?:\$\((?:[^()]|\([^()]*\))*+\)|"(?:[^"\\]|\\.)*+"|'[^']*'|\\.|[^\s;&|<>()])++)
 """
 _QUOTED = r""""((?:[^"\\]|\\.)*+)"|'([^']*)'|\\(.)"""
-_WRAPPERS = ("sudo", "env", "time", "nohup", "timeout", "nice", "exec", "xargs", "if", "then", "else", "elif", "do", "while", "until", "!", "{")  # fmt: skip
+_WRAPPERS = "sudo env time nohup timeout nice exec xargs if then else elif do while until ! {".split()
 _NOT_COMMANDS = ("done", "fi", "for", "esac", "case", "}")
 
 

@@ -11,7 +11,7 @@ _HUMP = re.compile(r"[A-Z](?:(?<=[a-z0-9][A-Z])|(?<=[A-Z][A-Z])(?=[a-z]{2}))")
 _MOST_QUERY_TERMS = 64
 
 STOP_WORDS = frozenset(
-    "a about after all also am an and any are as at be been but by can could d did do does for from had has have he "  # noqa: SIM905
+    "a about after all also am an and any are as at be been but by can could d did do does for from had has have he "
     "her here him his how i if in into is it its just ll m me my of on or our please re s she should so some t than "
     "that the their them then there these they this those to us ve was we were what when where which who why will "
     "with would you your".split()

@@ -108,6 +108,7 @@ def merge_projects(store: Store, project_id: int, into: int) -> None:
         store.projects.merge(merged.id, kept.id, store.changes.begin(f"Merged {merged.name} into {kept.name}"))
         store.tasks.queue(Job.LAYERS, kept.id)
         store.tasks.queue(Job.HABITS, kept.id)
+        anchors.review(store, kept.id)
 
 
 def undo(store: Store) -> str:

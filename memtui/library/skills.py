@@ -55,9 +55,9 @@ def edit(store: Store, skill_id: int, text: str) -> Skill:
     ):
         raise MemtuiError(f"This project already has a Skill named {procedure.name}. Choose another name.")
     with store.transaction():
-        return _save(
-            store, "Edited", replace(skill, version=store.skills.add_version(skill_id, procedure, by_user=True))
-        )
+        _save(store, "Edited", replace(skill, version=store.skills.add_version(skill_id, procedure, by_user=True)))
+        anchors.review(store, skill.project_id)
+    return store.skills.get(skill_id)
 
 
 def learn(store: Store, session: Session) -> Skill:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -11,7 +12,10 @@ from memtui.recall.wordings import vectors_of
 from memtui.records import Memory, Status
 from memtui.store import Store
 
-_KEYWORDS = 0.15  # what the best keyword match adds to a cosine
+# The plain embedder finds what is on the same subject. This adapter finds what a request will run into.
+RELEVANCE = Path(__file__).with_name("weights") / "relevance.gguf"
+
+_KEYWORDS = 0.08  # what the best keyword match adds to a cosine
 _FROM_TOPIC = 0.15  # of the best cosine in the memory's scenario, or in the persona
 _KEYWORDS_ALONE = 0.5  # the best match's score when there is no embedder
 _NEAR_BEST = 0.6
@@ -34,9 +38,8 @@ def rank_memories(store: Store, models: Models | None, query: str, memories: Seq
     keywords /= max(keywords.max(), 1e-12)
     scores = _KEYWORDS_ALONE * keywords
     if models and models.has_embedder and query.strip():
-        cosines = (
-            vectors_of(store, models, [m.text for m in memories]) @ models.embedder().embed([query[:_LONGEST_QUERY]])[0]
-        )
+        vector = models.embedder(RELEVANCE).embed([query[:_LONGEST_QUERY]])[0]
+        cosines = vectors_of(store, models, [memory.text for memory in memories], RELEVANCE) @ vector
         topics = [memory.pinned_topic or memory.topic or memory.id for memory in memories]
         best: dict[str | int, float] = {}
         for topic, cosine in zip(topics, cosines.tolist(), strict=True):

@@ -1,18 +1,28 @@
 """The vectors of memories and other short texts, each worked out once."""
 
+import zlib
 from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 
 from memtui.inference.models import Models
 from memtui.inference.vectors import Vectors, from_blobs, to_blob
 from memtui.store import Store
 
 
-def vectors_of(store: Store, models: Models, texts: Sequence[str]) -> Vectors:
+def vectors_of(store: Store, models: Models, texts: Sequence[str], adapter: Path | None = None) -> Vectors:
     """Call it outside a transaction: it may have to run the model."""
-    blobs = store.wordings.vectors(texts)
+    space = _space(adapter)
+    blobs = store.wordings.vectors(texts, space)
     if missing := [text for text in dict.fromkeys(texts) if text not in blobs]:
-        fresh = dict(zip(missing, map(to_blob, models.embedder().embed(missing)), strict=True))
+        fresh = dict(zip(missing, map(to_blob, models.embedder(adapter).embed(missing)), strict=True))
         with store.transaction():
-            store.wordings.save_vectors(fresh)
+            store.wordings.save_vectors(fresh, space)
         blobs |= fresh
     return from_blobs(blobs[text] for text in texts)
+
+
+@cache
+def _space(adapter: Path | None) -> str:
+    """Retrained weights must not meet vectors made with the old ones."""
+    return f"{zlib.crc32(adapter.read_bytes()):x}" if adapter else ""

@@ -12,11 +12,13 @@ from filelock import FileLock, Timeout
 
 from memtui.config import Settings
 from memtui.deliver import formats
+from memtui.deliver.connect.skills import install_skills
 from memtui.errors import MemtuiError
 from memtui.hook import locations
 from memtui.inference.models import Models
-from memtui.sidecar import jobs, server, watcher
+from memtui.recall.memories import RELEVANCE
 from memtui.records import Project
+from memtui.sidecar import jobs, server, watcher
 from memtui.sidecar.repositories import follow_repositories
 from memtui.sidecar.requests import Answers
 from memtui.sidecar.status import is_paused
@@ -26,6 +28,8 @@ from memtui.store import Store, explain
 
 _NAP_SECONDS = 1.0
 _AFTER_TROUBLE_SECONDS = 5.0
+_SURVEY_SECONDS = 30
+_ACTIVE_SECONDS = 30 * 86400
 
 _log = logging.getLogger(__name__)
 
@@ -41,7 +45,7 @@ class Sidecar:
         self._scanned = self._ready = False
         self._doing = self._trouble = ""
         self._unread = 0
-        self._edition, self._next_look = "", 0.0
+        self._edition, self._next_look, self._next_survey = "", 0.0, 0.0
 
     def run(self) -> None:
         with Store() as store:
@@ -84,6 +88,7 @@ class Sidecar:
             if not self._ready:
                 with suppress(MemtuiError):  # a missing or broken model shows in the status
                     self._models.embedder()
+                    self._models.embedder(RELEVANCE)
                 self._ready = True
             busy = False
             if not is_paused(store):
@@ -91,8 +96,9 @@ class Sidecar:
                 busy = self._work(store)
             self._follow_memory(store)
             self._trouble = ""
-        except sqlite3.Error as error:
-            self._trouble = explain(error)
+        except (sqlite3.Error, OSError, MemtuiError) as error:
+            self._trouble = explain(error) if isinstance(error, sqlite3.Error) else str(error)
+            self._edition = ""
             _log.warning(self._trouble)
             self._stop.wait(_AFTER_TROUBLE_SECONDS)
             return
@@ -126,15 +132,18 @@ class Sidecar:
 
     def _follow_memory(self, store: Store) -> None:
         """Even while paused: a rule that was retired must leave the files that agents read."""
-        if time.monotonic() >= self._next_look:
-            self._next_look = time.monotonic() + _NAP_SECONDS
-            if (edition := store.changes.edition()) != self._edition:
-                formats.refresh_kept(store)
-                self._edition = edition
+        now = time.monotonic()
+        if now >= self._next_look and (edition := store.changes.edition()) != self._edition:
+            self._edition, self._next_look, self._next_survey = edition, now + _NAP_SECONDS, now
+            formats.refresh_kept(store)
+            for problem in install_skills(store):
+                _log.warning(problem)
+        if now >= self._next_survey and not is_paused(store):
+            self._next_survey = now + _SURVEY_SECONDS
+            jobs.queue_changed_instructions(store, self._models, time.time() - _ACTIVE_SECONDS)
 
     def _indexed(self, store: Store, project: Project, root: Path) -> None:
-        """A project's files have changed."""
-        self._edition = ""  # its map and its commits are in exported files too
+        self._edition = ""  # a project's map and commits are in exported files too
 
     def _found(self, logs: list[Log]) -> None:
         with self._guard:

@@ -3,6 +3,7 @@
 import importlib
 import logging
 import math
+import os
 import sqlite3
 import time
 from collections.abc import Callable, Collection
@@ -35,8 +36,27 @@ WORK = {
     Job.DIGEST: Work("digesting sessions", "memtui.distill.digest:digest_sessions", 1, needs_embedder=False, settle=15),
     Job.HABITS: Work("finding habits", "memtui.distill.digest:find_habits", 1, needs_embedder=False),
     Job.LAYERS: Work("grouping memories", "memtui.distill.layers:rebuild", 1),
+    Job.INSTRUCTIONS: Work(
+        "reading agents' files", "memtui.distill.instruction_relations:review_files", 1, needs_embedder=False
+    ),
     Job.EMBED: Work("indexing", "memtui.recall.turn_index:embed_turns", 16),
+    Job.PAGES: Work("indexing pages", "memtui.recall.pages:embed_pages", 1),
 }
+
+
+def queue_changed_instructions(store: Store, models: Models, since: float = 0) -> None:
+    """Agents' own files are scattered, so they are looked at, not watched: for the projects worked in `since`."""
+    from memtui.distill.instruction_relations import is_outdated
+
+    if Job.INSTRUCTIONS not in store.tasks.backlog():
+        for project in store.projects.in_use():
+            last = store.sessions.recent(project.id, 1)
+            if (
+                (not last or last[0].ended_at >= since)
+                and os.path.isdir(project.path)
+                and is_outdated(store, models, project.id)
+            ):
+                store.tasks.queue(Job.INSTRUCTIONS, project.id)
 
 
 def work_once(

@@ -21,6 +21,7 @@ from memtui.records import Project
 from memtui.sidecar.status import is_paused
 from memtui.sources.exclusions import Exclusions
 from memtui.store import Store
+from memtui.wiki.index import index_wiki
 
 _MOST_PROJECTS = 8
 _RECENT_SECONDS = 14 * 86400
@@ -156,6 +157,7 @@ class _Follower:
 
         store, project, root = self._store, followed.project, followed.root
         index_project(store, project, root, carry_on, gently=True)
+        index_wiki(store, project, root, carry_on)
         if (revision := store.code.revision(project.id)) != followed.revision:
             followed.revision = revision
             folders = sorted(folders_of(file.path for file in store.code.files(project.id)), key=len)

@@ -32,11 +32,11 @@ class Wordings(Tables):
         ).fetchone()
         return int(row[0]) if row else None
 
-    def vectors(self, texts: Iterable[str]) -> dict[str, bytes]:
-        wanted = {digest(text): text for text in texts}
+    def vectors(self, texts: Iterable[str], space: str) -> dict[str, bytes]:
+        wanted = {digest(f"{space}:{text}"): text for text in texts}
         query = "SELECT digest, vector FROM wording_vectors WHERE digest IN (SELECT value FROM json_each(?))"
         return {wanted[key]: vector for key, vector in self._db.execute(query, (json.dumps(list(wanted)),))}
 
-    def save_vectors(self, vectors: dict[str, bytes]) -> None:
-        rows = [(digest(text), vector) for text, vector in vectors.items()]
+    def save_vectors(self, vectors: dict[str, bytes], space: str) -> None:
+        rows = [(digest(f"{space}:{text}"), vector) for text, vector in vectors.items()]
         self._db.executemany("INSERT OR REPLACE INTO wording_vectors VALUES (?, ?)", rows)

@@ -8,7 +8,7 @@ from pathlib import Path
 from memtui.codegraph.listing import Listed, list_files, project_root
 from memtui.codegraph.source import read_text
 from memtui.errors import MemtuiError
-from memtui.records import Project
+from memtui.records import Job, Project
 from memtui.store import Store
 from memtui.store.tables import digest
 from memtui.store.wiki_records import Contents, Format, Page
@@ -16,7 +16,6 @@ from memtui.wiki import documents
 from memtui.wiki.folders import files_in
 from memtui.wiki.links import SITE_FILES, Site
 
-EMBEDDING = "pages"  # the job whose subject is a page with passages to embed
 MOST_PAGES = 10_000
 
 _READER = 3  # raise it when pages would be read differently, and all are read again
@@ -49,7 +48,7 @@ def index_wiki(
             page_id = store.wiki.save(project.id, page, contents)
             store.wiki.set_edition(project.id, str(root), 0)  # its links are yet to be resolved
             if store.wiki.passages.waiting(page_id, 1):
-                store.tasks.queue(EMBEDDING, page_id)
+                store.tasks.queue(Job.PAGES, page_id)
     settings = [file.stamp for path, file in files.items() if os.path.basename(path) in SITE_FILES]
     edition = digest("\n".join([str(root), *files, *wanted.values(), *settings]))
     if edition != store.wiki.edition(project.id):

@@ -1,8 +1,7 @@
 from memtui.distill.page_ties import pages_on_entity, pages_on_memories
 from memtui.recall.pages import embed_pages, search_pages
-from memtui.records import Entity, EntityKind
+from memtui.records import Entity, EntityKind, Job
 from memtui.wiki.code import pages_about
-from memtui.wiki.index import EMBEDDING
 
 
 def found(docs, query, models=None):
@@ -10,7 +9,7 @@ def found(docs, query, models=None):
 
 
 def embed(store, models):
-    while tasks := store.tasks.due(EMBEDDING, 1, float("inf")):
+    while tasks := store.tasks.due(Job.PAGES, 1, float("inf")):
         embed_pages(store, models, tasks)
 
 

@@ -16,6 +16,7 @@ from memtui.store import Store
 from memtui.store.code_records import Editing, Symbol
 from memtui.text import ago, plural, printable
 from memtui.tui import look
+from memtui.wiki.code import pages_about
 
 _SHOWN_LINES = 120
 _LINES_BEFORE_A_CALL = 8
@@ -24,6 +25,8 @@ _POINTED = "bold on $accent 20%"
 
 def symbol_card(store: Store, project_id: int, symbol: Symbol, line: int) -> list[VisualType]:
     blocks: list[VisualType] = [_memory(memory) for memory in memories_about(store, project_id, symbol)]
+    if pages := pages_about(store, project_id, symbol):
+        blocks.append(look.labelled("Wiki", ", ".join(page.title for page, _ in pages[:5])))
     if edits := sessions_that_edited(store, project_id, symbol):
         history = f"File edited in {plural(len(edits), 'session')}, last {ago(max(e.at for e in edits))}  "
         blocks.append(Content.assemble(look.plain(history, look.MUTED), look.keys(("s", "open"))))

@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from memtui.distill import dossiers, persona, scenarios
+from memtui.distill import dossiers, page_ties, persona, scenarios
 from memtui.distill.scenarios import Scenario
 from memtui.library import layers, review
 from memtui.records import Entity, EntityKind, Memory, Scope, Status
@@ -58,7 +58,8 @@ class Scenarios(Pane[Scenario]):
             "Sessions": said,
             "Files": files,
         }
-        return item.name, look.sections(parts)
+        pages = page_ties.pages_on_memories(self.store, item.project_id, item.memories)
+        return item.name, look.sections(parts | {"Wiki": [page.title for page, _ in pages]})
 
     def when_empty(self) -> Sequence[Content]:
         return [look.heading("No scenarios yet."), look.plain("Approved memories are grouped here by topic.")]
@@ -116,6 +117,7 @@ class Dossiers(Pane[Entity]):
             "Your note": [dossier.note],
             "Memories": [memory.text for memory in dossier.memories],
             "What fixed it": [f"{ago(mention.at)}: {mention.fix}" for mention in dossier.fixes[:_LISTED]],
+            "Wiki": [page.title for page, _ in page_ties.pages_on_entity(self.store, item)],
             "Related": [", ".join(entity.name for entity in dossier.related)],
         })  # fmt: skip
         for mention in dossier.mentions[:_LISTED]:

@@ -17,9 +17,10 @@ from memtui.tui.desk import Desk
 from memtui.tui.panes.base import Pane
 from memtui.tui.panes.memory_card import memory_card
 from memtui.tui.screens.conversation import open_evidence
+from memtui.tui.screens.trigger import TriggerEditor
 
 _UNFOLDED = 15
-_EDITOR_TITLES = {"text": "Edit", "rationale": "Why", "trigger": "Remind before"}
+_EDITOR_TITLES = {"text": "Edit", "rationale": "Why"}
 
 
 class MemoryPane(Pane[Memory]):
@@ -32,7 +33,7 @@ class MemoryPane(Pane[Memory]):
         Binding("K", "next_kind", "change its kind", show=False),
         Binding("s", "switch_scope", "switch between this project and all", show=False),
         Binding("w", "edit('rationale')", "edit why", show=False),
-        Binding("t", "edit('trigger')", "edit its trigger", show=False),
+        Binding("t", "trigger", "see and edit its trigger", show=False),
         Binding("T", "move", "move it to a scenario", show=False),
         Binding("m", "combine", "combine with the memory that it repeats", show=False),
         Binding("n", "add", "new memory", show=False),
@@ -83,6 +84,10 @@ class MemoryPane(Pane[Memory]):
             self._report("Saved", [review.edit(self.store, memory.id, **change)])
 
         self.edit(_EDITOR_TITLES[field], getattr(memory, field), save, outside=outside)
+
+    def action_trigger(self) -> None:
+        if memory := self.rows.current:
+            self.app.push_screen(TriggerEditor(self.desk, memory))
 
     def action_move(self) -> None:
         if chosen := self.rows.chosen:

@@ -2,7 +2,9 @@
 
 from textual.content import Content
 
-from memtui.records import Evidence, Memory, Origin, Relation, Role, Scope, Status
+from memtui.distill import triggers
+from memtui.distill.page_ties import pages_on_memories
+from memtui.records import Evidence, Kind, Memory, Origin, Relation, Role, Scope, Status
 from memtui.sources import registry
 from memtui.store import Store
 from memtui.text import ago, one_line, plural
@@ -30,8 +32,16 @@ def memory_card(store: Store, memory: Memory) -> tuple[str, list[Content]]:
     evidence = store.memories.evidence(memory.id)
     for item in evidence[:_SHOWN_QUOTES]:
         blocks += quoted(store, item)
+    if source := store.instructions.evidence(memory_id=memory.id):
+        blocks += [look.plain(f"{source.path}:{source.line}", look.MUTED), look.quote(source.quote)]
     if len(evidence) > _SHOWN_QUOTES:
         blocks.append(look.plain(f"and {plural(len(evidence) - _SHOWN_QUOTES, 'more quote')}", look.MUTED))
+    if memory.kind is Kind.DECISION:
+        blocks += look.sections(
+            {"Wiki": [page.title for page, _ in pages_on_memories(store, memory.project_id, [memory])]}
+        )
+    if given := store.deliveries.recent(None, 1, f"memory:{memory.id}"):
+        blocks.append(look.labelled("Last given", f"to {registry.title(given[0].agent)} {ago(given[0].at)}"))
     if memory.version > 1 or not evidence:
         blocks.append(look.lines([look.heading("History"), *_history(store, memory)]))
     return title, blocks
@@ -63,7 +73,12 @@ def _facts(store: Store, memory: Memory) -> list[Content]:
                     _relation(link.relation, memory, other, link.newer == memory.id), f"“{other.text}”", look.WARNING
                 )
             )
-    named = {"About": memory.context, "Because": memory.rationale, "Instead of": memory.alternative}
+    named = {
+        "About": memory.context,
+        "Because": "" if memory.rationale in memory.text else memory.rationale,
+        "Instead of": memory.alternative,
+        "Reminds before": triggers.describe(memory.trigger),
+    }
     return facts + [look.labelled(label, text) for label, text in named.items() if text]
 
 
