@@ -61,9 +61,9 @@ def measure(turns: int) -> None:
         for name, queries in {"whole prompts": asked, "six words": [" ".join(q.split()[:6]) for q in asked]}.items():
             costs = []
             for query in queries:
-                wall, cpu = time.perf_counter(), time.thread_time()
+                wall, cpu = time.perf_counter(), time.process_time()
                 search_turns(store, models, index, query, project_id, Gates())
-                costs.append((time.perf_counter() - wall, time.thread_time() - cpu))
+                costs.append((time.perf_counter() - wall, time.process_time() - cpu))
             (wall, cpu), (slow_wall, slow_cpu) = 1000 * np.percentile(costs, [50, 95], axis=0)
             print(f"{name}: median {wall:.0f} ms, p95 {slow_wall:.0f} ms (on the CPU {cpu:.0f} and {slow_cpu:.0f} ms)")
 

@@ -75,12 +75,13 @@ class Snapshot:
 
     def cosines(self, vector: Vectors, wanted: Numbers) -> Vectors:
         """In a long history they are exact only for the nearest turns and at the `wanted` places."""
+        # Not `@`: BLAS would start threads, which doubles the time when another program wants a core.
         if self._axes is None:
-            return (self._vectors @ vector)[self._rows]
-        cosines = (self._sketches @ (vector @ self._axes))[self._rows]
+            return np.asarray(np.vecdot(self._vectors, vector)[self._rows], np.float32)
+        cosines: Vectors = np.vecdot(self._sketches, np.vecdot(self._axes.T, vector))[self._rows]
         nearest = np.argpartition(cosines, -min(_EXACT, len(cosines)))[-_EXACT:]
         places = np.concatenate([nearest, wanted])
-        cosines[places] = self._vectors[self._rows[places]] @ vector
+        cosines[places] = np.vecdot(self._vectors[self._rows[places]], vector)
         return cosines
 
 
