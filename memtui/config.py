@@ -31,7 +31,7 @@ class PackSettings(_Section):
 
 
 class RecallSettings(_Section):
-    floor: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.3  # a memory less relevant to a prompt stays unsaid
+    floor: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.42  # a memory less relevant to a prompt stays unsaid
     triggers: bool = True
     foresight: bool = True
 

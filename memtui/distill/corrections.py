@@ -28,7 +28,8 @@ _ORDER = re.compile(
 )
 # How, rather than what: "read it" is a task, and "read it in full" a lesson.
 _MANNER = re.compile(
-    rf"\b({_VERB})\b[^.!?\n]{{0,120}}?\b(in full|in (?:its|their) entirety|yourself|first\b(?= *(?:[,.!]|$))"
+    rf"\b({_VERB})\b(?:(?! and | then ).){{0,120}}?\b(in full|in (?:its|their) entirety|yourself"
+    rf"|first\b(?= *(?:[,.!]|$))"
     rf"|properly|verbatim"
     r"|one (?:\w+ )?at a time|in place|from scratch|step by step|in english|(?:before|without) \w+ing|before you \w+)",
     re.IGNORECASE,

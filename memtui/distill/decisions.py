@@ -90,7 +90,7 @@ def _answered(asked: str, answer: str) -> _Choice | None:
     if _ROUTINE.search(question) or re.fullmatch(r"\W*(?:yes|no|skip|cancel|done|other)\W*", answer, re.IGNORECASE):
         return None
     line = next((line for line in lines if line.startswith(f"- {answer}:")), "")
-    others = [_label(other[2:].partition(": ")[0]) for other in lines if other != line]
+    others = [_label(other[2:].partition(": ")[0].rstrip(":")) for other in lines if other != line]
     return _Choice(
         f"{question} {tidy(_label(answer))}", line or question, line[len(answer) + 3 :], "; ".join(others), question
     )

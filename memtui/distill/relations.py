@@ -10,11 +10,12 @@ from memtui.distill.spotter import WEIGHTS
 from memtui.distill.wording import stances
 from memtui.inference.models import Models
 from memtui.recall.wordings import vectors_of
-from memtui.records import Link, Memory, Relation, Status, Task
+from memtui.records import Link, Memory, Origin, Relation, Status, Task
 from memtui.store import Store
 
 _NEAREST = 4
 _UNRELATED = 0.15  # no cosine below this is looked at
+_LIKELY = 0.5
 _CLASSES = (None, Relation.SAME, Relation.REPLACES)
 
 
@@ -68,9 +69,17 @@ def relate(store: Store, models: Models, tasks: list[Task]) -> None:
 
 def _links(store: Store, models: Models, memory: Memory) -> list[Link]:
     living = store.memories.of(memory.project_id, [Status.PENDING, Status.APPROVED])
-    others = [other for other in living if other.id != memory.id]
+    # What tool calls show is worded by memtui, and must never retire what the user said.
+    observed = memory.origin is Origin.OBSERVED
+    others = [other for other in living if other.id != memory.id and (other.origin is Origin.OBSERVED) == observed]
+    if observed:
+        lead, is_command, _ = memory.text.partition("`")
+        related = [(other, Relation.REPLACES) for other in others if is_command and other.text.startswith(f"{lead}`")]
+    else:
+        verdicts = compare(store, models, memory.text, [other.text for other in others])
+        related = [(others[verdict.index], verdict.relation) for verdict in verdicts if verdict.probability >= _LIKELY]
     links = []
-    for verdict in compare(store, models, memory.text, [other.text for other in others]):
-        older, newer = sorted([memory, others[verdict.index]], key=lambda each: (each.said_at, each.id))
-        links.append(Link(newer.id, older.id, verdict.relation))
+    for other, relation in related:
+        older, newer = sorted([memory, other], key=lambda each: (each.said_at, each.id))
+        links.append(Link(newer.id, older.id, relation))
     return links

@@ -18,7 +18,7 @@ from memtui.store import Store
 
 OTHER = "Other"
 
-_LINKED = 0.2  # the mean cosine between two groups' memories at which they are one topic
+_LINKED = 0.26  # the mean cosine between two groups' memories at which they are one topic
 _FILES = 8
 
 

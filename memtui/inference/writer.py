@@ -1,7 +1,9 @@
 """Any instruct GGUF, asked for JSON under a grammar."""
 
 import json
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +14,7 @@ from llama_cpp.llama_grammar import LlamaGrammar
 from memtui.errors import MemtuiError
 
 _CONTEXT_TOKENS = 4096
-_REPLY_TOKENS = 400
+_REPLY_TOKENS = 120
 
 
 class LlamaWriter:
@@ -39,14 +41,15 @@ class LlamaWriter:
     def reply(self, messages: Sequence[tuple[str, str]], schema: dict[str, Any]) -> dict[str, Any]:
         # Text from a log must not be able to end its own message with a control token.
         chat: Any = [{"role": role, "content": content.replace("<|", "< |")} for role, content in messages]
-        grammar = LlamaGrammar.from_json_schema(json.dumps(schema), verbose=False)
+        # A long "maxLength" becomes a grammar that llama.cpp cannot parse and then crashes on. Callers check lengths.
+        grammar = LlamaGrammar.from_json_schema(re.sub(r', "maxLength": \d+', "", json.dumps(schema)), verbose=False)
         try:
             answer: Any = self._llama.create_chat_completion(
                 chat, grammar=grammar, temperature=0, max_tokens=_REPLY_TOKENS
             )
         except (ValueError, RuntimeError) as error:
             raise MemtuiError(f"The writer failed ({error}). Try another with `models.writer`.") from error
-        try:
-            return dict(json.loads(answer["choices"][0]["message"]["content"], strict=False))
-        except ValueError:
-            return {}  # it rambled past the limit; at temperature 0 a retry would too
+        for ending in ("", '"}', '"]}'):  # it may have rambled past the limit, as at temperature 0 a retry would too
+            with suppress(ValueError):
+                return dict(json.loads(answer["choices"][0]["message"]["content"] + ending, strict=False))
+        return {}

@@ -15,8 +15,8 @@ from memtui.store import Store
 # The plain embedder finds what is on the same subject. This adapter finds what a request will run into.
 RELEVANCE = Path(__file__).with_name("weights") / "relevance.gguf"
 
-_KEYWORDS = 0.08  # what the best keyword match adds to a cosine
-_FROM_TOPIC = 0.15  # of the best cosine in the memory's scenario, or in the persona
+_KEYWORDS = 0.05  # what the best keyword match adds to a cosine
+_FROM_TOPIC = 0.1  # of the best cosine in the memory's scenario, or in the persona
 _KEYWORDS_ALONE = 0.5  # the best match's score when there is no embedder
 _NEAR_BEST = 0.6
 _LONGEST_QUERY = 500

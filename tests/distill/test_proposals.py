@@ -163,6 +163,15 @@ def test_an_answer_in_the_agents_dialog_is_a_decision(world, shop):
     )
 
 
+def test_what_tool_calls_show_never_retires_what_the_user_said(world, shop):
+    world.claude(shop, days_ago=9).user(RULE)
+    for _ in range(4):
+        world.claude(shop).user("fix it").shell("pnpm test").shell("pnpm build")
+    found = proposals(world)
+    world.run("approve", *(memory["id"] for memory in found))
+    assert len(world.memories("approved")) == len(found) == 4
+
+
 def test_the_commands_that_really_work_are_proposed_as_facts_once(world, shop):
     for _ in range(2):
         log = world.claude(shop).user("fix it").shell("npm test", failed=True).shell("make test 2>&1 | tail -5")

@@ -42,5 +42,5 @@ async def test_the_packs_tab_says_why_and_its_pins_and_drops_hold_for_every_expo
         await pilot.press(str(list(pilot.app.main._tabs).index("Packs") + 1), "t", *"refunds", "enter")
         assert "shares “refunds”" in await drawn(pilot)
         await pilot.press("r", "slash", *"long", "enter", "a")
-    pack = world.json("export", "--budget", 80, cwd=shop)
+    pack = world.json("export", "--budget", 72, cwd=shop)
     assert [item["why"] for item in pack["items"] + pack["withheld"]] == ["you pinned it", "you dropped it"]

@@ -151,5 +151,5 @@ async def test_no_key_breaks_any_pane(world, shop, request, filled):
         for number, panes in enumerate(pilot.app.main._tabs.values(), 1):
             for _ in panes:
                 await pilot.press(str(number), "j", "enter", "escape", "T", "escape", "f", "escape", "question_mark")
-                assert "switch project" in await drawn(pilot)
+                assert "─ Keys ─" in await drawn(pilot)
                 await pilot.press("escape", "right_square_bracket")

@@ -23,4 +23,7 @@ class KeyLine(Static):
         if "save" in shown:  # the pane's keys only type while its editor is open
             shown.pop("search", None)
         order = sorted(shown, key=lambda act: _LAST.index(act) if act in _LAST else -1)
-        self.update(look.keys(*((self.app.get_key_display(shown[act]), act) for act in order)))
+        pairs = [(self.app.get_key_display(shown[act]), act) for act in order]
+        while len(pairs) > 2 and look.keys(*pairs).cell_length > self.app.size.width - 2:
+            del pairs[-2]  # the last is help, which lists the others
+        self.update(look.keys(*pairs))

@@ -31,6 +31,7 @@ class TopBar(Static):
             _clickable(look.plain(tab, "bold underline" if number == current else look.MUTED), f"screen.tab({number})")
             for number, tab in enumerate(tabs)
         )
+        names = names.highlight_regex(r"\d+", style=look.ACCENT)
         brand = look.plain("memtui  ", f"bold {look.PRIMARY}") if width >= names.cell_length + 28 else Content()
         room = max(4, width - names.cell_length - brand.cell_length - len(gap) - 5)
         name = look.plain(one_line(project), f"bold {look.ACCENT}").truncate(min(room, 30), ellipsis=True)
