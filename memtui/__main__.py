@@ -1,5 +1,6 @@
 """The `memtui` command."""
 
+import os
 import sys
 
 
@@ -9,6 +10,7 @@ def main() -> None:
 
         run(sys.argv[2:])
         return
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on a busy machine its threads double the time of a search
     from memtui.cli import memtui
 
     memtui(prog_name="memtui")

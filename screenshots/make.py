@@ -1,4 +1,4 @@
-"""Takes the screenshots from the running app, on the demo's logs. Needs the embedder, and `rsvg-convert` on the PATH."""
+"""Takes the screenshots from the running app, on the demo's logs. Needs the embedder and `rsvg-convert`."""
 
 import asyncio
 import subprocess

@@ -7,11 +7,13 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from memtui.distill import spotter, writing
+from memtui.distill import spotter, triggers, writing
 from memtui.distill.skill_drafts import plain_name
 from memtui.distill.wording import tidy
 from memtui.distill.writing import Duty, Passage
 from memtui.errors import MemtuiError
+from memtui.hook import conditions
+from memtui.hook.calls import Call
 from memtui.inference.models import Models, Writer
 from memtui.store import Store
 
@@ -85,6 +87,16 @@ def _named(_: Models, writer: Writer | None, case: Case) -> bool:
     return all(word in (name or plain_name(case["requests"], case["steps"])) for word in case["needs"])
 
 
+def _triggered(_: Models, writer: Writer | None, case: Case) -> bool:
+    trigger = writing.propose_trigger(writer, case["rule"]) if writer else triggers.suggest(case["rule"])
+
+    def meets(command: str) -> bool:
+        (call := Call("/project", "/project")).run(command)
+        return conditions.met(trigger, call) is not None
+
+    return meets(case["before"]) and not meets(case["not_before"])
+
+
 def _predicted(_: Models, writer: Writer | None, case: Case) -> bool:
     """Without a writer, the queries are the task and topics as they stand. All topics are granted here."""
     plain = [case["task"], *case["topics"]]
@@ -96,5 +108,6 @@ _MARKERS: dict[Duty, Callable[[Models, Writer | None, Case], bool]] = {
     Duty.JUDGE: _judged,
     Duty.REWRITE: _rewritten,
     Duty.NAME: _named,
+    Duty.TRIGGER: _triggered,
     Duty.PREDICT: _predicted,
 }

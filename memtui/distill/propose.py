@@ -1,5 +1,7 @@
 """From a turn in the user's words to proposals. Finding nothing is the normal result."""
 
+from dataclasses import replace
+
 from memtui.distill import corrections, decisions, filing, probation, spotter, writing
 from memtui.distill.filing import Candidate
 from memtui.distill.wording import tidy
@@ -41,6 +43,8 @@ def _said(store: Store, models: Models, turn: Turn, project_id: int) -> list[Can
         if writing.judge(judge, passage) if judge else find.confidence >= spotter.SURE:
             text = writing.rewrite(rewriter, passage) if rewriter else tidy(quote)
             memory = Memory(text, find.kind, project_id, Origin.SAID, turn.at, confidence=find.confidence)
+            if trigger_writer := probation.trusted(store, models, writing.Duty.TRIGGER):
+                memory = replace(memory, trigger=writing.propose_trigger(trigger_writer, text))
             candidates.append(Candidate(memory, {turn.id: quote}))
     return candidates
 

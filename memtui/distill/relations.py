@@ -1,5 +1,6 @@
 """Whether a statement repeats another, replaces it, or leaves it alone. Cosine alone cannot tell."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ from memtui.store import Store
 _NEAREST = 4
 _UNRELATED = 0.15  # no cosine below this is looked at
 _LIKELY = 0.5
+_ORDERED = re.compile(r"\b(?:before|after|then|to|from|into|for|in|on|and|is|are)\b", re.IGNORECASE)
 _CLASSES = (None, Relation.SAME, Relation.REPLACES)
 
 
@@ -47,14 +49,23 @@ def compare(store: Store, models: Models, new: str, others: Sequence[str]) -> li
         if says_the_same(others[index], new):
             verdicts.append(Verdict(index, Relation.SAME, 1.0, cosine))
         elif relation := _CLASSES[int(odds.argmax())]:
+            relation = Relation.SAME if _take_one_side(others[index], new) else relation
             verdicts.append(Verdict(index, relation, float(odds.max() / odds.sum()), cosine))
     return verdicts
 
 
 def says_the_same(one: str, other: str) -> bool:
-    """The same telling words in the same order and sense."""
-    words = list(stances(one).items())
-    return words == list(stances(other).items()) and (bool(words) or one == other)
+    """The same telling words in the same sense, and in the same order where order matters."""
+    first, second = stances(one), stances(other)
+    if _ORDERED.search(f"{one} {other}"):
+        return list(first.items()) == list(second.items()) and (bool(first) or one == other)
+    return first == second and (bool(first) or one == other)
+
+
+def _take_one_side(one: str, other: str) -> bool:
+    """ "pnpm, never npm" and "the user wants pnpm instead of npm": for and against the same, and one only says more."""
+    fewer, more = sorted((stances(one), stances(other)), key=len)
+    return len(set(fewer.values())) == 2 and fewer.items() <= more.items()
 
 
 def relate(store: Store, models: Models, tasks: list[Task]) -> None:

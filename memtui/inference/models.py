@@ -27,7 +27,7 @@ class Models:
         self._settings = settings
         self._threads = settings.threads or max(1, min(8, (os.cpu_count() or 2) // 2))
         self._encoders: dict[Path | None, Encoder] = {}
-        self._loading = threading.Lock()
+        self._loading, self._loading_writer = threading.Lock(), threading.Lock()
         self._writer: Writer | None = None
         self._writer_used = 0.0
 
@@ -54,15 +54,15 @@ class Models:
         return f"{path.name}:{path.stat().st_size}"
 
     def writer(self) -> Writer:
-        """For one thread only."""
         self._writer_used = time.monotonic()
-        if self._writer is None:
-            if (path := catalog.writer_path(self._settings)) is None:
-                raise MemtuiError("There is no writer. Run `memtui models pull --writer`, or set `models.writer`.")
-            from memtui.inference.writer import LlamaWriter
+        with self._loading_writer:
+            if self._writer is None:
+                if (path := catalog.writer_path(self._settings)) is None:
+                    raise MemtuiError("There is no writer. Run `memtui models pull --writer`, or set `models.writer`.")
+                from memtui.inference.writer import LlamaWriter
 
-            self._writer = LlamaWriter(path, self._threads)
-        return self._writer
+                self._writer = LlamaWriter(path, self._threads)
+            return self._writer
 
     def unload_idle_writer(self) -> None:
         if time.monotonic() - self._writer_used > _WRITER_IDLE_SECONDS:

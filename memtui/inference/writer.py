@@ -2,6 +2,7 @@
 
 import json
 import re
+import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +19,8 @@ _REPLY_TOKENS = 120
 
 
 class LlamaWriter:
+    """Safe to share between threads."""
+
     def __init__(self, path: Path, threads: int) -> None:
         try:
             self._llama = llama = llama_cpp.Llama(
@@ -28,6 +31,7 @@ class LlamaWriter:
             raise MemtuiError(
                 f"The writer {path} cannot be loaded. Name a whole GGUF file in `models.writer`."
             ) from error
+        self._lock = threading.Lock()
         template = llama.metadata.get("tokenizer.chat_template")
         if template is None:
             raise MemtuiError(f"{path} has no chat template. Name an instruct model in `models.writer`.")
@@ -44,9 +48,10 @@ class LlamaWriter:
         # A long "maxLength" becomes a grammar that llama.cpp cannot parse and then crashes on. Callers check lengths.
         grammar = LlamaGrammar.from_json_schema(re.sub(r', "maxLength": \d+', "", json.dumps(schema)), verbose=False)
         try:
-            answer: Any = self._llama.create_chat_completion(
-                chat, grammar=grammar, temperature=0, max_tokens=_REPLY_TOKENS
-            )
+            with self._lock:
+                answer: Any = self._llama.create_chat_completion(
+                    chat, grammar=grammar, temperature=0, max_tokens=_REPLY_TOKENS
+                )
         except (ValueError, RuntimeError) as error:
             raise MemtuiError(f"The writer failed ({error}). Try another with `models.writer`.") from error
         for ending in ("", '"}', '"]}'):  # it may have rambled past the limit, as at temperature 0 a retry would too

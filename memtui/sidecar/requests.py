@@ -1,7 +1,6 @@
 """What the sidecar can be asked about memory. Each request runs in a thread of its own."""
 
 import queue
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -17,7 +16,6 @@ from memtui.sidecar.server import Requests
 from memtui.store import Store
 
 _MOST_FOR_A_PROMPT = 5
-_WRITER_KEPT_SECONDS = 125  # just past the time at which an unused writer counts as idle
 
 
 class Answers:
@@ -26,7 +24,6 @@ class Answers:
         self._index = TurnIndex()
         self._idle: queue.SimpleQueue[Store] = queue.SimpleQueue()
         # A writer serves one thread, and the jobs have the other. The two map the same weights.
-        self._predicting = Models(settings.models)
         self.foresight = Foresight(self._predict, self._retrieve, lambda texts: models.embedder().embed(texts))
 
     def requests(self) -> Requests:
@@ -85,13 +82,8 @@ class Answers:
     def _predict(self, project_id: int, task: str) -> Iterator[list[str]]:
         from memtui.distill.predicting import predictions
 
-        has_writer = self._models.writer_name() is not None
         with self._store() as store:
-            yield from predictions(store, self._predicting if has_writer else self._models, project_id, task)
-        if has_writer:
-            unloading = threading.Timer(_WRITER_KEPT_SECONDS, self._predicting.unload_idle_writer)
-            unloading.daemon = True
-            unloading.start()
+            yield from predictions(store, self._models, project_id, task)
 
     @contextmanager
     def _store(self) -> Iterator[Store]:

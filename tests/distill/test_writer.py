@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from memtui.config import ModelSettings
@@ -12,34 +14,24 @@ SAID = "never add those unless I ask, in any project"
 AFTER = "I added type hints to every function."
 
 
+def right_answer(duty, case):
+    if duty is Duty.REWRITE:
+        return f"{' '.join(word for word in case['needs'] if word not in case['said'])}: {case['said']}"
+    return case["durable"] if duty is Duty.JUDGE else "run " + " ".join(case["before"].split()[:2])
+
+
 class Scripted:
     """Knows the answers to probation, and gives `answers` to anything else."""
 
     def __init__(self, **answers):
-        self.answers, self.shown = answers, []
+        self.answers, self.shown = {"trigger": "not a trigger"} | answers, []
 
     def reply(self, messages, schema):
         [field], shown = schema["required"], messages[-1][1]
-        duty = {"durable": Duty.JUDGE, "sentence": Duty.REWRITE, "name": Duty.NAME}[field]
+        duty = {"durable": Duty.JUDGE, "sentence": Duty.REWRITE, "trigger": Duty.TRIGGER}[field]
         for case in probation.cases_for(duty):
-            if duty is Duty.NAME and case["requests"][0] in shown:
-                return {
-                    "name": " ".join(
-                        word
-                        for word in " ".join(case["steps"] + case["requests"])
-                        .replace("/", " ")
-                        .replace(":", " ")
-                        .split()
-                        if any(n in word for n in case["needs"])
-                    )[:40]
-                    + " it"
-                }
-            if duty is not Duty.NAME and shown.endswith(case["said"]):
-                return {
-                    field: case["durable"]
-                    if duty is Duty.JUDGE
-                    else f"{' '.join(n for n in case['needs'] if n not in case['said'])}: {case['said']}"
-                }
+            if shown.endswith(case.get("said") or case["rule"]):
+                return {field: right_answer(duty, case)}
         self.shown.append(shown)
         if isinstance(answer := self.answers[field], Exception):
             raise answer
@@ -69,6 +61,17 @@ def test_a_trusted_writer_sees_the_context_and_its_sentence_is_proposed(work_wit
     assert store.memories.evidence(memory.id)[0].quote == SAID
     assert AFTER in writer.shown[0]
     assert "Ask before adding a dependency." in writer.shown[0]
+
+
+def test_a_trusted_writer_proposes_the_trigger(work_with):
+    [memory] = work_with(Scripted(durable=True, sentence=SAID, trigger="edit *.pyi"))
+    assert memory.trigger == "edit *.pyi"
+
+
+@pytest.mark.parametrize(("given", "name"), [("Renew Certificate", "renew-certificate"), ("order pizza", None)])
+def test_a_skills_name_is_taken_only_if_its_words_were_used(given, name):
+    writer = SimpleNamespace(reply=lambda *_: {"name": given})
+    assert writing.name_skill(writer, ["the certificate expired"], ["certbot renew"]) == name
 
 
 def test_what_a_trusted_writer_judges_a_one_off_is_not_proposed(work_with):

@@ -44,6 +44,11 @@ def test_undoing_a_replacement_brings_the_old_rule_back(world, shop, models):
     assert len(world.memories("approved")) == 2
 
 
+@pytest.mark.parametrize("again", ["Never use npm; always use pnpm.", "The user wants pnpm instead of npm."])
+def test_a_rule_turned_around_is_the_same_rule(world, shop, models, rule, again):
+    assert world.json("add", again, cwd=shop)["related"] == [{"id": rule, "relation": "same"}]
+
+
 def test_one_projects_exception_does_not_retire_a_global_rule(world, shop, models):
     world.run("add", "Indent with tabs, never spaces.", "--global")
     new = world.json("add", "Indent with spaces, never tabs.", cwd=shop)
