@@ -55,6 +55,7 @@ def clauses(text: str, sentence: Span) -> list[Span]:
 
 
 def _is_english_prose(sentence: str) -> bool:
+    sentence = re.sub(r"`[^`]+`", "code", sentence)
     letters = [character for character in sentence if character.isalpha()]
     if len(letters) < 0.45 * len(sentence) or sum(not letter.isascii() for letter in letters) > 0.2 * len(letters):
         return False

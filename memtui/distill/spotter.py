@@ -27,8 +27,22 @@ LOOSE = 0.15  # worth a writer's time
 WEIGHTS = Path(__file__).with_name("weights")
 
 _ENCODER_SHARE = 0.5
-_CAUTION = 1.1  # in log odds: two in five training turns are durable, and one in twenty real ones
+_CAUTION = 0.9  # in log odds: two in five training turns are durable, and one in twenty real ones
+# When the user says outright that a thing is to last, or is not, the models get less of a say.
+_SAID_OUTRIGHT = 1.5
+_STANDING = re.compile(
+    r"\b(?:from now on|next time|as a (?:general )?rule|for future reference|remember that)\b", re.IGNORECASE
+)
+_PASSING = re.compile(
+    r"\b(?:for now|yet|right now|this (?:time|once)|(?:in|for) this (?:\w+ )?(?:turn|pr|task))\b", re.IGNORECASE
+)
+_DICTATES = re.compile(  # "add a rule", but not "add a firewall rule"
+    r"\b(?:add|create|make|write|record)(?: (?:a|me|this|that|it|as|new|global|project|cursor|agent))+ rule\b",
+    re.IGNORECASE,
+)
+
 _MOST_IN_A_TURN = 4
+_LONG_TURN = 10  # sentences
 _MOST_WINDOWS = 24  # about 2,000 words; a longer turn is a pasted document
 _FEWEST_WORDS = 2
 _LEANS_BACK = re.compile(
@@ -45,10 +59,17 @@ class Find:
 
 def spot(models: Models, text: str, threshold: float = SURE) -> list[Find]:
     """The passages of `text` that may be worth remembering, in order."""
-    sentences = itertools.groupby(_score(models, text), key=lambda scored: scored[0].sentence)
+    sentences = [
+        (span, [find for _, find in scored])
+        for span, scored in itertools.groupby(_score(models, text), key=lambda pair: pair[0].sentence)
+    ]
+    # Each further sentence of a long turn is another chance to be wrong, and such turns are often pasted.
+    prior = (
+        _SAID_OUTRIGHT * bool(_DICTATES.search(text[:2000])) - _CAUTION - math.log(max(1, len(sentences) / _LONG_TURN))
+    )
     finds: list[Find] = []
-    for sentence, scored in sentences:
-        find = _with_phrases(_best_run([find for _, find in scored]), text[slice(*sentence)])
+    for sentence, clauses in sentences:
+        find = _with_phrases(_best_run(clauses), text[slice(*sentence)], prior)
         start, end = find.span
         if finds and find.confidence >= LOOSE and _continues(text, finds[-1], find):
             finds[-1] = replace(
@@ -69,10 +90,11 @@ def _score(models: Models, text: str) -> Iterator[tuple[Clause, Find]]:
             yield clause, Find(clause.span, float(1 / (1 + np.exp(-durable))), list(Kind)[int(np.argmax(kinds))])
 
 
-def _with_phrases(find: Find, sentence: str) -> Find:
+def _with_phrases(find: Find, sentence: str, prior: float) -> Find:
     chance = min(max(find.confidence, 0.015), 0.995)
     odds = float(_weights("phrases")[phrases(sentence)].sum()) + _ENCODER_SHARE * math.log(chance / (1 - chance))
-    return replace(find, confidence=(1 + math.tanh((odds - _CAUTION) / 2)) / 2)
+    odds += prior + _SAID_OUTRIGHT * (bool(_STANDING.search(sentence)) - bool(_PASSING.search(sentence)))
+    return replace(find, confidence=(1 + math.tanh(odds / 2)) / 2)
 
 
 @cache

@@ -22,7 +22,8 @@ _OPENING = re.compile(
     | (?:no+|nope|yes|yeah|yep|wait|stop)\s*[,.!]
     | (?:can\ you\ |let'?s\ )?(?:add|create|make|write|update|put|record|save)\b[^.:\n]{0,30}?
         \b(?:rules?|memory|(?:claude|agents)\.md)\b[^.:\n]{0,20}?
-        (?::|\b(?:that|to)\ (?:says?|specif(?:y|ies)|states?)(?:\ that|\ to)?\b|\bthat\b|\bsaying\b)
+        (?::|\b(?:that|to)\ (?:says?|specif(?:y|ies)|states?)(?:\ that|\ to)?\b
+          | \bthat\b(?!\ (?:prevents|stops|ensures|requires|forces|tells|makes)\b) | \bsaying\b)
     )+""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -56,6 +56,7 @@ def test_pasted_and_foreign_text_is_not_prose(pasted):
     [
         ("no!! and also we use pnpm here, never npm,", "We use pnpm here, never npm."),
         ("add a rule that tests go beside the source please", "Tests go beside the source."),
+        ("write a rule that stops you from pushing", "Write a rule that stops you from pushing."),
         ("pnpm only, i mean it", "pnpm only, I mean it."),
         ("no comments in generated code", "No comments in generated code."),
         ("note-taking happens in docs/", "note-taking happens in docs/."),
