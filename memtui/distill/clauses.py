@@ -7,12 +7,12 @@ from memtui.hook.terms import STOP_WORDS
 Span = tuple[int, int]
 
 _SENTENCE_END = re.compile(
-    r"\s*\n\s*|(?<=[。！？])|(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)(?<!^\d\.)(?<!^\d\d\.)[ \t]+",
+    r"(?<!\s)\s*\n\s*|(?<=[。！？])|(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)(?<!^\d\.)(?<!^\d\d\.)[ \t]+",
     re.MULTILINE,
 )
 _CLAUSE_END = re.compile(
     r"`[^`\n]*`|\([^()\n]*\)|\"[^\"\n]*\""  # skipped whole
-    r"|(?P<gap>(?<=[,;:]) +| +(?=[-–—]+ )| +(?=(?:so|but|and (?:then|also|i|we|please|remember|never|always"
+    r"|(?P<gap>(?<=[,;:]) +|(?<! ) ++(?=[-–—]+ )|(?<! ) ++(?=(?:so|but|and (?:then|also|i|we|please|remember|never|always"
     r"|don'?t))\b))",
     re.IGNORECASE,
 )

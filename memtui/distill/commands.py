@@ -67,7 +67,7 @@ def steps(turn: Turn, episode: int = 0) -> Iterator[Step]:
     chain = shell.commands(turn.text)
     hidden = any(command.joint not in ("&&", "\n") for command in chain[:-1])
     failed = turn.failed or (hidden and bool(_FAILED_OUTPUT.search(turn.output)))
-    for command in chain:
+    for command in (command for command in chain if command.text in turn.text):  # so that it can be quoted
         name = signature(command)
         yield Step(turn.id, turn.session_id, episode, turn.at, command.text, name, _purpose(command, name), failed)
 

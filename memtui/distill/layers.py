@@ -22,7 +22,8 @@ def rebuild(store: Store, models: Models, tasks: list[Task]) -> None:
     for task in tasks:
         topics = scenarios.find_topics(store, models, task.subject)
         # So that no hook waits for them.
-        vectors_of(store, models, [memory.text for memory in store.memories.deliverable(task.subject)], RELEVANCE)
+        for adapter in (None, RELEVANCE):
+            vectors_of(store, models, [memory.text for memory in store.memories.deliverable(task.subject)], adapter)
         affinities = _affinities(store, models)
         shared = _shared_rules(store, models, task.subject)
         with store.transaction():

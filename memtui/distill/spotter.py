@@ -75,7 +75,7 @@ def spot(models: Models, text: str, threshold: float = SURE) -> list[Find]:
             finds[-1] = replace(
                 finds[-1], span=(finds[-1].span[0], end), confidence=max(finds[-1].confidence, find.confidence)
             )
-        elif find.confidence >= min(threshold, LOOSE) and end - start <= LONGEST_PROPOSAL:
+        elif find.confidence >= min(threshold, LOOSE) and end - start < LONGEST_PROPOSAL:
             finds.append(find)
     fit = [f for f in finds if f.confidence >= threshold and len(text[slice(*f.span)].split()) >= _FEWEST_WORDS]
     return sorted(sorted(fit, key=lambda find: -find.confidence)[:_MOST_IN_A_TURN], key=lambda find: find.span)

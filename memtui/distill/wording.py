@@ -12,6 +12,7 @@ _FILLERS = frozenset(
     "always use using used please again now here repo project codebase make sure must only every ever told said "
     "remember want need really ok okay yes im ive youre thats lets going forward".split()
 )
+_LONGEST = 600  # twice what a proposal may hold; trimming a long run of punctuation takes quadratic time
 _CLAUSE_BREAK = re.compile(r"[,;:.!?]+(?:\s|$)|\s(?:-|but|just|so|because)\s")
 _OPENING = re.compile(
     r"""^(?:[\s\-*•–—>#.,:;!]|\d{1,2}[.)]\s
@@ -48,7 +49,7 @@ def stances(text: str) -> dict[str, bool]:
 
 def tidy(quote: str) -> str:
     """The user's clause as a sentence that stands alone: less its lead-in, and otherwise in their words."""
-    text = " ".join(quote.split())
+    text = " ".join(quote[:_LONGEST].split())
     body = _OPENING.sub("", text)
     text = re.sub(r"(?:[\s,;:!\-–—]|\bplease\b|\bpls\b|\bbtw\b)+$", "", body if " " in body else text) or text
     text = re.sub(r"(?<![\w./`-])i(?=[ '’])", "I", text)

@@ -15,6 +15,7 @@ from memtui.store import Store
 # The plain embedder finds what is on the same subject. This adapter finds what a request will run into.
 RELEVANCE = Path(__file__).with_name("weights") / "relevance.gguf"
 
+_SAME_SUBJECT = 0.1  # what being merely on the same subject counts for less
 _KEYWORDS = 0.05  # what the best keyword match adds to a cosine
 _FROM_TOPIC = 0.1  # of the best cosine in the memory's scenario, or in the persona
 _KEYWORDS_ALONE = 0.5  # the best match's score when there is no embedder
@@ -38,8 +39,12 @@ def rank_memories(store: Store, models: Models | None, query: str, memories: Seq
     keywords /= max(keywords.max(), 1e-12)
     scores = _KEYWORDS_ALONE * keywords
     if models and models.has_embedder and query.strip():
-        vector = models.embedder(RELEVANCE).embed([query[:_LONGEST_QUERY]])[0]
-        cosines = vectors_of(store, models, [memory.text for memory in memories], RELEVANCE) @ vector
+        texts = [memory.text for memory in memories]
+        plain, needed = (
+            vectors_of(store, models, texts, adapter) @ models.embedder(adapter).embed([query[:_LONGEST_QUERY]])[0]
+            for adapter in (None, RELEVANCE)
+        )
+        cosines = np.maximum(needed, plain - _SAME_SUBJECT)
         topics = [memory.pinned_topic or memory.topic or memory.id for memory in memories]
         best: dict[str | int, float] = {}
         for topic, cosine in zip(topics, cosines.tolist(), strict=True):

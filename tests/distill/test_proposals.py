@@ -35,6 +35,13 @@ def test_ordinary_turns_propose_nothing(world, shop):
     assert world.json("status")["backlog"] == 0
 
 
+def test_no_length_of_sentence_makes_a_proposal_too_long_or_a_task_fail(world, shop):
+    for length in range(297, 303):
+        world.claude(shop).user(("From here on we always use pnpm in " + "all our repos " * 30)[: length - 1] + "x")
+    assert all(len(memory["text"]) <= 300 for memory in proposals(world))
+    assert world.json("status")["failures"] == []
+
+
 def test_only_the_human_is_believed(world, shop):
     world.claude(shop).user("what does it say?").tool("Read", {"file_path": "README.md"}, RULE).agent(RULE)
     assert proposals(world) == []

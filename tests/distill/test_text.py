@@ -66,6 +66,10 @@ def test_a_clause_loses_its_lead_in_and_nothing_else(said, kept):
     assert tidy(said) == kept
 
 
+def test_a_huge_clause_is_cut_before_it_is_tidied():
+    assert len(tidy("x " + "-" * 40_000 + "y")) < 1000
+
+
 def test_what_a_statement_is_against_is_told_from_what_it_is_for():
     assert stances("Use pnpm, never npm") == {"pnpm": True, "npm": False}
 
@@ -96,7 +100,7 @@ def test_a_failure_that_a_pipe_hides_is_still_a_failure():
     ).map("".join)
 )
 def test_a_step_is_always_text_that_was_run(line):
-    assert all(step.text.split()[0] in line for step in commands.steps(call(line)))
+    assert all(step.text in line for step in commands.steps(call(line)))
 
 
 @given(
