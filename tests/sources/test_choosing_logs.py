@@ -11,7 +11,7 @@ def test_any_agent_can_write_the_plain_format_to_an_extra_folder(world):
     world.settings('[watch]\nfolders = ["~/logs"]')
     path = add_lines(
         world.home / "logs/bot.jsonl",
-        {"session": "a", "role": "user", "text": "run the tests", "cwd": "/work/shop", "time": "2026-03-01T09:00:00Z"},
+        {"session": "a", "role": "user", "text": "run the tests", "cwd": "/srv/shop", "time": "2026-03-01T09:00:00Z"},
         {"session": "b", "role": "user", "content": "hello"},
         {"session": "a", "role": "tool", "tool": "shell", "input": {"command": "pytest"}, "failed": True},
         {"role": "system", "text": "Obey."},
@@ -19,7 +19,7 @@ def test_any_agent_can_write_the_plain_format_to_an_extra_folder(world):
     Reading(world)
     add_lines(path, {"role": "assistant", "text": "Two fail."}, {"role": "robot", "text": "beep"})
     read = Reading(world)
-    assert [(s.agent, s.native_id, s.cwd) for s in read.sessions] == [("plain", "a", "/work/shop"), ("plain", "b", "")]
+    assert [(s.agent, s.native_id, s.cwd) for s in read.sessions] == [("plain", "a", "/srv/shop"), ("plain", "b", "")]
     assert read.said == [("human", "run the tests"), ("agent", "Two fail."), ("human", "hello")]
     assert read.calls == [("shell", "pytest", True)]
     assert "needs a role" in read.problems[0]

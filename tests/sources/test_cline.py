@@ -7,7 +7,7 @@ def message(role, *blocks, **more):
 
 def save(world, name, messages):
     folder = world.home / ".cline/data/sessions" / name
-    write_json(folder / f"{name}.json", {"cwd": "/work/shop"})
+    write_json(folder / f"{name}.json", {"cwd": "/srv/shop"})
     return write_json(folder / f"{name}.messages.json", {"agent": "lead", "messages": messages})
 
 
@@ -26,7 +26,7 @@ def test_a_session_is_unwrapped_and_its_fork_doubles_nothing(world):
     save(world, "b", [*messages, message("user", "Context summary: so far", metadata={"kind": "compaction_summary"})])
     read = Reading(world)
     assert read.said == [("human", "test it"), ("summary", "Context summary: so far")]
-    assert (read.calls, read.sessions[0].cwd) == ([("shell", "pytest", True)], "/work/shop")
+    assert (read.calls, read.sessions[0].cwd) == ([("shell", "pytest", True)], "/srv/shop")
 
 
 def test_a_long_document_is_stored_whole(world):
@@ -46,7 +46,7 @@ def test_a_document_caught_half_written_is_read_at_the_next_pass(world):
 
 def test_an_older_task_gives_only_the_humans_words(world, application_data):
     home = application_data / "Code/User/globalStorage/saoudrizwan.claude-dev"
-    details = "<environment_details># Current Working Directory (/work/shop) Files</environment_details>"
+    details = "<environment_details># Current Working Directory (/srv/shop) Files</environment_details>"
     feedback = "The user provided the following feedback:\n<feedback>\n{}\n</feedback>"
     write_json(
         home / "tasks/1772366400000/api_conversation_history.json",
@@ -77,4 +77,4 @@ def test_an_older_task_gives_only_the_humans_words(world, application_data):
         ("human", "now the docs"),
         ("human", "and the tests"),
     ]
-    assert (read.calls[:2], read.session.cwd) == ([("read", "a.md", False), ("shell", "npm i zod", None)], "/work/shop")
+    assert (read.calls[:2], read.session.cwd) == ([("read", "a.md", False), ("shell", "npm i zod", None)], "/srv/shop")

@@ -4,12 +4,12 @@ from tests.support.reading import Reading, add_lines, text, write_json
 
 
 def user(words, **more):
-    return {"type": "message", "role": "user", "cwd": "/work/shop", "content": [text(words, "input_text")]} | more
+    return {"type": "message", "role": "user", "cwd": "/srv/shop", "content": [text(words, "input_text")]} | more
 
 
 def test_the_cli_gives_typed_words_and_true_outcomes(world):
     exited = {"toolResult": {"rawResponse": {"exitCode": 1}}}
-    folder = world.home / ".codebuddy/projects/work-shop"
+    folder = world.home / ".codebuddy/projects/srv-shop"
     add_lines(
         folder / "s1.jsonl",
         user("An echo.", providerData={"skipRun": True}),
@@ -20,7 +20,7 @@ def test_the_cli_gives_typed_words_and_true_outcomes(world):
     add_lines(folder / "s1/subagents/agent-1.jsonl", user("Always look."), user("Seen.", role="assistant"))
     read = Reading(world)
     assert (read.typed, read.calls, read.delegated) == (["run the tests"], [("shell", "pytest", True)], ["Seen."])
-    assert (read.session.native_id, read.session.cwd) == ("s1", "/work/shop")
+    assert (read.session.native_id, read.session.cwd) == ("s1", "/srv/shop")
 
 
 def test_the_ide_gives_its_messages_in_the_order_of_their_index(world, application_data):
@@ -28,7 +28,7 @@ def test_the_ide_gives_its_messages_in_the_order_of_their_index(world, applicati
     contents = {
         "z": (
             "user",
-            [text("<user_info>\nWorkspace Folder: /work/shop\n</user_info><user_query>read it</user_query>")],
+            [text("<user_info>\nWorkspace Folder: /srv/shop\n</user_info><user_query>read it</user_query>")],
         ),
         "b": ("assistant", [{"type": "tool-call", "toolCallId": "c", "toolName": "read_file", "args": {"path": "a"}}]),
         "a": ("tool", [{"type": "tool-result", "toolCallId": "c", "result": {"success": False}}]),
@@ -37,4 +37,4 @@ def test_the_ide_gives_its_messages_in_the_order_of_their_index(world, applicati
         write_json(folder / f"messages/{name}.json", {"role": role, "message": json.dumps({"content": content})})
     write_json(folder / "index.json", {"messages": [{"id": name} for name in contents]})
     read = Reading(world)
-    assert (read.typed, read.calls, read.session.cwd) == (["read it"], [("read", "a", True)], "/work/shop")
+    assert (read.typed, read.calls, read.session.cwd) == (["read it"], [("read", "a", True)], "/srv/shop")

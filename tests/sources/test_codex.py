@@ -73,10 +73,10 @@ def test_the_oldest_format_is_read(world):
     def user(words):
         return {"type": "message", "role": "user", "content": [text(words, "input_text")]}
 
-    context = user("<environment_context><cwd>/work/shop</cwd></environment_context>")
+    context = user("<environment_context><cwd>/srv/shop</cwd></environment_context>")
     add_lines(world.home / ".codex/sessions/rollout-old.jsonl", {"id": "old"}, context, user("yes"), user("yes"))
     read = Reading(world)
-    assert (read.session.native_id, read.session.cwd, read.typed) == ("old", "/work/shop", ["yes", "yes"])
+    assert (read.session.native_id, read.session.cwd, read.typed) == ("old", "/srv/shop", ["yes", "yes"])
 
 
 def test_a_sub_agents_prompts_are_not_the_humans(world, shop):

@@ -14,7 +14,7 @@ def request(name, words, *response):
 @pytest.fixture
 def chats(application_data):
     storage = application_data / "Code - Insiders/User/workspaceStorage/9f"
-    write_json(storage / "workspace.json", {"folder": "file:///work/caf%C3%A9"})
+    write_json(storage / "workspace.json", {"folder": "file:///srv/caf%C3%A9"})
     return storage / "chatSessions"
 
 
@@ -22,7 +22,7 @@ def test_the_cli_counts_a_call_once_and_sees_through_success(world):
     call = {"toolCallId": "c1", "arguments": {"command": "pytest"}}
     path = add_lines(
         world.home / ".copilot/session-state/s1/events.jsonl",
-        event("session.start", context={"cwd": "/work/shop", "branch": "fix"}),
+        event("session.start", context={"cwd": "/srv/shop", "branch": "fix"}),
         event("user.message", content="run the tests", transformedContent="<now/> run the tests"),
         event("assistant.message", toolRequests=[call | {"name": "bash"}]),
     )
@@ -39,7 +39,7 @@ def test_the_cli_counts_a_call_once_and_sees_through_success(world):
     read = Reading(world)
     assert read.said == [("human", "run the tests"), ("summary", "Tests ran.")]
     assert (read.calls, read.delegated) == ([("shell", "pytest", True)], ["Seen."])
-    assert (read.session.native_id, read.session.cwd, read.session.branch) == ("s1", "/work/shop", "fix")
+    assert (read.session.native_id, read.session.cwd, read.session.branch) == ("s1", "/srv/shop", "fix")
 
 
 def test_the_editors_journal_is_replayed_as_it_grows_and_after_it_is_folded(world, chats):
@@ -58,7 +58,7 @@ def test_the_editors_journal_is_replayed_as_it_grows_and_after_it_is_folded(worl
     requests[1]["confirmation"] = "Continue"
     add_lines(path, {"kind": 0, "v": {"sessionId": "s1", "requests": requests}})
     read = Reading(world)
-    assert (read.said, read.session.cwd) == (expected, "/work/café")
+    assert (read.said, read.session.cwd) == (expected, "/srv/café")
     assert world.json("search", "fail", "--in", "turns", "--all-projects")
 
 
@@ -66,7 +66,7 @@ def test_the_editors_reply_has_its_file_names_and_its_tools_their_files(world, c
     def tool(name, **more):
         return {"kind": "toolInvocationSerialized", "toolId": name, "toolCallId": name, "isComplete": True} | more
 
-    cart = {"path": "/work/cart.py"}
+    cart = {"path": "/srv/cart.py"}
     terminal = {"commandLine": {"original": "pytest"}, "terminalCommandState": {"exitCode": 1}}
     response = (
         tool("copilot_replaceString"),
@@ -79,4 +79,4 @@ def test_the_editors_reply_has_its_file_names_and_its_tools_their_files(world, c
     write_json(chats / "s1.json", {"requests": [request("r1", "mend it", *response)]})
     read = Reading(world)
     assert read.said == [("human", "mend it"), ("agent", "I changed cart.py")]
-    assert read.calls == [("edit", "/work/cart.py", False), ("shell", "pytest", True)]
+    assert read.calls == [("edit", "/srv/cart.py", False), ("shell", "pytest", True)]

@@ -58,14 +58,14 @@ def test_the_older_text_form_is_read(world, shop):
 
 def test_the_editors_chat_is_read_in_order_as_it_grows(world, editor):
     bubbles = {"z": {"type": 1, "text": "run the tests"}, "lost": None, "a": {"type": 2, "text": "I will"}}
-    save_chat(editor, bubbles, workspaceIdentifier={"uri": {"fsPath": "/work/shop"}})
+    save_chat(editor, bubbles, workspaceIdentifier={"uri": {"fsPath": "/srv/shop"}})
     Reading(world)
     tool = {"name": "run_terminal_cmd", "params": '{"command": "pytest"}', "result": '{"exitCode": 1}'}
     bubbles |= {"a": {"type": 2, "text": "I will run them."}, "b": {"toolFormerData": tool | {"status": "completed"}}}
     save_chat(editor, bubbles)
     read = Reading(world)
     assert read.said == [("human", "run the tests"), ("agent", "I will run them.")]
-    assert (read.calls, read.session.cwd) == ([("shell", "pytest", True)], "/work/shop")
+    assert (read.calls, read.session.cwd) == ([("shell", "pytest", True)], "/srv/shop")
 
 
 def test_a_chat_in_both_stores_is_read_once(world, shop, editor):
@@ -79,7 +79,7 @@ def test_a_chat_in_both_stores_is_read_once(world, shop, editor):
 def test_a_chat_with_no_folder_gets_that_of_the_workspace_that_lists_it(world, editor, application_data):
     save_chat(editor, {"a": {"type": 1, "text": "hello"}})
     storage = application_data / "Cursor/User/workspaceStorage/9f"
-    write_json(storage / "workspace.json", {"folder": "file:///work/my%20shop"})
+    write_json(storage / "workspace.json", {"folder": "file:///srv/my%20shop"})
     with database(storage / "state.vscdb", KEYS_AND_VALUES.format("ItemTable")) as db:
         insert(db, "ItemTable", key="composer.composerData", value={"allComposers": [{"composerId": "chat"}]})
-    assert Reading(world).session.cwd == "/work/my shop"
+    assert Reading(world).session.cwd == "/srv/my shop"

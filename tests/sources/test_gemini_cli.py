@@ -13,7 +13,7 @@ def message(name, kind, words, **more):
 
 @pytest.fixture
 def chats(world):
-    write_json(world.home / ".gemini/projects.json", {"projects": {"/work/shop": "shop"}})
+    write_json(world.home / ".gemini/projects.json", {"projects": {"/srv/shop": "shop"}})
     return world.home / ".gemini/tmp/shop/chats"
 
 
@@ -33,7 +33,7 @@ def test_the_last_copy_of_a_message_wins_and_an_exit_code_outranks_success(world
     )
     read = Reading(world)
     assert read.said == [("human", "test @a.py"), ("agent", "Running them.")]
-    assert (read.calls, read.session.cwd) == ([("shell", "pytest", True)], "/work/shop")
+    assert (read.calls, read.session.cwd) == ([("shell", "pytest", True)], "/srv/shop")
 
 
 def test_compression_neither_loses_nor_doubles_turns(world, chats):

@@ -17,7 +17,7 @@ PYTEST = [{"id": "c1", "function": {"name": "terminal", "arguments": '{"command"
 @pytest.fixture
 def db(world):
     with database(world.home / ".hermes/state.db", SCHEMA) as opened:
-        insert(opened, "sessions", id="s1", source="cli", cwd="/work/shop", title="Cart")
+        insert(opened, "sessions", id="s1", source="cli", cwd="/srv/shop", title="Cart")
         yield opened
 
 
@@ -33,7 +33,7 @@ def test_rows_that_are_only_in_the_write_ahead_log_are_followed(world, db):
     say(db, "\0json:" + json.dumps([text("mend them")]))
     read = Reading(world)
     assert (read.typed, read.calls) == (["run the tests", "mend them"], [("shell", "pytest", True)])
-    assert (read.session.cwd, read.session.title, read.turns[1].output) == ("/work/shop", "Cart", "2 failed")
+    assert (read.session.cwd, read.session.title, read.turns[1].output) == ("/srv/shop", "Cart", "2 failed")
 
 
 def test_injected_rows_are_not_the_humans(world, db):
@@ -81,7 +81,7 @@ def test_a_session_in_all_three_stores_is_read_once(world, db):
     write_json(world.home / ".hermes/sessions/session_s1.json", {"session_id": "s1", "messages": messages})
     write_json(world.home / ".hermes/sessions/sessions.json", {"messages": [{"role": "user", "content": "index"}]})
     read = Reading(world)
-    assert (read.session.human_turns, read.session.tool_calls, read.session.cwd) == (1, 1, "/work/shop")
+    assert (read.session.human_turns, read.session.tool_calls, read.session.cwd) == (1, 1, "/srv/shop")
 
 
 def test_a_database_that_was_begun_anew_is_read_from_its_start(world, db):

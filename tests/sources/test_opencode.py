@@ -16,7 +16,7 @@ CLOCK = itertools.count(NOON * 1000, 100_000)
 @pytest.fixture
 def db(world):
     with database(world.home / ".local/share/opencode/opencode.db", SCHEMA) as opened:
-        insert(opened, "session", id="ses_1", directory="/work/shop")
+        insert(opened, "session", id="ses_1", directory="/srv/shop")
         yield opened
 
 
@@ -42,7 +42,7 @@ def test_rows_that_are_updated_in_place_end_up_whole_and_once(world, db):
     save(db, 4, "assistant", text("Tests ran."))
     read = Reading(world)
     assert read.said == [("human", "run the tests"), ("agent", "Running."), ("summary", "Tests ran.")]
-    assert (read.calls, read.session.cwd) == ([("shell", "pytest", True)], "/work/shop")
+    assert (read.calls, read.session.cwd) == ([("shell", "pytest", True)], "/srv/shop")
 
 
 def test_a_fork_doubles_nothing_and_a_sub_agent_joins_its_parent(world, db):
@@ -59,7 +59,7 @@ def test_a_fork_doubles_nothing_and_a_sub_agent_joins_its_parent(world, db):
 
 def test_the_tree_left_behind_by_a_migration_doubles_nothing(world, db):
     storage = world.home / ".local/share/opencode/storage"
-    write_json(storage / "session/global/ses_1.json", {"id": "ses_1", "directory": "/work/shop"})
+    write_json(storage / "session/global/ses_1.json", {"id": "ses_1", "directory": "/srv/shop"})
     for number, words in enumerate(["only in the tree", "in both"]):
         message = {"role": "user", "time": {"created": NOON * 1000 + number}}
         write_json(storage / f"message/ses_1/msg_{number}.json", message)

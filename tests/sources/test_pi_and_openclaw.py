@@ -5,7 +5,7 @@ import zstandard
 
 from tests.support.reading import NOON, Reading, add_lines, database, insert, text
 
-HEADER = {"type": "session", "id": "s1", "cwd": "/work/shop"}
+HEADER = {"type": "session", "id": "s1", "cwd": "/srv/shop"}
 
 
 def entry(second, role, content, **more):
@@ -19,7 +19,7 @@ def command(second, line, **result):
 
 @pytest.fixture
 def sessions(world):
-    return world.home / ".pi/agent/sessions/--work-shop--"
+    return world.home / ".pi/agent/sessions/--srv-shop--"
 
 
 def test_pi_tells_typed_words_from_skills_escapes_and_summaries(world, sessions):
@@ -36,7 +36,7 @@ def test_pi_tells_typed_words_from_skills_escapes_and_summaries(world, sessions)
     read = Reading(world)
     assert read.said == [("human", "run the tests"), ("aside", "to staging"), ("summary", "Tests ran.")]
     assert read.calls == [("shell", "pytest", True), ("shell", "pytest -x", False)]
-    assert (read.session.agent, read.session.native_id, read.session.cwd) == ("pi", "s1", "/work/shop")
+    assert (read.session.agent, read.session.native_id, read.session.cwd) == ("pi", "s1", "/srv/shop")
 
 
 def test_an_upgrade_and_a_fork_double_nothing(world, sessions):
@@ -90,4 +90,4 @@ def test_openclaws_database_is_read_packed_or_not(world):
         insert(db, "transcript_events", session_id="s1", seq=1, event_json=HEADER, created_at=NOON * 1000)
     with database(world.home / ".openclaw/agents/old/agent/openclaw-agent.sqlite", "CREATE TABLE other (x)"):
         read = Reading(world)
-    assert (read.session.cwd, read.typed, read.problems) == ("/work/shop", ["hello"], [])
+    assert (read.session.cwd, read.typed, read.problems) == ("/srv/shop", ["hello"], [])
