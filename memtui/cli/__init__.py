@@ -23,6 +23,7 @@ _MODULES = {
     "export": ("export", "exports", "deliveries"),
     "connect": ("connect", "disconnect", "login", "trigger"),
     "serve": ("mcp", "serve"),
+    "keys": ("key",),
     "models": ("models",),
     "doctor": ("doctor",),
     "instructions": ("instructions",),

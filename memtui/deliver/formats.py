@@ -99,6 +99,7 @@ def export_to(
     for target, data in export.contents.items():
         if data != blocks.read(target):
             files.write_atomically(target, data)
+            store.copies.note(target, "export")
     if kept_for:
         store.deliveries.keep_export(KeptExport(str(path.absolute()), str(kept_for), form, order.budget))
     return export.pack

@@ -7,16 +7,15 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from typing import Any
 
-import keyring
-import keyring.errors
 import msgspec
 
+from memtui import vault
 from memtui.deliver import tools
 from memtui.errors import MemtuiError
 
 ADDRESS = "127.0.0.1"
 
-_IN_KEYRING = ("memtui", "serve")
+_IN_KEYRING = "serve"
 _LARGEST_BODY = 2**16
 
 
@@ -26,12 +25,9 @@ def new_token() -> str:
 
 def kept_token(*, renew: bool = False) -> str | None:
     """The token in the keyring, made if need be. None if there is no keyring that keeps it."""
-    try:
-        if renew or not keyring.get_password(*_IN_KEYRING):
-            keyring.set_password(*_IN_KEYRING, new_token())
-        return keyring.get_password(*_IN_KEYRING)
-    except keyring.errors.KeyringError:
-        return None
+    if renew or not vault.get(_IN_KEYRING):
+        vault.put(_IN_KEYRING, new_token())
+    return vault.get(_IN_KEYRING)
 
 
 class ToolServer(socketserver.ThreadingTCPServer):

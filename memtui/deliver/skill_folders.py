@@ -65,6 +65,7 @@ def export_skill(store: Store, skill: Skill, parent: Path) -> Path:
     for path, data in contents.items():
         if data != blocks.read(path):
             files.write_atomically(path, data)
+            store.copies.note(path, "skill")
     return folder
 
 

@@ -4,10 +4,26 @@ import os
 import sys
 import zlib
 
+DEFAULT_PROFILE = "default"
+
 _LONGEST_SOCKET_PATH = 100  # macOS stops at 104 bytes
 
 
 def home() -> str:
+    """Of the profile in use."""
+    return root() if profile() == DEFAULT_PROFILE else os.path.join(profiles(), profile())
+
+
+def profile() -> str:
+    return os.environ.get("MEMTUI_PROFILE") or DEFAULT_PROFILE
+
+
+def profiles() -> str:
+    return os.path.join(root(), "profiles")
+
+
+def root() -> str:
+    """The default profile's home, which also holds the other profiles and what all share."""
     return _folder("MEMTUI_HOME", "XDG_DATA_HOME", "~/.local/share", "~/Library/Application Support", "memtui")
 
 

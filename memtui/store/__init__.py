@@ -14,6 +14,7 @@ from memtui.store import migrations
 from memtui.store.bookmarks import Bookmarks
 from memtui.store.changes import Changes
 from memtui.store.code import Code
+from memtui.store.copies import Copies
 from memtui.store.deliveries import Deliveries
 from memtui.store.edits import Edits
 from memtui.store.habits import Habits
@@ -53,6 +54,7 @@ class Store:
         self.edits = Edits(db)
         self.vectors = TurnVectors(db)
         self.deliveries = Deliveries(db)
+        self.copies = Copies(db)
         self.code = Code(db)
         self.wiki = Wiki(db)
         self.instructions = Instructions(db)

@@ -33,13 +33,13 @@ class Dialog(ModalScreen[Result | None]):
 class Ask(Dialog[str]):
     """Asks for one line."""
 
-    def __init__(self, title: str, value: str = "") -> None:
+    def __init__(self, title: str, value: str = "", *, hidden: bool = False) -> None:
         super().__init__()
-        self._title, self._value = title, value
+        self._title, self._value, self._hidden = title, value, hidden
 
     def compose(self) -> ComposeResult:
         with self.frame(self._title, ("enter", "done")):
-            yield Input(self._value)
+            yield Input(self._value, password=self._hidden)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.dismiss(event.value.strip())
+        self.dismiss(event.value if self._hidden else event.value.strip())
