@@ -1,10 +1,14 @@
-"""The user's settings: an optional TOML file, in which every key has a default."""
+"""The user's settings: an optional TOML file, in which every key has a default.
+
+`memtui config` lists, checks and completes whatever is declared here, with the description in its `Meta`.
+"""
 
 import tomllib
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import msgspec
+from msgspec import Meta
 
 from memtui import files
 from memtui.errors import MemtuiError
@@ -12,28 +16,34 @@ from memtui.hook import locations
 
 
 class _Section(msgspec.Struct, forbid_unknown_fields=True):
-    pass
+    read_by_sidecar: ClassVar[bool] = True  # once, when it starts
 
 
 class WatchSettings(_Section):
-    folders: tuple[str, ...] = ()  # read beside the agents' own
-    exclude_agents: tuple[str, ...] = ()
-    exclude_projects: tuple[str, ...] = ()
+    folders: Annotated[tuple[str, ...], Meta(description="More folders of logs, read beside the agents' own")] = ()
+    exclude_agents: Annotated[tuple[str, ...], Meta(description="Agents whose logs are not read")] = ()
+    exclude_projects: Annotated[tuple[str, ...], Meta(description="Folders or patterns kept out of memtui")] = ()
 
 
 class ModelSettings(_Section):
-    writer: str = ""  # a GGUF file, in place of the default writer
-    threads: Annotated[int, msgspec.Meta(ge=0, le=256)] = 0  # 0: half of the cores
-
-
-class PackSettings(_Section):
-    budget: Annotated[int, msgspec.Meta(ge=50)] = 2000
+    writer: Annotated[str, Meta(description="A GGUF file to use in place of the default writer")] = ""
+    threads: Annotated[int, Meta(ge=0, le=256, description="For the models; 0 is half of the cores, 8 at most")] = 0
 
 
 class RecallSettings(_Section):
-    floor: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.42  # a memory less relevant to a prompt stays unsaid
-    triggers: bool = True
-    foresight: bool = True
+    floor: Annotated[float, Meta(ge=0, le=1, description="A memory less relevant to a prompt stays unsaid")] = 0.42
+    triggers: Annotated[bool, Meta(description="Remind an agent just before a call that a memory is about")] = True
+    foresight: Annotated[bool, Meta(description="Give an agent what it is likely to need next")] = True
+
+
+class PackSettings(_Section):
+    read_by_sidecar = False
+    budget: Annotated[int, Meta(ge=50, description="The size of a context pack, in tokens")] = 2000
+
+
+class UiSettings(_Section):
+    read_by_sidecar = False
+    theme: Annotated[str, Meta(min_length=1, description="The app's colours, such as dark or light")] = "dark"
 
 
 class Settings(_Section):
@@ -41,16 +51,22 @@ class Settings(_Section):
     models: ModelSettings = msgspec.field(default_factory=ModelSettings)
     recall: RecallSettings = msgspec.field(default_factory=RecallSettings)
     pack: PackSettings = msgspec.field(default_factory=PackSettings)
+    ui: UiSettings = msgspec.field(default_factory=UiSettings)
 
 
 def load_settings() -> Settings:
-    path = Path(locations.settings())
     try:
-        return msgspec.convert(tomllib.loads(files.decode(path.read_bytes())), Settings)
-    except FileNotFoundError:
-        return Settings()
-    except OSError as error:
-        raise MemtuiError(f"Cannot read {path}: {error.strerror}. Mend that or remove the file.") from error
+        return msgspec.convert(tomllib.loads(files.decode(settings_as_saved())), Settings)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
         cause = str(error).replace("`$.", "`")
-        raise MemtuiError(f"{path} is not valid: {cause}. Correct that line or remove it.") from error
+        raise MemtuiError(f"{locations.settings()} is not valid: {cause}. Run `memtui config edit`.") from error
+
+
+def settings_as_saved() -> bytes:
+    path = Path(locations.settings())
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        return b""
+    except OSError as error:
+        raise MemtuiError(f"Cannot read {path}: {error.strerror}. Mend that or remove the file.") from error

@@ -26,6 +26,7 @@ _MODULES = {
     "keys": ("key",),
     "models": ("models",),
     "doctor": ("doctor",),
+    "settings": ("config", "completion"),
     "instructions": ("instructions",),
     "code": ("code",),
     "wiki": ("wiki",),

@@ -7,13 +7,14 @@ from memtui.hook.terms import STOP_WORDS
 Span = tuple[int, int]
 
 _SENTENCE_END = re.compile(
-    r"(?<!\s)\s*\n\s*|(?<=[。！？])|(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)(?<!^\d\.)(?<!^\d\d\.)[ \t]+",
+    r"(?<!\s)\s*\n\s*|(?<=[。！？])"
+    r"|(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)(?<!^\d\.)(?<!^\d\d\.)[ \t]+",
     re.MULTILINE,
 )
 _CLAUSE_END = re.compile(
     r"`[^`\n]*`|\([^()\n]*\)|\"[^\"\n]*\""  # skipped whole
-    r"|(?P<gap>(?<=[,;:]) +|(?<! ) ++(?=[-–—]+ )|(?<! ) ++(?=(?:so|but|and (?:then|also|i|we|please|remember|never|always"
-    r"|don'?t))\b))",
+    r"|(?P<gap>(?<=[,;:]) +|(?<! ) ++(?=[-–—]+ )"
+    r"|(?<! ) ++(?=(?:so|but|and (?:then|also|i|we|please|remember|never|always|don'?t))\b))",
     re.IGNORECASE,
 )
 _FENCED = re.compile(r"^ *(```|~~~).*?(?:^ *\1|\Z)", re.MULTILINE | re.DOTALL)
