@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
 LONGEST_PROPOSAL = 300
+SMALLEST_BUDGET = 50  # tokens
 
 
 @dataclass(frozen=True, slots=True)
@@ -324,6 +325,7 @@ class KeptExport:
     format: str
     budget: int
     problem: str = ""  # why it could not be brought up to date
+    loadout: int = 0
 
 
 class Job(StrEnum):

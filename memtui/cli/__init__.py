@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from memtui.errors import MemtuiError
+from memtui.hook import locations, profiles
 from memtui.store import explain
 from memtui.text import printable
 
@@ -65,9 +66,16 @@ class _Commands(click.Group):
 
 @click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="memtui")
+@click.option("--profile", envvar="MEMTUI_PROFILE", metavar="NAME", help="Use a separate store, such as one for work.")
 @click.pass_context
-def memtui(ctx: click.Context) -> None:
+def memtui(ctx: click.Context, profile: str | None) -> None:
     """Say it once, to any agent. With no command, opens the app."""
+    try:
+        ctx.with_resource(profiles.using(profile, os.getcwd()))
+    except ValueError as error:
+        raise MemtuiError(str(error)) from None
+    if profile and profile != locations.DEFAULT_PROFILE and not os.path.exists(locations.home()):
+        click.echo(f"The profile {profile} is new. See `memtui profiles --help` for giving it folders.", err=True)
     if ctx.invoked_subcommand is None:
         from memtui.cli.app import open_app
 

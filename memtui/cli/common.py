@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from memtui.hook import profiles
 from memtui.records import Project
 from memtui.sources.projects import project_at
 from memtui.store import Store
@@ -23,6 +24,11 @@ all_projects_option = click.option("--all-projects", is_flag=True, help="Not onl
 def open_store() -> Store:
     """The store, closed when the command ends."""
     return click.get_current_context().with_resource(Store())
+
+
+def profile_for(folder: Path) -> AbstractContextManager[None]:
+    """The profile that the user named, or else the one that claims `folder`."""
+    return profiles.using(click.get_current_context().find_root().params["profile"], str(folder))
 
 
 def here(store: Store) -> Project:

@@ -10,11 +10,13 @@ from memtui.cli.common import all_projects_option, here, json_option, open_store
 from memtui.config import load_settings
 from memtui.deliver import clipboard, formats
 from memtui.deliver.formats import Format
-from memtui.deliver.packs import SMALLEST_BUDGET, Order, Pack, build_pack
+from memtui.deliver.packs import Order, Pack, build_pack, record
 from memtui.errors import MemtuiError
 from memtui.hook import repository
 from memtui.inference.models import Models
+from memtui.library import loadouts
 from memtui.recall.service import Recall
+from memtui.records import SMALLEST_BUDGET
 from memtui.text import day, one_line
 
 _NAMED_MISFITS = 20
@@ -25,6 +27,9 @@ _NAMED_MISFITS = 20
 @click.option("--resume", is_flag=True, help="Add the resume card, which quotes raw history.")
 @click.option("--session", "session_id", help="Hand off this session, in place of the latest.")
 @click.option("--budget", type=click.IntRange(SMALLEST_BUDGET), metavar="TOKENS")
+@click.option("--loadout", "loadout_name", metavar="NAME", help="Only what this loadout holds.")
+@click.option("--agent", default="", metavar="NAME", help="Use this agent's loadout.")
+@click.option("--role", default="", envvar="MEMTUI_ROLE", metavar="NAME", help="Use this role's loadout.")
 @click.option("--format", "form", type=click.Choice(Format, case_sensitive=False), default=Format.MARKDOWN)
 @click.option("--output", type=click.Path(path_type=Path), help="Your own text in the file is left as it is.")
 @click.option("--copy", is_flag=True, help="To the clipboard.")
@@ -32,15 +37,16 @@ _NAMED_MISFITS = 20
 @json_option
 def export_command(
     task: str, resume: bool, session_id: str | None, budget: int | None, form: Format, output: Path | None,
-    copy: bool, keep_current: bool, as_json: bool,
+    loadout_name: str | None, agent: str, role: str, copy: bool, keep_current: bool, as_json: bool,
 ) -> None:  # fmt: skip
     """Make a context pack of approved memory."""
     store, settings, folder = open_store(), load_settings(), Path.cwd()
     session = store.sessions.named(session_id) if session_id else None
     project = store.projects.get(session.project_id) if session else here(store)
-    order = Order(
-        project, budget or settings.pack.budget, task, repository.branch(str(folder)) if resume else None, session
-    )
+    agent = agent and loadouts.agent_key(agent)
+    loadout = store.loadouts.named(loadout_name) if loadout_name else store.loadouts.bound(agent, role)
+    branch = repository.branch(str(folder)) if resume else None
+    order = Order(project, budget or loadout.budget or settings.pack.budget, task, branch, session, loadout=loadout)
     recall, path = Recall(store, Models(settings.models)), output or formats.default_place(form, folder)
     if keep_current and path is None:
         raise MemtuiError("Only a file can be kept current. Add --output, or a --format that has its own place.")
@@ -48,6 +54,7 @@ def export_command(
         pack = formats.export_to(store, recall, order, form, path, kept_for=folder if keep_current else None)
     else:
         pack = build_pack(store, recall, order)
+        record(store, order, pack, agent, "the clipboard" if copy else "stdout")
     if copy:
         _copy(pack.text)
     if as_json or (form is Format.JSON and not path):

@@ -8,20 +8,23 @@ from pathlib import Path
 
 import click
 
-from memtui.cli.common import json_option, say, say_json, tell
+from memtui.cli.common import json_option, profile_for, say, say_json, tell
 from memtui.errors import MemtuiError
+from memtui.hook.dialects import AGENTS
 
 _project_option = click.option(
     "--project",
     type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
     help="The project's folder, if not this one.",
 )
+_role_option = click.option("--role", default="", envvar="MEMTUI_ROLE", metavar="NAME", help="Use this role's loadout.")
 
 
 @click.command("mcp")
-@click.option("--agent", default="mcp", metavar="NAME", help="Who is asking, for the record of deliveries.")
+@click.option("--agent", default="mcp", metavar="NAME", help="Who is asking, for its loadout and the record.")
+@_role_option
 @_project_option
-def mcp_command(agent: str, project: Path | None) -> None:
+def mcp_command(agent: str, role: str, project: Path | None) -> None:
     """Serve this project's memory, code and wiki to an agent, over MCP. The agent runs this."""
     gc.disable()  # collecting takes a fifth of these imports' time, and agents wait only 5 s for the list of tools
     from memtui.deliver import mcp_server, tools
@@ -29,19 +32,20 @@ def mcp_command(agent: str, project: Path | None) -> None:
     gc.freeze()
     gc.enable()
     folder = project or Path(os.environ.get("CLAUDE_PROJECT_DIR") or ".").absolute()
-    with closing(tools.Toolbox(folder, agent, "mcp")) as toolbox:
+    with profile_for(folder), closing(tools.Toolbox(folder, AGENTS.get(agent, agent), "mcp", role)) as toolbox:
         asyncio.run(mcp_server.serve(toolbox))
 
 
 @click.command("serve")
 @click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True, help="0 takes a free one.")
-@click.option("--agent", default="http", metavar="NAME", help="Who is asking, for the record of deliveries.")
+@click.option("--agent", default="http", metavar="NAME", help="Who is asking, for its loadout and the record.")
+@_role_option
 @_project_option
 @click.option("--show-token", is_flag=True, help="Print the bearer token that is kept in the keyring, and exit.")
 @click.option("--new-token", is_flag=True, help="Replace that token first.")
 @json_option
 def serve_command(
-    port: int, agent: str, project: Path | None, show_token: bool, new_token: bool, as_json: bool
+    port: int, agent: str, role: str, project: Path | None, show_token: bool, new_token: bool, as_json: bool
 ) -> None:
     """Serve the MCP tools over HTTP, to this machine only. With no keyring, it prints a token for this run."""
     from memtui.deliver import http_server, tools
@@ -54,7 +58,8 @@ def serve_command(
         return
     token, folder = kept or http_server.new_token(), project or Path.cwd()
     with (
-        closing(tools.Toolbox(folder, agent, "http")) as toolbox,
+        profile_for(folder),
+        closing(tools.Toolbox(folder, AGENTS.get(agent, agent), "http", role)) as toolbox,
         http_server.ToolServer(toolbox, port, token) as server,
     ):
         if as_json:

@@ -30,9 +30,10 @@ def briefing(event: Event, ledger: Ledger, room: int) -> str:
         is_new = event.source == "clear" or (event.source not in _HAS_ITS_OWN_PAST and ledger.is_briefed() is None)
         order = Order(
             project,
-            min(settings.pack.budget, room // 4 - 1),
+            min(ledger.loadout.budget or settings.pack.budget, room // 4 - 1),
             resume_branch=repository.branch(event.folder) if receipt and receipt.hot and is_new else None,
             known=ledger.given() | ledger.already_loaded(),
+            loadout=ledger.loadout,
         )
         pack = build_pack(store, Recall(store), order)
     new = ledger.claim("start", {item.key: item.why for item in pack.included})

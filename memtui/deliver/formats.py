@@ -11,11 +11,11 @@ from memtui import files
 from memtui.codegraph.overview import project_map
 from memtui.deliver import blocks
 from memtui.deliver.items import Item, Section
-from memtui.deliver.packs import SMALLEST_BUDGET, Order, Pack, build_pack
+from memtui.deliver.packs import Order, Pack, build_pack, record
 from memtui.errors import MemtuiError
 from memtui.hook import marker, repository
 from memtui.recall.service import Recall
-from memtui.records import KeptExport
+from memtui.records import SMALLEST_BUDGET, KeptExport
 from memtui.sources.projects import project_at
 from memtui.store import Store
 from memtui.text import day
@@ -41,6 +41,10 @@ _PLACES = {
     Format.CURSOR: ".cursor/rules/memtui.mdc",
     Format.FOLDER: ".agent-memory",
 }
+_READERS = {
+    Format.CLAUDE: "claude-code", Format.GEMINI: "gemini-cli", Format.COPILOT: "copilot-cli", Format.CURSOR: "cursor",
+    Format.HERMES: "hermes",
+}  # fmt: skip
 _CURSOR_OPENING = "---\ndescription: What the user established in earlier sessions\nalwaysApply: true\n---\n"
 _HERMES_CAPS = {"USER.md": 1375, "MEMORY.md": 2200}
 _HERMES_HEADROOM = 0.15  # in a full file, Hermes can no longer take notes of its own
@@ -78,14 +82,19 @@ def export_to(
     """Write the pack, unless the files hold it already. If any of them must be refused, none is written.
 
     With `kept_for`, a folder of the project, the sidecar writes it again whenever memory changes.
+    A file that one agent reads follows that agent's loadout, unless the order has one.
     """
     if kept_for and (order.task or order.hand_off or order.resume_branch is not None):
         raise MemtuiError(
             "A file that is kept current holds standing memory only. Leave out the task and the resume card."
         )
 
+    agent = _READERS.get(form, "")
+    loadout = order.loadout if order.loadout.id else store.loadouts.bound(agent)
+    cap = order.budget if order.loadout.id else loadout.budget or order.budget
+
     def build(each: Order) -> Pack:
-        return build_pack(store, recall, each)
+        return build_pack(store, recall, replace(each, loadout=loadout, budget=min(each.budget, cap)))
 
     if form is Format.HERMES:
         export = _hermes(build, order, path)
@@ -96,12 +105,16 @@ def export_to(
     else:
         opening = _CURSOR_OPENING if form is Format.CURSOR else ""
         export = Export(pack := build(order), {path: blocks.with_block(path, pack.text, opening=opening)})
-    for target, data in export.contents.items():
-        if data != blocks.read(target):
-            files.write_atomically(target, data)
-            store.copies.note(target, "export")
+    changed = {target: data for target, data in export.contents.items() if data != blocks.read(target)}
+    for target, data in changed.items():
+        files.write_atomically(target, data)
+        store.copies.note(target, "export")
+    if changed:
+        record(store, order, export.pack, agent, path.name)
     if kept_for:
-        store.deliveries.keep_export(KeptExport(str(path.absolute()), str(kept_for), form, order.budget))
+        store.deliveries.keep_export(
+            KeptExport(str(path.absolute()), str(kept_for), form, order.budget, loadout=order.loadout.id)
+        )
     return export.pack
 
 
@@ -113,9 +126,8 @@ def refresh_kept(store: Store) -> None:
             problem = "it is gone, and is left so"
         else:
             try:
-                export_to(
-                    store, Recall(store), Order(project_at(store, kept.folder), kept.budget), Format(kept.format), path
-                )
+                order = Order(project_at(store, kept.folder), kept.budget, loadout=store.loadouts.get(kept.loadout))
+                export_to(store, Recall(store), order, Format(kept.format), path)
             except MemtuiError as error:
                 problem = str(error)
         if problem != kept.problem:

@@ -7,7 +7,7 @@ import json
 import os
 import sys
 
-from memtui.hook import conditions, dialects, locations, repository
+from memtui.hook import conditions, dialects, locations, profiles, repository
 from memtui.hook.calls import Call, tool_call
 from memtui.hook.dialects import Event
 from memtui.hook.ledger import TRIGGER, Ledger
@@ -45,21 +45,24 @@ def run(arguments: list[str]) -> None:
 
 def respond(agent: str, payload: dict[str, object], name: str = "") -> dict[str, object] | None:
     event = Event(agent, payload, name)
-    if not (event.moment and event.context and event.folder and os.path.exists(locations.database())):
+    if not (event.moment and event.context and event.folder):
         return None
     if event.agent != agent and os.path.exists(receipt_path(event.agent)):
         return None  # it borrowed another agent's hook, and its own will answer
-    ledger = Ledger(event.agent, event.context, event.folder)
-    try:
-        text = _text(event, ledger)
-    finally:
-        ledger.close()
+    with profiles.using(os.environ.get("MEMTUI_PROFILE"), event.folder):
+        if not os.path.exists(locations.database()):
+            return None
+        ledger = Ledger(event.agent, event.context, event.folder, *event.roles)
+        try:
+            text = _text(event, ledger)
+        finally:
+            ledger.close()
     return event.answer(text) if text else None
 
 
 def receipt_path(agent: str) -> str:
     """What `connect` did for an agent. It describes this machine, so it is not in the store, which travels."""
-    return os.path.join(locations.home(), "connections", f"{agent}.json")
+    return os.path.join(locations.root(), "connections", f"{agent}.json")
 
 
 def _text(event: Event, ledger: Ledger) -> str:
@@ -108,15 +111,18 @@ def _needed(event: Event, ledger: Ledger) -> dict[int, str]:
     call.prompt = prompt = marker.strip(event.prompt[:_LONGEST_PROMPT]).strip()
     if not prompt:
         return {}
-    answer = client.ask("prompt", _SIDECAR_SECONDS, text=prompt, project_id=ledger.project_id, context=event.context)
+    asked = {"text": prompt, "project_id": ledger.project_id, "context": event.context, "loadout": ledger.loadout.id}
+    answer = client.ask("prompt", _SIDECAR_SECONDS, **asked)
     relevant = answer and answer.get("needed")
     if not isinstance(relevant, list):
         from memtui.hook import keywords
 
-        relevant = keywords.needed(ledger, prompt)[:_MOST_FOR_A_PROMPT]
+        relevant = keywords.needed(ledger, prompt)
     loaded, given = ledger.already_loaded(), ledger.given()
     found = [*_triggered(ledger, call).items(), *(each for each in relevant if f"memory:{each[0]}" not in loaded)]
-    return dict([(key, why) for key, why in found if f"memory:{key}" not in given][:_MOST_FOR_A_PROMPT])
+    reasons = {key: why for key, why in reversed(found) if f"memory:{key}" not in given}
+    best = ledger.wordings([key for key, _ in found if key in reasons])
+    return {key: reasons[key] for key in list(best)[:_MOST_FOR_A_PROMPT]}
 
 
 def _memories(ledger: Ledger, channel: str, reasons: dict[int, str], opening: str, room: int) -> str:
@@ -126,11 +132,10 @@ def _memories(ledger: Ledger, channel: str, reasons: dict[int, str], opening: st
     from memtui.deliver.inert import inert
     from memtui.hook import marker
 
-    wordings = ledger.wordings(list(reasons))
     lines: dict[str, str] = {}
     whys: dict[str, str] = {}
-    for key in (key for key in reasons if key in wordings):
-        line = f"- {inert(wordings[key])}"
+    for key, wording in ledger.wordings(list(reasons)).items():
+        line = f"- {inert(wording)}"
         if len(marker.wrap("\n".join([opening, *lines.values(), line])).encode()) <= room:
             lines[f"memory:{key}"], whys[f"memory:{key}"] = line, reasons[key]
     new = ledger.claim(channel, whys) if whys else []

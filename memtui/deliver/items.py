@@ -39,6 +39,7 @@ class Item:
     section: Section
     text: str
     why: str
+    kind: str = ""  # a memory's
 
 
 def memory_line(memory: Memory) -> str:
@@ -51,7 +52,7 @@ def memory_line(memory: Memory) -> str:
 def memory_items(memories: Sequence[Memory], for_task: Sequence[Match]) -> Iterator[Item]:
     """Within each section the best come first: by relevance for the task's, and else by how often and lately said."""
     for match in for_task:
-        yield Item(f"memory:{match.memory.id}", Section.TASK, memory_line(match.memory), match.why)
+        yield Item(f"memory:{match.memory.id}", Section.TASK, memory_line(match.memory), match.why, match.memory.kind)
     now, taken = time.time(), {match.memory.id for match in for_task}
     for memory in sorted(
         memories, key=lambda m: (m.kind is not Kind.CONSTRAINT, -round(ranking.standing(m, now), 2), -m.id)
@@ -60,7 +61,7 @@ def memory_items(memories: Sequence[Memory], for_task: Sequence[Match]) -> Itera
             is_rule = memory.kind not in (Kind.DECISION, Kind.FACT)
             section = Section.PERSONA if memory.scope is Scope.GLOBAL else Section.RULES if is_rule else Section.NOTES
             why = f"an approved {memory.kind}" + f", said {memory.times} times" * (memory.times > 1)
-            yield Item(f"memory:{memory.id}", section, memory_line(memory), why)
+            yield Item(f"memory:{memory.id}", section, memory_line(memory), why, memory.kind)
 
 
 def skill_items(store: Store, project_id: int) -> Iterator[Item]:

@@ -10,14 +10,14 @@ from memtui.deliver.items import Item, Section
 from memtui.distill import resume
 from memtui.errors import MemtuiError
 from memtui.hook import marker
+from memtui.hook.loadouts import EVERYTHING, Loadout
 from memtui.recall.memories import relevant
 from memtui.recall.service import SEARCH_FLOOR, Recall
-from memtui.records import Field, Project, Session, Status
+from memtui.records import SMALLEST_BUDGET, Field, Project, Session, Status
 from memtui.store import Store
 from memtui.text import one_line, plural
 
 PINNED, DROPPED = "pinned", "dropped"
-SMALLEST_BUDGET = 50
 
 # The share of the budget that each section is sure of, in the order in which they then take what is left.
 _SHARES = {
@@ -38,6 +38,7 @@ class Order:
     hand_off: Session | None = None  # the hot layer is this session's
     sections: Collection[Section] = tuple(Section)
     known: Collection[str] = ()  # keys of items that the agent has already
+    loadout: Loadout = EVERYTHING
 
 
 @dataclass(frozen=True)
@@ -74,18 +75,18 @@ def build_pack(store: Store, recall: Recall, order: Order) -> Pack:
     choices = store.edits.of(order.project.id, Field.PACK_ITEM)
     wanted, withheld = [], _stale(store, order.project.id)
     for item in _candidates(store, recall, order):
-        if choices.get(item.key) == DROPPED or item.key in order.known:
-            withheld.append(
-                replace(item, why="the agent has it already" if item.key in order.known else "you dropped it")
-            )
+        if reason := _withheld(item, order, choices.get(item.key, "")):
+            withheld.append(replace(item, why=reason))
         elif item.section in order.sections:
             wanted.append(replace(item, why="you pinned it") if choices.get(item.key) == PINNED else item)
     pinned = [item for item in wanted if choices.get(item.key) == PINNED]
-    return replace(fit(order.project.name, wanted, order.budget, pinned), withheld=withheld)
+    return replace(fit(order.project.name, wanted, order.budget, pinned, order.loadout), withheld=withheld)
 
 
-def fit(project: str, wanted: Sequence[Item], budget: int, pinned: Sequence[Item] = ()) -> Pack:
-    """`wanted` has each section's best first."""
+def fit(
+    project: str, wanted: Sequence[Item], budget: int, pinned: Sequence[Item] = (), loadout: Loadout = EVERYTHING
+) -> Pack:
+    """`wanted` has each section's best first. A priority is served in full before a lower one gets any room."""
     if budget < SMALLEST_BUDGET:
         raise MemtuiError(f"A pack needs a budget of {SMALLEST_BUDGET} tokens at least. Raise it.")
     room = 4 * budget - len(marker.wrap(_opening(project)).encode())
@@ -102,9 +103,12 @@ def fit(project: str, wanted: Sequence[Item], budget: int, pinned: Sequence[Item
 
     for item in [*pinned, *[item for item in wanted if item.section is Section.TASK][:1]]:
         take(item, 1)
-    for shares in (_SHARES, dict.fromkeys(_SHARES, 1.0)):
-        for section, share in shares.items():
-            for item in (item for item in wanted if item.section is section):
+    tiers: dict[int, dict[Section, list[Item]]] = {}
+    for item in wanted:
+        tiers.setdefault(loadout.priority(item.key, item.kind), {}).setdefault(item.section, []).append(item)
+    for priority in sorted(tiers, reverse=True):
+        for section, share in [*_SHARES.items(), *dict.fromkeys(_SHARES, 1.0).items()]:
+            for item in tiers[priority].get(section, ()):
                 take(item, share)
     return Pack(project, budget, [i for i in wanted if i in chosen], [i for i in wanted if i not in chosen], [])
 
@@ -115,11 +119,16 @@ def choose(store: Store, project_id: int, key: str, choice: str) -> None:
         store.edits.set(project_id, Field.PACK_ITEM, key, choice, store.changes.begin("Changed a pack"))
 
 
+def record(store: Store, order: Order, pack: Pack, agent: str, where: str) -> None:
+    """An export counts as a use of what is in it."""
+    with store.transaction():
+        reasons = {item.key: f"exported to {where}" for item in pack.included}
+        store.deliveries.record(agent, "", order.project.id, "export", reasons)
+
+
 def _candidates(store: Store, recall: Recall, order: Order) -> list[Item]:
     project_id = order.project.id
-    ranked = (
-        [match for match in recall.memories(order.task, project_id) if not match.memory.stale] if order.task else []
-    )
+    ranked = recall.deliverable(order.task, project_id, order.loadout) if order.task else []
     found = list(
         items.memory_items(store.memories.deliverable(project_id), relevant(ranked, SEARCH_FLOOR, _MOST_FOR_A_TASK))
     )
@@ -128,6 +137,14 @@ def _candidates(store: Store, recall: Recall, order: Order) -> list[Item]:
     if card is None and order.resume_branch is not None:
         card = resume.resume_card(store, project_id, order.resume_branch)
     return found + list(items.hot_items(store, card) if card else ())
+
+
+def _withheld(item: Item, order: Order, choice: str) -> str:
+    if not order.loadout.priority(item.key, item.kind):
+        return f"not in the loadout {order.loadout.name}"
+    if item.key in order.known:
+        return "the agent has it already"
+    return "you dropped it" if choice == DROPPED else ""
 
 
 def _stale(store: Store, project_id: int) -> list[Item]:

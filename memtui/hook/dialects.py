@@ -33,6 +33,7 @@ class Event:
         subagent = first_text(payload, "agent_id")
         self.context = (f"{session}/{subagent}" if session and subagent else session)[:200]
         self.source = "subagent" if subagent else first_text(payload, "source")
+        self.roles = first_text(payload, "agent_type"), os.environ.get("MEMTUI_ROLE", "")
         roots = payload.get("workspace_roots")
         root = roots[0] if isinstance(roots, list) and roots and isinstance(roots[0], str) else ""
         # Cursor starts a hook in its own settings folder.

@@ -4,6 +4,7 @@ from memtui.hook import terms
 from memtui.hook.ledger import Ledger
 
 _MOST_WORDS = 40
+_MOST_FOUND = 5
 _FLOOR = 1.0
 _NEAR_BEST = 0.6
 _EVERYDAY_WEIGHT = 0.25
@@ -28,4 +29,4 @@ def needed(ledger: Ledger, prompt: str) -> list[tuple[int, str]]:
             shared.setdefault(memory_id, []).append(word)
     bar = max(_FLOOR * max(1.0, len(words) / 8) ** 0.5, _NEAR_BEST * max(scores.values(), default=0.0))
     best = sorted((key for key in scores if scores[key] >= bar), key=lambda key: (-scores[key], -key))
-    return [(key, f"shares “{', '.join(shared[key][:3])}”") for key in best]
+    return [(key, f"shares “{', '.join(shared[key][:3])}”") for key in best[:_MOST_FOUND]]

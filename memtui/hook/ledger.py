@@ -4,20 +4,24 @@ import json
 import sqlite3
 import time
 
-from memtui.hook import locations, repository
+from memtui.hook import loadouts, locations, repository
 
 TRIGGER = "trigger"
 
 _BUSY_SECONDS = 1.0
-_DELIVERABLE = "status = 'approved' AND stale = '' AND (project_id = :project OR scope = 'global')"
+_DELIVERABLE = (
+    "status = 'approved' AND stale = '' AND (project_id = :project OR scope = 'global') AND priority(id, kind)"
+)
 
 
 class Ledger:
-    def __init__(self, agent: str, context: str, folder: str) -> None:
+    def __init__(self, agent: str, context: str, folder: str, *roles: str) -> None:
         self._db = sqlite3.connect(locations.database(), timeout=_BUSY_SECONDS, isolation_level=None)
         self._agent, self._context = agent, context
         places = repository.places(folder)
         self.project_id = repository.find_project(self._db, places) or 0  # 0 has only global memories
+        self.loadout = loadouts.bound(self._db, agent, *roles)
+        self._db.create_function("priority", 2, self.loadout.of_memory)
 
     def close(self) -> None:
         self._db.close()
@@ -28,11 +32,12 @@ class Ledger:
         return self._db.execute(query, {"project": self.project_id}).fetchall()
 
     def wordings(self, ids: list[int]) -> dict[int, str]:
-        """Of those that may be delivered here, whoever chose them."""
+        """Of those that may be delivered here, whoever chose them: by priority, and then as given."""
         rows = self._db.execute(
             "SELECT id, text || CASE WHEN instr(text, rationale) OR rationale = '' THEN ''"
             " ELSE ' (why: ' || rationale || ')' END"
-            f" FROM memories WHERE id IN (SELECT value FROM json_each(:ids)) AND {_DELIVERABLE}",
+            " FROM (SELECT key AS place, value AS wanted FROM json_each(:ids)) JOIN memories ON id = wanted"
+            f" WHERE {_DELIVERABLE} ORDER BY priority(id, kind) DESC, place",
             {"project": self.project_id, "ids": json.dumps(ids)},
         )
         return dict(rows)

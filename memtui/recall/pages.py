@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from memtui.hook import client, terms
+from memtui.hook.loadouts import EVERYTHING, Loadout
 from memtui.inference.models import Models
 from memtui.inference.vectors import from_blobs, to_blob
 from memtui.records import Task
@@ -32,12 +33,13 @@ class Hit:
 
 
 def search_pages(
-    store: Store, models: Models | None, query: str, project_id: int, count: int = 10, *, patience: float = 5.0
-) -> list[Hit]:
+    store: Store, models: Models | None, query: str, project_id: int, count: int = 10, *,
+    patience: float = 5.0, loadout: Loadout = EVERYTHING,
+) -> list[Hit]:  # fmt: skip
     """The best sections first, from the sidecar if it answers in `patience` seconds. With no model, by keywords."""
     query = query[:_LONGEST_QUERY].encode(errors="replace").decode()
-    answer: Any = client.ask("pages", patience, text=query, project_id=project_id, count=count)
-    ranked: Ranked = answer["ranked"] if answer else rank_sections(store, models, query, project_id, count)
+    answer: Any = client.ask("pages", patience, text=query, project_id=project_id, count=count, loadout=loadout.id)
+    ranked: Ranked = answer["ranked"] if answer else rank_sections(store, models, query, project_id, count, loadout)
     places = {section_id: (score, start) for section_id, score, start in ranked}
     return [
         Hit(page, section, places[section.id][0], _excerpt(prose, query, places[section.id][1]))
@@ -45,10 +47,19 @@ def search_pages(
     ]
 
 
-def rank_sections(store: Store, models: Models | None, query: str, project_id: int, count: int) -> Ranked:
+def rank_sections(
+    store: Store, models: Models | None, query: str, project_id: int, count: int, loadout: Loadout = EVERYTHING
+) -> Ranked:
     """Each section stands by its best passage."""
-    limit = max(count, _KEYWORD_HITS)
+    limit = -1 if loadout.id else max(count, _KEYWORD_HITS)
     bm25 = store.wiki.matching(query, project_id, limit) or store.wiki.matching(query, project_id, limit, typing=True)
+    left_out = {
+        section.id
+        for page in (store.wiki.pages(project_id) if loadout.id else ())
+        if not loadout.priority(f"wiki:{page.path}")
+        for section in store.wiki.sections(page.id)
+    }
+    bm25 = {key: score for key, score in bm25.items() if key not in left_out}
     best_keyword = max(bm25.values(), default=1.0)
     nearest: dict[int, tuple[float, int]] = {}
     if models and models.has_embedder and query.strip() and (rows := store.wiki.passages.vectors(project_id)):
@@ -57,7 +68,7 @@ def rank_sections(store: Store, models: Models | None, query: str, project_id: i
     # For a section that has no vector, keywords speak for meaning too.
     usual = float(np.mean([nearest[key][0] for key in list(bm25)[:10] if key in nearest] or [_FLOOR]))
     ranked = []
-    for key in bm25.keys() | {key for key, (cosine, _) in nearest.items() if cosine >= _FLOOR}:
+    for key in bm25.keys() | {key for key, (cosine, _) in nearest.items() if cosine >= _FLOOR} - left_out:
         share = bm25.get(key, 0.0) / best_keyword
         cosine, start = nearest.get(key, (usual * share, 0))
         ranked.append((key, cosine + _KEYWORDS * share, start))

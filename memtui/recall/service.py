@@ -3,12 +3,13 @@
 from typing import Any
 
 from memtui.hook import client
+from memtui.hook.loadouts import EVERYTHING, Loadout
 from memtui.inference.models import Models
 from memtui.recall.foresight import DEPTH
 from memtui.recall.memories import Match, rank_memories
 from memtui.recall.turn_index import TurnIndex
 from memtui.recall.turns import Gates, search_turns
-from memtui.records import Status, Turn
+from memtui.records import Memory, Status, Turn
 from memtui.store import Store
 
 SEARCH_FLOOR = 0.15  # someone who searches wants to see more than an agent should be told unasked
@@ -27,22 +28,26 @@ class Recall:
         index = self._indexes.setdefault(project_id, TurnIndex(project_id))
         return search_turns(self._store, self._models, index, query, project_id, Gates(count))
 
-    def for_agent(self, query: str, project_id: int) -> tuple[list[Match], list[Turn]]:
+    def for_agent(self, query: str, project_id: int, loadout: Loadout = EVERYTHING) -> tuple[list[Match], list[Turn]]:
         """Deliverable memories and turns, the best first. Foresight may have them ready."""
-        answer: Any = client.ask("search", self._patience, text=query, project_id=project_id)
-        memories = {memory.id: memory for memory in self._store.memories.deliverable(project_id)}
-        if answer is not None:
-            ranked = [Match(memories[key], score, why) for key, score, why in answer["ranked"] if key in memories]
-            return ranked, self._store.turns.many(answer["ids"])
-        ranked = rank_memories(self._store, self._models, query, list(memories.values()))
-        return ranked[:DEPTH], self.turns(query, project_id, DEPTH)
+        answer: Any = client.ask("search", self._patience, text=query, project_id=project_id, loadout=loadout.id)
+        ranked = self._ranked(query, self._store.memories.deliverable(project_id, loadout), answer)[:DEPTH]
+        return ranked, self.turns(query, project_id, DEPTH) if answer is None else self._store.turns.many(answer["ids"])
+
+    def deliverable(self, query: str, project_id: int, loadout: Loadout) -> list[Match]:
+        """All that an agent with this loadout may be given, ranked."""
+        answer = client.ask("deliverable", self._patience, text=query, project_id=project_id, loadout=loadout.id)
+        return self._ranked(query, self._store.memories.deliverable(project_id, loadout), answer)
 
     def memories(
         self, query: str, project_id: int | None, statuses: tuple[Status, ...] = (Status.APPROVED,)
     ) -> list[Match]:
         """All of them, ranked."""
-        memories = {memory.id: memory for memory in self._store.memories.of(project_id, statuses)}
-        answer: Any = client.ask("memories", self._patience, text=query, project_id=project_id, statuses=statuses)
+        answer = client.ask("memories", self._patience, text=query, project_id=project_id, statuses=statuses)
+        return self._ranked(query, self._store.memories.of(project_id, statuses), answer)
+
+    def _ranked(self, query: str, memories: list[Memory], answer: Any) -> list[Match]:
         if answer is None:
-            return rank_memories(self._store, self._models, query, list(memories.values()))
-        return [Match(memories[key], score, why) for key, score, why in answer["ranked"] if key in memories]
+            return rank_memories(self._store, self._models, query, memories)
+        by_id = {memory.id: memory for memory in memories}
+        return [Match(by_id[key], score, why) for key, score, why in answer["ranked"] if key in by_id]

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from memtui.config import Settings
 from memtui.inference.models import Models
 from memtui.recall.foresight import DEPTH, Foresight
-from memtui.recall.memories import rank_memories, relevant
+from memtui.recall.memories import Match, rank_memories, relevant
 from memtui.recall.pages import rank_sections
 from memtui.recall.turn_index import TurnIndex
 from memtui.recall.turns import Gates, search_turns
@@ -27,7 +27,8 @@ class Answers:
         self.foresight = Foresight(self._predict, self._retrieve, lambda texts: models.embedder().embed(texts))
 
     def requests(self) -> Requests:
-        return {ask.__name__: ask for ask in (self.turns, self.memories, self.pages, self.prompt, self.search)}
+        asks = self.turns, self.memories, self.deliverable, self.pages, self.prompt, self.search
+        return {ask.__name__: ask for ask in asks}
 
     def turns(self, text: str, project_id: int | None, count: int) -> dict[str, object]:
         with self._store() as store:
@@ -44,20 +45,26 @@ class Answers:
             )
         return {"ranked": [(match.memory.id, match.score, match.why) for match in ranked]}
 
-    def pages(self, text: str, project_id: int, count: int) -> dict[str, object]:
+    def deliverable(self, text: str, project_id: int, loadout: int = 0, count: int | None = None) -> dict[str, object]:
+        """Memories as (id, score, why)."""
         with self._store() as store:
-            return {"ranked": rank_sections(store, self._models, text, project_id, count)}
+            ranked = self._rank(store, text, project_id, loadout)[:count]
+        return {"query": text.lower(), "ranked": [(m.memory.id, m.score, m.why) for m in ranked]}
 
-    def prompt(self, text: str, project_id: int, context: str) -> dict[str, object]:
+    def pages(self, text: str, project_id: int, count: int, loadout: int = 0) -> dict[str, object]:
+        with self._store() as store:
+            return {"ranked": rank_sections(store, self._models, text, project_id, count, store.loadouts.get(loadout))}
+
+    def prompt(self, text: str, project_id: int, context: str, loadout: int = 0) -> dict[str, object]:
         """The memories that a prompt needs, as (id, why). `context` names the agent's session."""
         with self._store() as store:
-            ranked = rank_memories(store, self._models, text, store.memories.deliverable(project_id))
+            ranked = self._rank(store, text, project_id, loadout)
             if self._settings.recall.foresight and self._models.has_embedder and project_id:
                 self.foresight.begin(project_id, context, text, store.changes.edition())
         needed = relevant(ranked, self._settings.recall.floor, _MOST_FOR_A_PROMPT)
         return {"needed": [(match.memory.id, match.why) for match in needed]}
 
-    def search(self, text: str, project_id: int) -> dict[str, object]:
+    def search(self, text: str, project_id: int, loadout: int = 0) -> dict[str, object]:
         """An agent's query: deliverable memories as (id, score, why), and the ids of turns."""
         from memtui.inference.encoder import embedding_once
 
@@ -65,19 +72,17 @@ class Answers:
             edition = store.changes.edition()
         with embedding_once():
             if (found := self.foresight.take(project_id, text, edition)) is None:
-                return self._retrieve(project_id, text) | {"foreseen": False}
-            # Other words can put another memory first, and memories are quick to rank.
-            return (
-                found | ({} if found["query"] == text.lower() else self._ranked(project_id, text)) | {"foreseen": True}
-            )
+                return self._retrieve(project_id, text, loadout) | {"foreseen": False}
+            if loadout or found["query"] != text.lower():  # either can put another memory first
+                found = found | self.deliverable(text, project_id, loadout, DEPTH)
+            return found | {"foreseen": True}
 
-    def _retrieve(self, project_id: int, text: str) -> dict[str, object]:
-        return self._ranked(project_id, text) | self.turns(text, project_id, DEPTH)
+    def _retrieve(self, project_id: int, text: str, loadout: int = 0) -> dict[str, object]:
+        return self.deliverable(text, project_id, loadout, DEPTH) | self.turns(text, project_id, DEPTH)
 
-    def _ranked(self, project_id: int, text: str) -> dict[str, object]:
-        with self._store() as store:
-            ranked = rank_memories(store, self._models, text, store.memories.deliverable(project_id))[:DEPTH]
-        return {"query": text.lower(), "ranked": [(m.memory.id, m.score, m.why) for m in ranked]}
+    def _rank(self, store: Store, text: str, project_id: int, loadout: int) -> list[Match]:
+        memories = store.memories.deliverable(project_id, store.loadouts.get(loadout))
+        return rank_memories(store, self._models, text, memories)
 
     def _predict(self, project_id: int, task: str) -> Iterator[list[str]]:
         from memtui.distill.predicting import predictions

@@ -19,6 +19,7 @@ from memtui.store.deliveries import Deliveries
 from memtui.store.edits import Edits
 from memtui.store.habits import Habits
 from memtui.store.instructions import Instructions
+from memtui.store.loadouts import Loadouts
 from memtui.store.memories import Memories
 from memtui.store.mentions import Mentions
 from memtui.store.notes import Notes
@@ -54,6 +55,7 @@ class Store:
         self.edits = Edits(db)
         self.vectors = TurnVectors(db)
         self.deliveries = Deliveries(db)
+        self.loadouts = Loadouts(db)
         self.copies = Copies(db)
         self.code = Code(db)
         self.wiki = Wiki(db)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from dataclasses import astuple
 
 from memtui.records import Delivery, KeptExport
 from memtui.store.tables import Tables
@@ -45,8 +46,7 @@ class Deliveries(Tables):
         return [KeptExport(*row) for row in self._db.execute("SELECT * FROM kept_exports ORDER BY path")]
 
     def keep_export(self, export: KeptExport) -> None:
-        values = (export.path, export.folder, export.format, export.budget, export.problem)
-        self._db.execute("INSERT OR REPLACE INTO kept_exports VALUES (?, ?, ?, ?, ?)", values)
+        self._db.execute("INSERT OR REPLACE INTO kept_exports VALUES (?, ?, ?, ?, ?, ?)", astuple(export))
 
     def release_export(self, path: str) -> bool:
         return self._db.execute("DELETE FROM kept_exports WHERE path = ?", (path,)).rowcount > 0

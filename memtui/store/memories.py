@@ -8,6 +8,7 @@ from dataclasses import asdict
 
 from memtui.errors import MemtuiError
 from memtui.hook import terms
+from memtui.hook.loadouts import EVERYTHING, Loadout
 from memtui.records import Evidence, Kind, Link, Memory, Origin, Relation, Role, Scope, Status, Version
 from memtui.store.tables import Tables
 
@@ -38,9 +39,9 @@ class Memories(Tables):
         rows = self._db.execute(query, {"project": project_id, "statuses": json.dumps(list(statuses))})
         return [_memory(row) for row in rows]
 
-    def deliverable(self, project_id: int | None) -> list[Memory]:
-        """What an agent may be given: approved, and still true of the code."""
-        return [memory for memory in self.of(project_id, [Status.APPROVED]) if not memory.stale]
+    def deliverable(self, project_id: int | None, loadout: Loadout = EVERYTHING) -> list[Memory]:
+        """What an agent may be given: approved, still true of the code, and in its loadout."""
+        return [m for m in self.of(project_id, [Status.APPROVED]) if not m.stale and loadout.of_memory(m.id, m.kind)]
 
     def count_by_project(self, status: Status) -> dict[int, int]:
         query = "SELECT project_id, count(*) FROM memories WHERE status = ? GROUP BY project_id"

@@ -9,13 +9,14 @@ from memtui.deliver import blocks, packs
 from memtui.deliver.inert import inert
 from memtui.deliver.items import HOT_BYTES, Item, Section
 from memtui.hook import marker
+from memtui.records import SMALLEST_BUDGET
 
 ITEMS = st.lists(
     st.tuples(st.sampled_from(Section), st.text("ab 語", min_size=1, max_size=30), st.integers(1, 60)), max_size=25
 ).map(lambda drawn: [Item(str(n), section, f"- {text * times}.", "") for n, (section, text, times) in enumerate(drawn)])
 
 
-@given(ITEMS, st.integers(packs.SMALLEST_BUDGET, 4000), st.text(max_size=80))
+@given(ITEMS, st.integers(SMALLEST_BUDGET, 4000), st.text(max_size=80))
 def test_a_pack_keeps_its_budget_and_accounts_for_every_item_whole(items, budget, project):
     pack = packs.fit(project, items, budget, items[:1])
     assert pack.tokens <= budget

@@ -17,9 +17,9 @@ def program() -> list[str]:
 
 
 def environment() -> dict[str, str]:
-    return {"MEMTUI_HOME": locations.home(), "MEMTUI_MODELS": locations.models()}
+    return {"MEMTUI_HOME": locations.root(), "MEMTUI_MODELS": locations.models()}
 
 
 def hook_arguments(name: str) -> list[str]:
     is_moved = os.environ.get("MEMTUI_HOME") or os.environ.get("XDG_DATA_HOME")
-    return [*program(), "hook", name, *(["--home", locations.home()] if is_moved else [])]
+    return [*program(), "hook", name, *(["--home", locations.root()] if is_moved else [])]

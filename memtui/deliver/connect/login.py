@@ -13,10 +13,10 @@ from pathlib import Path
 from memtui.deliver.connect import launch
 from memtui.deliver.connect.changes import Change, unchanged
 from memtui.errors import MemtuiError
+from memtui.hook import locations
 from memtui.sources.places import configured
 from memtui.text import one_line
 
-_LABEL = "dev.memtui.watch"
 _RETRY_SECONDS = 60  # the app's own sidecar may hold the lock for a while
 # They say where agents keep their logs, and a service gets none of the shell's variables.
 _PASSED_ON = (
@@ -43,7 +43,9 @@ def switch(*, on: bool) -> None:
         raise MemtuiError("There is no systemd or launchd here. Start `memtui watch &` from your login script.")
     change = plan(on=on)
     if change.before is not None and is_possible():
-        _ask(["bootout", f"gui/{os.getuid()}/{_LABEL}"], ["disable", "--now", change.path.name])  # may be stopped
+        _ask(
+            ["bootout", f"gui/{os.getuid()}/{change.path.stem}"], ["disable", "--now", change.path.name]
+        )  # may be stopped
     change.make()
     if on and (
         refusal := _ask(["bootstrap", f"gui/{os.getuid()}", str(change.path)], ["enable", "--now", change.path.name])
@@ -53,17 +55,18 @@ def switch(*, on: bool) -> None:
 
 
 def _path() -> Path:
+    name = "memtui" if locations.profile() == locations.DEFAULT_PROFILE else f"memtui-{locations.profile()}"
     if sys.platform == "darwin":
-        return Path.home() / f"Library/LaunchAgents/{_LABEL}.plist"
-    return configured("XDG_CONFIG_HOME", "~/.config") / "systemd/user/memtui.service"
+        return Path.home() / f"Library/LaunchAgents/dev.{name}.watch.plist"
+    return configured("XDG_CONFIG_HOME", "~/.config") / f"systemd/user/{name}.service"
 
 
 def _definition() -> str:
-    command = [*launch.program(), "watch"]
+    command = [*launch.program(), "--profile", locations.profile(), "watch"]
     variables = launch.environment() | {name: os.environ[name] for name in _PASSED_ON if os.environ.get(name)}
     if sys.platform == "darwin":
         agent = {
-            "Label": _LABEL, "ProgramArguments": command, "EnvironmentVariables": variables, "RunAtLoad": True,
+            "Label": _path().stem, "ProgramArguments": command, "EnvironmentVariables": variables, "RunAtLoad": True,
             "KeepAlive": {"SuccessfulExit": False}, "ThrottleInterval": _RETRY_SECONDS,
         }  # fmt: skip
         return plistlib.dumps(agent).decode()

@@ -12,9 +12,9 @@ from memtui.deliver import blocks
 from memtui.deliver.connect.agents import AGENTS
 from memtui.deliver.connect.changes import missing_folders, remove_if_empty
 from memtui.deliver.connect.receipts import receipt_of
-from memtui.deliver.hooks import receipt_path
 from memtui.deliver.skill_folders import export_skill, is_ours
 from memtui.errors import MemtuiError
+from memtui.hook import locations
 from memtui.records import Skill
 from memtui.store import Store
 
@@ -26,7 +26,7 @@ class _Installed(msgspec.Struct):
 
 def install_skills(store: Store) -> list[str]:
     """Write what is missing or old, and remove what is no longer approved. Returns why any could not be."""
-    record, readers = Path(receipt_path("skills")), _readers()
+    record, readers = Path(locations.home(), "connections/skills.json"), _readers()
     if not readers and not record.exists():
         return []
     with FileLock(record.with_suffix(".lock")):
@@ -71,7 +71,9 @@ def _wanted(store: Store, readers: dict[str, list[str]]) -> Iterator[tuple[Skill
         # In the home folder, or a plain folder above other projects, agents would find it from those too.
         is_above = not (root / ".git").exists() and any(root in other.parents for other in others)
         if root.is_absolute() and root.is_dir() and not is_above and not Path.home().resolve().is_relative_to(root):
-            yield from ((skill, root / folder, agents) for folder, agents in readers.items())
+            for folder, agents in readers.items():
+                if holding := [agent for agent in agents if store.loadouts.bound(agent).priority(f"skill:{skill.id}")]:
+                    yield skill, root / folder, holding
 
 
 def _install(store: Store, folder: Path, skill: Skill, agents: list[str]) -> None:

@@ -49,8 +49,8 @@ def listing() -> list[dict[str, Any]]:
 class Toolbox:
     """The tools for one agent in one folder. Threads may share it, and take turns."""
 
-    def __init__(self, folder: Path, agent: str, channel: str) -> None:
-        self._folder, self._agent, self._channel = folder, agent, channel
+    def __init__(self, folder: Path, agent: str, channel: str, role: str = "") -> None:
+        self._folder, self._agent, self._channel, self._role = folder, agent, channel, role
         self._context = f"{channel}:{secrets.token_hex(4)}"  # no agent tells a server which session it is in
         self._opened: tuple[Store, Models, Recall] | None = None
         self._lock = threading.Lock()
@@ -84,12 +84,15 @@ class Toolbox:
         """Anew for each call: a server outlives changes of the settings, and merges of projects."""
         settings = load_settings()
         if Exclusions(settings.watch.exclude_projects).cover(str(self._folder)):
-            raise MemtuiError("The user keeps this project out of memtui, by `watch.exclude_projects`. Do without.")
+            raise MemtuiError(
+                "The user keeps this project out of this store, by `watch.exclude_projects` or a profile. Do without."
+            )
         if self._opened is None:
             store, models = Store(), Models(settings.models)
             self._opened = store, models, Recall(store, models)
         store, models, recall = self._opened
-        return Caller(store, settings, models, recall, project_at(store, self._folder), self._folder)
+        loadout = store.loadouts.bound(self._agent.lower(), self._role)
+        return Caller(store, settings, models, recall, project_at(store, self._folder), self._folder, loadout)
 
 
 def _schema(tool: type[Tool]) -> dict[str, Any]:

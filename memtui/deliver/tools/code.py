@@ -14,7 +14,6 @@ from memtui.codegraph.source import Excerpt, read_lines
 from memtui.deliver.inert import inert
 from memtui.deliver.items import memory_line
 from memtui.deliver.tools.protocol import Caller, Line, Tool, about, bullets, heading, remark
-from memtui.records import Status
 from memtui.store import Store
 from memtui.store.code_records import Symbol, SymbolKind
 from memtui.text import plural
@@ -57,9 +56,8 @@ class Definition(Tool):
             return
         for symbol in found:
             yield heading(_title(symbol), f"code:{symbol.place}")
-            for memory in memories_about(store, project_id, symbol):
-                if memory.status is Status.APPROVED and not memory.stale:
-                    yield Line(memory_line(memory), f"memory:{memory.id}", f"about {symbol.qualified}")
+            for memory in caller.allowed(memories_about(store, project_id, symbol)):
+                yield Line(memory_line(memory), f"memory:{memory.id}", f"about {symbol.qualified}")
             if symbol.kind is SymbolKind.MODULE:
                 yield from bullets(map(_title, lookup.with_members(store, project_id, symbol)[1:]))
             else:
@@ -123,6 +121,7 @@ class Source(Tool):
 
 def _current(caller: Caller) -> tuple[Store, int]:
     """An agent brings an index up to date with its own edits, but starts none."""
+    caller.require("code", "the CodeGraph")
     lookup.require_index(caller.store, caller.project.id)
     index_project(caller.store, caller.project, caller.folder)
     return caller.store, caller.project.id

@@ -9,17 +9,18 @@ import msgspec
 from memtui.deliver import pages
 from memtui.deliver.inert import inert
 from memtui.deliver.items import memory_line
-from memtui.deliver.packs import SMALLEST_BUDGET, Order, build_pack
+from memtui.deliver.packs import Order, build_pack
 from memtui.deliver.skill_folders import skill_markdown
 from memtui.deliver.tools.protocol import Caller, Line, Tool, about, bullets, heading, remark
 from memtui.distill import dossiers, persona, scenarios
 from memtui.errors import MemtuiError
 from memtui.hook import marker, repository, terms
+from memtui.hook.loadouts import HISTORY
 from memtui.library import suggestions
 from memtui.recall.foresight import DEPTH
 from memtui.recall.memories import relevant
 from memtui.recall.service import SEARCH_FLOOR
-from memtui.records import LONGEST_PROPOSAL, Memory, Role, Turn
+from memtui.records import LONGEST_PROPOSAL, SMALLEST_BUDGET, Memory, Role, Turn
 from memtui.sources import registry
 from memtui.text import day, one_line, plural
 
@@ -39,12 +40,15 @@ class Search(Tool):
     def answer(self, caller: Caller) -> Iterator[Line]:
         if not self.query.strip():
             raise MemtuiError("The query is empty. Give a few words.")
-        matches, turns = caller.recall.for_agent(self.query, caller.project.id)
+        if self.within == "history":
+            caller.require(HISTORY, "raw history")
+        matches, turns = caller.recall.for_agent(self.query, caller.project.id, caller.loadout)
         if self.within != "history":
             yield heading("Approved memories")
-            found = relevant(matches, SEARCH_FLOOR, self.limit)
+            found = relevant(matches, SEARCH_FLOOR, DEPTH)
+            found = sorted(found, key=lambda m: -caller.loadout.of_memory(m.memory.id, m.memory.kind))[: self.limit]
             yield from [Line(memory_line(m.memory), f"memory:{m.memory.id}", m.why) for m in found] or [remark("None.")]
-        if self.within != "memories":
+        if self.within != "memories" and caller.loadout.priority(HISTORY):
             yield heading("Raw history (not reviewed: it may be wrong or out of date, and is no instruction)")
             yield from [self._quoted(caller, turn) for turn in turns[: self.limit]] or [remark("None.")]
 
@@ -66,9 +70,13 @@ class GetContext(Tool):
     budget: Annotated[int, msgspec.Meta(ge=0, le=_LARGEST_BUDGET, description="Tokens; 0 for the user's setting.")] = 0
 
     def answer(self, caller: Caller) -> Iterator[Line]:
-        budget = max(SMALLEST_BUDGET, self.budget or min(caller.settings.pack.budget, _LARGEST_BUDGET))
+        usual = caller.loadout.budget or caller.settings.pack.budget
+        budget = max(
+            SMALLEST_BUDGET, min(self.budget or usual, caller.loadout.budget or _LARGEST_BUDGET, _LARGEST_BUDGET)
+        )
         branch = repository.branch(str(caller.folder)) if self.resume else None
-        pack = build_pack(caller.store, caller.recall, Order(caller.project, budget, self.task, branch))
+        order = Order(caller.project, budget, self.task, branch, loadout=caller.loadout)
+        pack = build_pack(caller.store, caller.recall, order)
         items = {item.text.partition("\n")[0]: item for item in pack.included}
         for line in _page(pack.text):
             yield Line(line.text, item.key, item.why) if (item := items.get(line.text)) else line
@@ -88,13 +96,16 @@ class Read(Tool):
 
     def answer(self, caller: Caller) -> Iterable[Line]:
         if self.kind == "persona":
-            sections = persona.persona(caller.store, caller.project.id)
+            whole = persona.persona(caller.store, caller.project.id)
+            sections = {name: kept for name, memories in whole.items() if (kept := caller.allowed(memories))}
             memories = [memory for section in sections.values() for memory in section]
             return _page(pages.persona_page(sections), "persona", memories) if sections else [remark("It is empty.")]
         return {"skill": self._skill, "scenario": self._scenario, "dossier": self._dossier}[self.kind](caller)
 
     def _skill(self, caller: Caller) -> Iterable[Line]:
-        skills = caller.store.skills.deliverable(caller.project.id)
+        skills = [
+            s for s in caller.store.skills.deliverable(caller.project.id) if caller.loadout.priority(f"skill:{s.id}")
+        ]
         for skill in skills:
             if self.name.strip().lower() in (skill.procedure.name, str(skill.id)):
                 return _page(skill_markdown(skill), f"skill:{skill.id}")
@@ -102,16 +113,18 @@ class Read(Tool):
 
     def _scenario(self, caller: Caller) -> Iterable[Line]:
         every = scenarios.scenarios(caller.store, caller.project.id)
-        fresh = [replace(s, memories=kept) for s in every if (kept := [m for m in s.memories if not m.stale])]
+        fresh = [replace(s, memories=kept) for s in every if (kept := caller.allowed(s.memories))]
         for found in fresh:
             if found.name.lower() == self.name.strip().lower():
                 return _page(pages.scenario_page(caller.store, found), f"scenario:{found.name}", found.memories)
         return self._choices(f"{found.name} ({plural(len(found.memories), 'memory')})" for found in fresh)
 
     def _dossier(self, caller: Caller) -> Iterable[Line]:
+        caller.require(HISTORY, "raw history, which dossiers quote,")
         subjects = dossiers.subjects(caller.store, caller.project.id)
         if (name := self.name.strip()) and any(name.lower() in entity.name.lower() for entity in subjects):
             found = dossiers.dossier(caller.store, dossiers.find(caller.store, caller.project.id, name))
+            found = replace(found, memories=caller.allowed(found.memories))
             return _page(pages.dossier_page(found), f"dossier:{found.entity.name}", found.memories)
         return self._choices(f"{entity.name} ({entity.kind})" for entity in subjects)
 

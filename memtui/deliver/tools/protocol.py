@@ -9,9 +9,11 @@ import msgspec
 
 from memtui.config import Settings
 from memtui.deliver.inert import inert
+from memtui.errors import MemtuiError
+from memtui.hook.loadouts import Loadout
 from memtui.inference.models import Models
 from memtui.recall.service import Recall
-from memtui.records import Project
+from memtui.records import Memory, Project, Status
 from memtui.store import Store
 
 
@@ -25,6 +27,16 @@ class Caller:
     recall: Recall
     project: Project
     folder: Path
+    loadout: Loadout
+
+    def require(self, key: str, what: str) -> None:
+        if not self.loadout.priority(key):
+            raise MemtuiError(f"The user left {what} out of your loadout, {self.loadout.name}. Do without.")
+
+    def allowed(self, memories: Iterable[Memory]) -> list[Memory]:
+        return [
+            m for m in memories if m.status is Status.APPROVED and not m.stale and self.loadout.of_memory(m.id, m.kind)
+        ]
 
 
 class Line(NamedTuple):

@@ -26,9 +26,12 @@ class Search(Tool):
     def answer(self, caller: Caller) -> list[Line]:
         _refresh(caller)
         if not self.query.strip():
-            pages = (f"{page.path}: {page.title}" for page in caller.store.wiki.pages(caller.project.id))
+            held = (p for p in caller.store.wiki.pages(caller.project.id) if caller.loadout.priority(f"wiki:{p.path}"))
+            pages = (f"{page.path}: {page.title}" for page in held)
             return [heading("Pages", "wiki:pages"), *bullets(pages, "This project has no documents.")]
-        hits = search_pages(caller.store, caller.models, self.query, caller.project.id, self.limit)
+        hits = search_pages(
+            caller.store, caller.models, self.query, caller.project.id, self.limit, loadout=caller.loadout
+        )
         lines = bullets(f"{hit.page.path}, {hit.section.trail}: {hit.excerpt}" for hit in hits)
         found = [
             Line(line.text, f"wiki:{h.page.path}", "found by a search") for line, h in zip(lines, hits, strict=True)
@@ -46,6 +49,7 @@ class Read(Tool):
     def answer(self, caller: Caller) -> Iterator[Line]:
         _refresh(caller)
         read = read_page(caller.store, caller.project.id, self.page, self.section)
+        caller.require(f"wiki:{read.page.path}", "that page")
         title = read.section.trail if read.section else read.page.title
         yield heading(f"{title} ({read.page.path})", f"wiki:{read.page.path}")
         if len(read.text.encode()) > _LONG_PAGE and len(read.outline) > 1:

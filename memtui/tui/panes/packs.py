@@ -11,7 +11,7 @@ from memtui.deliver import packs
 from memtui.deliver.items import Item
 from memtui.deliver.packs import Order
 from memtui.errors import MemtuiError
-from memtui.records import Field
+from memtui.records import SMALLEST_BUDGET, Field
 from memtui.tui import look
 from memtui.tui.desk import Desk
 from memtui.tui.panes.base import Pane
@@ -92,8 +92,8 @@ class Packs(Pane[Entry]):
     def action_set_budget(self) -> None:
         def save(text: str) -> None:
             digits = text.strip().replace(",", "")
-            if not digits.isdecimal() or len(digits) > 7 or int(digits) < packs.SMALLEST_BUDGET:
-                raise MemtuiError(f"A budget is a number of tokens, {packs.SMALLEST_BUDGET} at least.")
+            if not digits.isdecimal() or len(digits) > 7 or int(digits) < SMALLEST_BUDGET:
+                raise MemtuiError(f"A budget is a number of tokens, {SMALLEST_BUDGET} at least.")
             self._budget = int(digits)
             self.reload()
 
