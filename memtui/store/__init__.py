@@ -25,8 +25,10 @@ from memtui.store.mentions import Mentions
 from memtui.store.notes import Notes
 from memtui.store.projects import Projects
 from memtui.store.sessions import Sessions
+from memtui.store.sharing import SharedItems
 from memtui.store.skills import Skills
 from memtui.store.tasks import Tasks
+from memtui.store.teams import Teams
 from memtui.store.turns import Turns
 from memtui.store.vectors import TurnVectors
 from memtui.store.wiki import Wiki
@@ -57,6 +59,8 @@ class Store:
         self.deliveries = Deliveries(db)
         self.loadouts = Loadouts(db)
         self.copies = Copies(db)
+        self.sharing = SharedItems(db)
+        self.teams = Teams(db)
         self.code = Code(db)
         self.wiki = Wiki(db)
         self.instructions = Instructions(db)

@@ -8,7 +8,7 @@ from memtui.records import Project
 from memtui.store.tables import Tables
 
 # What follows a project into a merge. Whatever else names a project is rebuilt from these.
-_OWNED = ("places", "sessions", "memories", "skills", "edits")
+_OWNED = ("places", "sessions", "memories", "skills", "edits", "shared_items", "shared_pages", "team_projects")
 
 
 class Projects(Tables):
@@ -19,10 +19,11 @@ class Projects(Tables):
         return Project(*row)
 
     def in_use(self) -> list[Project]:
-        """The projects with a session or a memory, the most recently active first."""
+        """The projects with a session or an asset, the most recently active first."""
         rows = self._db.execute("""
             SELECT id, name, path FROM projects AS p
             WHERE id IN (SELECT project_id FROM sessions) OR id IN (SELECT project_id FROM memories)
+                OR id IN (SELECT project_id FROM skills) OR id IN (SELECT project_id FROM shared_pages)
             ORDER BY (SELECT max(ended_at) FROM sessions WHERE project_id = p.id) DESC, id
         """)
         return [Project(*row) for row in rows]
@@ -30,6 +31,14 @@ class Projects(Tables):
     def find(self, places: dict[str, str]) -> Project | None:
         project_id = repository.find_project(self._db, places)
         return self.get(project_id) if project_id else None
+
+    def all(self) -> list[Project]:
+        return [Project(*row) for row in self._db.execute("SELECT id, name, path FROM projects ORDER BY id")]
+
+    def places(self, project_id: int, kind: str) -> list[str]:
+        """The latest first."""
+        query = "SELECT value FROM places WHERE project_id = ? AND kind = ? ORDER BY id DESC"
+        return [row[0] for row in self._db.execute(query, (project_id, kind))]
 
     def knows(self, project: Project, places: dict[str, str]) -> bool:
         rows = self._db.execute("SELECT kind, value FROM places WHERE project_id = ?", (project.id,))
