@@ -1,6 +1,7 @@
 """The embedder in llama.cpp, plain or with an adapter."""
 
 import threading
+import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -45,21 +46,24 @@ class Encoder:
             raise MemtuiError(f"{path} cannot be loaded. Delete it and run `memtui models pull`.") from error
         self._first, self._last = self._llama.tokenize(b"")
         self._batch = llama_cpp.llama_batch_init(LONGEST, 0, 1)
+        self._width = self._llama.n_embd()
         self._lock = threading.Lock()
+        weakref.finalize(self, _free, self._llama, self._batch, self._lock)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One unit vector for each text."""
         known, key = _known.get({}), (self, tuple(texts))
         if key in known:
             return known[key]
-        vectors = np.zeros((len(texts), self._llama.n_embd()), np.float32)
+        vectors = np.zeros((len(texts), self._width), np.float32)
         for number, states in enumerate(self.states([self.tokens(text) for text in texts])):
             vectors[number] = states.mean(axis=0)
         return known.setdefault(key, normalised(vectors))
 
     def tokens(self, text: str) -> list[int]:
         data = text[:_MOST_CHARACTERS].encode(errors="replace")
-        return self._llama.tokenize(data, add_bos=False)[: LONGEST - 2]
+        with self._lock:
+            return self._llama.tokenize(data, add_bos=False)[: LONGEST - 2]
 
     def states(self, sequences: Sequence[list[int]]) -> Iterator[Vectors]:
         """For each sequence, a vector for the opening mark, for each of its tokens and for the closing mark."""
@@ -85,9 +89,14 @@ class Encoder:
                     count += 1
             batch.n_tokens = count
             if code := llama_cpp.llama_encode(self._llama.ctx, batch):
-                raise MemtuiError(
-                    f"llama.cpp could not run the embedder (code {code}). Free some memory and try again."
-                )
-            shape = (count, self._llama.n_embd())
+                raise MemtuiError(f"The embedder failed with code {code}. Free some memory and try again.")
+            shape = (count, self._width)
             states = np.ctypeslib.as_array(llama_cpp.llama_get_embeddings(self._llama.ctx), shape).copy()
         return np.split(states, np.cumsum([len(tokens) for tokens in sequences[:-1]], dtype=int))
+
+
+def _free(llama: llama_cpp.Llama, batch: llama_cpp.llama_batch, lock: threading.Lock) -> None:
+    """Left to the garbage collector, a model may be freed before its adapter, which crashes the process."""
+    lock.acquire()  # for good: at exit, a daemon thread may still come by
+    llama_cpp.llama_batch_free(batch)
+    llama.close()

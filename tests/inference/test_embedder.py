@@ -9,7 +9,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from memtui.config import ModelSettings
 from memtui.inference import catalog, fetch
+from memtui.inference.models import Models
+from memtui.recall.memories import RELEVANCE
 from tests.support.world import MEMTUI
 
 PUBLISHED = json.loads(Path(__file__).with_name("published_vectors.json").read_text())["vectors"]
@@ -80,3 +83,10 @@ def test_a_copied_model_needs_no_download_and_a_cut_one_is_noticed(world, pulled
     target.write_bytes(target.read_bytes()[:1000])
     assert not fetch.is_whole(target)
     assert "cannot be loaded" in world.error("models", "check")
+
+
+def test_dropping_an_embedder_frees_its_adapter_and_model_at_once_and_in_order(models):
+    encoder = Models(ModelSettings()).embedder(RELEVANCE)
+    llama = encoder._llama
+    del encoder
+    assert llama._model.model is None
