@@ -20,10 +20,11 @@ _CLAUSE_END = re.compile(
 _FENCED = re.compile(r"^ *(```|~~~).*?(?:^ *\1|\Z)", re.MULTILINE | re.DOTALL)
 _PASTED_LINE = re.compile(
     r"""^(?:
-        [ \t]*(?:[$>⎿│┃❯✓✗✖✘●⏺|]|//|/\*|@@|\+\+\+|at\ \S+\ \(|File\ "|Traceback|npm\ (?:ERR|WARN))
+        [ \t]*(?:[$>⎿│┃❯➜✓✗✖✘●⏺|]|//|/\*|@@|\+\+\+|at\ \S+\ \(|File\ "|Traceback|npm\ (?:ERR|WARN))
       | [ \t]*\[?(?:\d{4}-\d\d-\d\d[T\ ]\d|\d\d:\d\d:\d\d|(?:ERROR|WARN(?:ING)?|INFO|DEBUG|FAIL(?:ED)?|PASS)[\]:\ ])
       | [ \t]*(?:[\w.]*(?:Error|Exception|Warning)|error|warning|fatal|hint)(?:\[\w+\]|\ \w+\d)?:
       | [ \t]*[\w./\\:-]{1,200}(?::\d+:|\(\d+,\d+\))
+      | [ \t]*(?:\([\w.-]+\)\ )?[\w.-]+@[\w.-]+[:\ ]\S*\ ?[$\#%][ ]
       | [^\n]*(?:[{}]|\);|\ \\)[ \t]*$
     )[^\n]*""",
     re.MULTILINE | re.VERBOSE,

@@ -5,22 +5,25 @@ from dataclasses import dataclass
 
 from memtui.distill.clauses import clauses, prose
 from memtui.distill.filing import Candidate
-from memtui.distill.wording import stances, tidy
+from memtui.distill.templates import typed_afresh
+from memtui.distill.wording import stances, stem, tidy
 from memtui.inference.models import Models
 from memtui.recall.wordings import vectors_of
-from memtui.records import Kind, Memory, Origin, Turn
+from memtui.records import Kind, Memory, Origin, Status, Turn
 from memtui.store import Store
 
 _TIMES = 3
 _LONGEST = 200
 _SEARCHED = 60
+_KNOWN_MEMORIES = 5
+_QUOTES_OF_EACH = 3
 _ALIKE = 0.72
 
 _VERB = (
     r"(?:read|use|run|keep|check|write|ask|put|add|remove|delete|make|leave|show|tell|give|look|search|test|update"
-    r"|follow"
-    r"|name|call|import|wrap|split|explain|answer|reply|wait|verify|edit|print|paste|commit|format|sort|quote|cite|open"
-    r"|stay|stick|be|do|include|mention|return|log|install|work|list|fix|push|rebase|squash|build|restart|translate)"
+    r"|follow|name|call|import|wrap|split|explain|answer|reply|wait|verify|edit|print|paste|commit|format|sort|quote"
+    r"|cite|open|stay|stick|be|do|include|mention|return|log|install|work|list|fix|push|rebase|squash|build|restart"
+    r"|translate)"
 )
 _ORDER = re.compile(
     rf"(?:you (?:need to|have to|must|should) )?(?:just )?(?:{_VERB}|don'?t|do not|stop|quit|never|always|no|less)\b",
@@ -28,16 +31,14 @@ _ORDER = re.compile(
 )
 # How, rather than what: "read it" is a task, and "read it in full" a lesson.
 _MANNER = re.compile(
-    rf"\b({_VERB})\b(?:(?! and | then ).){{0,120}}?\b(in full|in (?:its|their) entirety|yourself"
-    rf"|first\b(?= *(?:[,.!]|$))"
-    rf"|properly|verbatim"
+    rf"\b({_VERB})\b(?:(?! and | then ).){{0,120}}?\b"
+    r"(in full|in (?:its|their) entirety|yourself|first\b(?= *(?:[,.!]|$))|properly|verbatim"
     r"|one (?:\w+ )?at a time|in place|from scratch|step by step|in english|(?:before|without) \w+ing|before you \w+)",
     re.IGNORECASE,
 )
 _REPROACH = re.compile(
     r"^\W*(?:no+\b|nope|again\b|stop\b|ugh|wrong\b|don'?t|do not|never\b)|\bi (?:said|told you|asked)"
-    r"|\byou (?:forgot|keep|didn'?t|haven'?t)"
-    r"|how many times|, not \w|\binstead\b|!!",
+    r"|\byou (?:forgot|keep|didn'?t|haven'?t)|how many times|, not \w|\binstead\b|!!",
     re.IGNORECASE,
 )
 _PARTICULAR = re.compile(r"\S*[\w][./_@#]\w\S*|@\S+|\d+")
@@ -57,15 +58,32 @@ def recurring(store: Store, models: Models, turn: Turn, project_id: int) -> list
     """The corrections in this turn that the user has now made three times in the project."""
     candidates = []
     for nudge in _nudges(turn):
-        if nudge.manner or nudge.reproach:
-            searched = store.turns.many(store.habits.prompts_like(nudge.quote, project_id, _SEARCHED))
-            others = [other for found in searched if found.id != turn.id for other in _nudges(found)]
-            group = {each.turn.id: each for each in [*_alike(store, models, nudge, others), nudge]}
-            if len(group) >= _TIMES:
-                text = tidy(min(group.values(), key=_particularity).quote)
-                memory = Memory(text, Kind.PREFERENCE, project_id, Origin.REPEATED, turn.at, confidence=0.5)
-                candidates.append(Candidate(memory, {turn_id: each.quote for turn_id, each in group.items()}))
+        if not (nudge.manner or nudge.reproach):
+            continue
+        others = [each for other in _prompts_like(store, nudge, project_id) for each in _nudges(other)]
+        alike = {each.turn.id: each for each in [*_alike(store, models, nudge, others), nudge]}
+        if len(alike) < _TIMES:
+            continue
+        group = [alike[typed.id] for typed in typed_afresh(store, (each.turn for each in alike.values()))]
+        if len(group) >= _TIMES:
+            text = tidy(min(group, key=_particularity).quote)
+            memory = Memory(text, Kind.PREFERENCE, project_id, Origin.REPEATED, turn.at, confidence=0.5)
+            candidates.append(Candidate(memory, {each.turn.id: each.quote for each in group}))
     return candidates
+
+
+def _prompts_like(store: Store, nudge: _Nudge, project_id: int) -> list[Turn]:
+    """With some that memories quote: one wording can fill the search, and would then be proposed beside another."""
+    known = list(store.memories.matching(nudge.quote, project_id, list(Status)))[:_KNOWN_MEMORIES]
+    quoted = [item.turn_id for memory_id in known for item in store.memories.evidence(memory_id)[:_QUOTES_OF_EACH]]
+    ids = dict.fromkeys([*store.habits.prompts_like(nudge.quote, project_id, _SEARCHED), *quoted])
+    return [
+        turn
+        for turn in store.turns.many(list(ids))
+        if turn.id != nudge.turn.id
+        and turn.role.is_human
+        and store.sessions.get(turn.session_id).project_id == project_id
+    ]
 
 
 def _nudges(turn: Turn) -> list[_Nudge]:
@@ -81,9 +99,18 @@ def _nudges(turn: Turn) -> list[_Nudge]:
             continue
         words = frozenset(item for item in stances(_PARTICULAR.sub("", tidy(quote))).items() if item[0] not in _EMPTY)
         if len(quote) <= _LONGEST and (manner or words):
-            how = (manner[1].lower(), manner[2].lower()) if manner else ()
+            how = (manner[1].lower(), _in_one_wording(manner[2].lower())) if manner else ()
             nudges.append(_Nudge(turn, quote.strip(), how, words, bool(_REPROACH.search(sentence))))
     return nudges
+
+
+def _in_one_wording(manner: str) -> str:
+    """So that "before you commit" is "before committing"."""
+    if manner.endswith("entirety"):
+        return "in full"
+    if manner.startswith(("before ", "without ")):
+        return f"{manner.split()[0]} {stem(manner.split()[-1])}"
+    return "one at a time" if manner.endswith("at a time") else manner
 
 
 def _alike(store: Store, models: Models, nudge: _Nudge, others: list[_Nudge]) -> list[_Nudge]:
@@ -111,6 +138,6 @@ def _particularity(nudge: _Nudge) -> tuple[int, bool, int]:
     """The most general wording comes first: no file names, no "it", few words."""
     return (
         len(_PARTICULAR.findall(nudge.quote)),
-        bool(re.search(r"\b(it|that|this|them)\b", nudge.quote)),
+        bool(re.search(r"\b(it|that|this|them|these|those|here)\b", nudge.quote)),
         len(nudge.words),
     )

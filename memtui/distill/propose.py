@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from memtui.distill import corrections, decisions, filing, probation, spotter, writing
+from memtui.distill import corrections, decisions, filing, probation, spotter, templates, writing
 from memtui.distill.filing import Candidate
 from memtui.distill.wording import tidy
 from memtui.inference.models import Models
@@ -36,9 +36,10 @@ def _said(store: Store, models: Models, turn: Turn, project_id: int) -> list[Can
     candidates = []
     for find in spotter.spot(models, turn.text, spotter.LOOSE):
         quote = turn.text[slice(*find.span)]
-        judge, rewriter = (
-            probation.trusted(store, models, duty) for duty in (writing.Duty.JUDGE, writing.Duty.REWRITE)
-        )
+        if templates.was_pasted_before(store, turn, quote, project_id):
+            continue
+        judge = probation.trusted(store, models, writing.Duty.JUDGE)
+        rewriter = probation.trusted(store, models, writing.Duty.REWRITE)
         passage = _passage(store, turn, quote, project_id) if judge or rewriter else writing.Passage(quote, turn.text)
         if writing.judge(judge, passage) if judge else find.confidence >= spotter.SURE:
             text = writing.rewrite(rewriter, passage) if rewriter else tidy(quote)
