@@ -1,14 +1,11 @@
 """A project's approved memories, by topic."""
 
-import math
-import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from memtui.distill.wording import stances, stem
+from memtui.distill.topic_names import name_topic
 from memtui.errors import MemtuiError
 from memtui.inference.models import Models
 from memtui.inference.vectors import Vectors, normalised
@@ -66,10 +63,7 @@ def find_topics(store: Store, models: Models, project_id: int) -> dict[int, str]
     for group in _cluster(vectors, [memory.pinned_topic for memory in memories]):
         name = next((memories[i].pinned_topic for i in group if memories[i].pinned_topic), "")
         if not name and len(group) > 1:
-            words = _telling_words([memories[i].text for i in group], [memory.text for memory in memories])
-            closeness = vectors_of(store, models, words) @ normalised(vectors[group].mean(axis=0))
-            name = ", ".join(words[i] for i in np.argsort(-closeness)[:2])
-            name = name[:1].upper() + name[1:]
+            name = _name(store, models, [memories[i].text for i in group], normalised(vectors[group].mean(axis=0)))
         topics |= {memories[i].id: name for i in group}
     return topics
 
@@ -96,9 +90,5 @@ def _cluster(vectors: Vectors, pins: Sequence[str]) -> list[list[int]]:
     return [group for group in groups if group]
 
 
-def _telling_words(inside: Sequence[str], everywhere: Sequence[str]) -> list[str]:
-    """The few words that are common in these texts and rare in the rest."""
-    within, overall = (Counter(word for text in texts for word in stances(text)) for texts in (inside, everywhere))
-    spellings = {stem(word): word for text in inside for word in re.findall(r"[^\W\d_]{3,}", text.lower())}
-    weights = {w: within[w] ** 2 * math.log(1 + len(everywhere) / overall[w]) for w in within if w in spellings}
-    return [spellings[word] for word in sorted(weights, key=lambda word: (-weights[word], word))[:4]]
+def _name(store: Store, models: Models, texts: Sequence[str], centre: Vectors) -> str:
+    return name_topic(texts, lambda names: vectors_of(store, models, names) @ centre)

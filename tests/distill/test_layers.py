@@ -1,6 +1,10 @@
 """Scenarios, dossiers, the persona and the resume card."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from memtui.distill.topic_names import name_topic
 
 TESTING = [
     "Run the unit tests before every commit.",
@@ -20,7 +24,26 @@ def ids(world, shop, models):
 def test_memories_are_grouped_by_topic_and_named_from_their_words(world, shop, ids):
     testing, database = world.json("scenarios", cwd=shop)
     assert (set(testing["memories"]), set(database["memories"])) == (set(ids[:3]), set(ids[3:]))
-    assert "test" in testing["name"].lower()
+    assert (testing["name"], database["name"]) == ("Testing", "Database")
+
+
+@pytest.mark.parametrize(
+    ("texts", "name"),
+    [
+        (["Stripe webhooks must be idempotent.", "Verify every Stripe webhook."], "Stripe webhooks"),
+        (["Never edit the graphql schema.", "Each GraphQL resolver is thin."], "GraphQL"),
+        (["Use pnpm.", "Never edit the lockfile."], "Packages"),
+        (["Never rebase.", "Squash it all.", "Deploy on Mondays.", "Staging is shared."], "Git and deployment"),
+        (["Do not!", "🙂"], ""),
+    ],
+)
+def test_a_topic_is_named_by_what_most_of_its_memories_share(texts, name):
+    assert name_topic(texts, lambda names: [0.0] * len(names)) == name
+
+
+@given(st.lists(st.text(), max_size=4))
+def test_any_texts_get_a_name_of_one_line_or_none(texts):
+    assert "\n" not in name_topic(texts, lambda names: [0.0] * len(names))
 
 
 def test_a_renamed_scenario_keeps_its_name_and_note_and_draws_in_new_memories(world, shop, ids):
