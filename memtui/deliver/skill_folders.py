@@ -1,7 +1,11 @@
 """A Skill as a `SKILL.md` folder that runs nothing when it is loaded."""
 
 import json
+import os
 import re
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from memtui import files
@@ -10,15 +14,15 @@ from memtui.deliver.inert import inert
 from memtui.errors import MemtuiError
 from memtui.hook import marker
 from memtui.records import Skill, Status
-from memtui.sources.redaction import redact
+from memtui.sources.instructions.skill_files import text_of
 from memtui.store import Store
 from memtui.text import one_line, printable
 
 _OURS = b"\n  memtui-id: "
-_LARGEST_RESOURCE = 100_000
 
 
-def skill_markdown(skill: Skill) -> str:
+def skill_markdown(skill: Skill, own_files: Collection[str] = ()) -> str:
+    """`own_files` are those of its resources that came with it, and are written beside it."""
     procedure = skill.procedure
     # The validator ends the front matter at any "---", even inside a value.
     description = re.sub("-{3,}", "--", one_line(inert(f"{procedure.when} {procedure.when_not}"), 1000))
@@ -36,14 +40,10 @@ def skill_markdown(skill: Skill) -> str:
         ],
         "Validation": [f"- {inert(procedure.validation)}"] if procedure.validation else [],
         "Pitfalls": [f"- {inert(pitfall)}" for pitfall in procedure.pitfalls],
-        "Resources": [
-            f"- {inert(name)}, in the project. Any copy under `references/` is for reading."
-            for name in procedure.resources
-        ],
+        "Resources": [f"- {inert(_resource(name, name in own_files))}" for name in procedure.resources],
     }
-    body = "\n\n".join(
-        [f"# {procedure.name}", *("\n".join([f"## {name}", *lines]) for name, lines in sections.items() if lines)]
-    )
+    parts = ["\n".join([f"## {name}", *lines]) for name, lines in sections.items() if lines]
+    body = "\n\n".join([f"# {procedure.name}", *parts])
     # In Claude Code "!" before a backtick runs a command, and "$1" and "$ARGUMENTS" are replaced.
     body = re.sub(r"\$(?=\d|ARGUMENTS)", r"\\$", re.sub(r"!(?=`)", "! ", body))
     return "\n".join([*front, marker.wrap(body)])
@@ -55,22 +55,57 @@ def export_skill(store: Store, skill: Skill, parent: Path) -> Path:
         raise MemtuiError(f"The Skill {skill.procedure.name} is {skill.status}. Approve it first.")
     folder = parent / skill.procedure.name
     if (folder / "SKILL.md").exists() and not is_ours(folder):
+        if _says_the_same(folder / "SKILL.md", skill):  # as the one that it was adopted from does
+            return folder
         raise MemtuiError(f"{folder} holds a Skill that memtui did not write. Rename one of the two.")
-    contents = {folder / "SKILL.md": skill_markdown(skill).encode()}
-    root = Path(store.projects.get(skill.project_id).path).resolve()
-    for name in skill.procedure.resources:
-        source = (root / name).resolve()
-        if source.is_relative_to(root) and source.is_file() and source.stat().st_size <= _LARGEST_RESOURCE:
-            contents[folder / "references" / source.name] = redact(files.decode(source.read_bytes())).encode()
-    for path, data in contents.items():
-        if data != blocks.read(path):
-            files.write_atomically(path, data)
+    own = store.skill_files.of(skill)
+    copies = _project_files(store, skill, own) | own
+    contents = {_reference(folder, name): text for name, text in copies.items()}
+    contents[folder / "SKILL.md"] = skill_markdown(skill, own)
+    for name in set(store.skill_files.names(skill.id)) - copies.keys():
+        with suppress(OSError):
+            _reference(folder, name).unlink()
+    for path, text in contents.items():
+        if text.encode() != blocks.read(path):
+            files.write_atomically(path, text.encode())
             store.copies.note(path, "skill")
     return folder
 
 
 def is_ours(folder: Path) -> bool:
     return _OURS in blocks.read(folder / "SKILL.md")[:5000]
+
+
+def _says_the_same(skill_file: Path, skill: Skill) -> bool:
+    from memtui.sources.instructions.skills import read_skill  # which brings a Markdown parser
+
+    _, theirs = read_skill(skill_file, files.decode(blocks.read(skill_file)))
+    return theirs == replace(skill.procedure, resources=())
+
+
+def _resource(name: str, is_own: bool) -> str:
+    if is_own:
+        return f"What the steps call {name} is at references/{name}, beside this file."
+    if name.startswith(("/", "~")):
+        return f"{name}, outside the project."
+    return f"{name}, in the project. Any copy under `references/` is for reading."
+
+
+def _project_files(store: Store, skill: Skill, own: Collection[str]) -> dict[str, str]:
+    """By its name, the text of each resource that lies in the project; by its path if the name is taken."""
+    root, texts = Path(store.projects.get(skill.project_id).path).resolve(), {}
+    for name in skill.procedure.resources:
+        source = Path(os.path.realpath(root / name))
+        if name not in own and source.is_relative_to(root) and (text := text_of(source)) is not None:
+            texts[str(source.relative_to(root)) if source.name in texts else source.name] = text
+    return texts
+
+
+def _reference(folder: Path, name: str) -> Path:
+    path = folder / "references" / name
+    if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)):
+        raise MemtuiError(f"{path} leads out of the Skill's folder, so it is not written. Remove that link.")
+    return path
 
 
 def _step(text: str) -> str:

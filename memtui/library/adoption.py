@@ -4,14 +4,16 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from memtui.distill import triggers
-from memtui.distill.instruction_marks import Entry, entries, note_already_loaded, wording
+from memtui.distill.instruction_marks import Entry, entries, note_already_loaded, place, wording
 from memtui.distill.kinds import guess_kind
 from memtui.errors import MemtuiError
 from memtui.library import skills
 from memtui.library.review import fit_to_keep
 from memtui.records import Job, Memory, Origin, Procedure, Scope, Skill, Status
+from memtui.sources.instructions.skill_files import files_beside
 from memtui.store import Store
 from memtui.store.instructions import FileEvidence
 
@@ -19,15 +21,15 @@ from memtui.store.instructions import FileEvidence
 def at(store: Store, project_id: int, places: Sequence[str]) -> list[Entry]:
     """The statements that each FILE or FILE:LINE names. A path starts at this folder or at the project's top."""
     known, root, chosen = entries(store, project_id), store.projects.get(project_id).path, []
-    for place in places:
-        name, line = found.groups() if (found := re.fullmatch(r"(.+):(\d{1,9})", place)) else (place, "")
+    for given in places:
+        name, line = found.groups() if (found := re.fullmatch(r"(.+):(\d{1,9})", given)) else (given, "")
         path = os.path.expanduser(name)
         path = os.path.realpath(path if os.path.exists(path) else os.path.join(root, path))
         named = [entry for entry in known if entry.file.path == path]
         if line:
             named = [entry for entry in named if entry.statement.line <= int(line) <= entry.statement.last_line]
         if not named:
-            raise MemtuiError(f"There is no statement at {place}. See `memtui instructions` for the files and lines.")
+            raise MemtuiError(f"There is no statement at {given}. See `memtui instructions` for the files and lines.")
         chosen += named
     return chosen
 
@@ -72,6 +74,7 @@ def _adopt_skill(
 ) -> list[Skill]:
     if not procedure.when or not procedure.steps:
         raise MemtuiError("A Skill needs a description and at least one step. Add what is missing.")
+    procedure, texts = _with_its_files(procedure, Path(evidence.path), store.projects.get(project_id).path)
     skills.from_text(skills.as_text(replace(procedure, steps=tuple(map(repr, procedure.steps)))))  # its limits
     skill = next((each for each in store.skills.of(project_id) if each.procedure.name == procedure.name), None)
     if skill and not store.instructions.evidence(skill_id=skill.id):
@@ -79,10 +82,19 @@ def _adopt_skill(
     if skill is None:  # an undo leaves it archived, rather than as a draft to review
         skill = replace(store.skills.get(store.skills.add(project_id, procedure)), status=Status.ARCHIVED)
         store.skills.update(skill, store.changes.begin("Read a Skill", undoable=False))
-    elif skill.procedure != procedure:
+    elif (skill.procedure, store.skill_files.of(skill)) != (procedure, texts):
         skill = replace(skill, version=store.skills.add_version(skill.id, procedure, by_user=True))
     elif skill.status is Status.APPROVED:
         return []
     store.skills.update(replace(skill, status=Status.APPROVED), change)
+    store.skill_files.add(skill, texts)
     store.instructions.add_evidence(evidence, skill_id=skill.id)
     return [store.skills.get(skill.id)]
+
+
+def _with_its_files(procedure: Procedure, skill_file: Path, root: str) -> tuple[Procedure, dict[str, str]]:
+    """A file that cannot be kept is a resource all the same, named by where it lies."""
+    beside = files_beside(skill_file)
+    texts = {name: text for name, text in beside.items() if text is not None}
+    resources = (name if name in texts else place(str(skill_file.parent / name), root) for name in beside)
+    return replace(procedure, resources=tuple(resources)), texts

@@ -26,6 +26,7 @@ from memtui.store.notes import Notes
 from memtui.store.projects import Projects
 from memtui.store.sessions import Sessions
 from memtui.store.sharing import SharedItems
+from memtui.store.skill_files import SkillFiles
 from memtui.store.skills import Skills
 from memtui.store.tasks import Tasks
 from memtui.store.teams import Teams
@@ -54,6 +55,7 @@ class Store:
         self.habits = Habits(db)
         self.mentions = Mentions(db)
         self.skills = Skills(db)
+        self.skill_files = SkillFiles(db)
         self.edits = Edits(db)
         self.vectors = TurnVectors(db)
         self.deliveries = Deliveries(db)
