@@ -1,5 +1,6 @@
 """What one file says, in the same terms for every language. Positions are byte offsets."""
 
+import posixpath
 from enum import IntEnum, auto
 
 from msgspec import Struct, field
@@ -126,6 +127,18 @@ class Facts(Struct, array_like=True, gc=False):
     provides: list[str] = field(default_factory=list)  # keys by which other files find this one
     aliases: dict[str, list[str]] = field(default_factory=dict)  # of a manifest: import names, and their paths
     broken: bool = False
+
+
+def module_definition(path: str, source: bytes) -> Definition:
+    lines = source.count(b"\n") + (not source.endswith(b"\n"))
+    return Definition(posixpath.basename(path), path, SymbolKind.MODULE, 1, 1, lines, 0, scope=0)
+
+
+def module_stem(path: str) -> str:
+    """What an import calls the file: its own name, or that of the folder which it stands for."""
+    folder, name = posixpath.split(path)
+    stem = name.partition(".")[0]
+    return posixpath.basename(folder).partition(".")[0] if stem in ("__init__", "index", "mod") else stem
 
 
 def package_key(package: str, name: str) -> str:

@@ -77,7 +77,7 @@ def changed_lines(root: Path, base: str) -> dict[str, list[range]]:
     for part in f"\n{_diff(root, base)}".split("\ndiff --git ")[1:]:
         title, *lines = part.split("\n")
         hunks = [(int(found[1]), int(found[2] or 1)) for found in map(_HUNK.match, lines) if found]
-        changed[title[: len(title) // 2]] = [range(start, start + count) for start, count in hunks]
+        changed[_unquoted(title[: len(title) // 2])] = [range(start, start + count) for start, count in hunks]
     return changed
 
 
@@ -95,6 +95,11 @@ def lines_naming(root: Path, words: Sequence[str]) -> dict[str, list[int]]:
         if len(parts := hit.split("\0")) == 3:
             found.setdefault(parts[0], []).append(int(parts[1]))
     return found
+
+
+def _unquoted(path: str) -> str:
+    """git quotes a name that has a quotation mark or a backslash, whatever `core.quotePath` says."""
+    return re.sub(r"\\(.)", r"\1", path[1:-1]) if path.startswith('"') else path
 
 
 def _diff(root: Path, base: str) -> str:

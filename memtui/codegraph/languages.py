@@ -15,6 +15,7 @@ class Language(StrEnum):
 
 
 ECMASCRIPT = frozenset({Language.JAVASCRIPT, Language.TYPESCRIPT, Language.TSX})
+PACKAGED = frozenset({Language.GO, Language.JAVA, Language.C})  # a file sees its package's names with no import
 MANIFEST = "manifest"  # not code, but it names targets or says where modules are
 
 _SUFFIXES = {

@@ -44,7 +44,7 @@ def definitions(store: Store, project_id: int, name: str) -> list[Symbol]:
             found = [s for s in symbols_named(store, project_id, place[2]) if any(s.path == f.path for f in files)]
     else:
         modules = (
-            s for file in files_named(store, project_id, name) for s in symbols.in_file(project_id, file.path)[:1]
+            symbols.in_file(project_id, file.path)[0] for file in files_named(store, project_id, name) if file.lines
         )
         found = symbols_named(store, project_id, name) or list(modules)
     if found:

@@ -4,6 +4,7 @@ import os
 import posixpath
 from collections import Counter
 from dataclasses import dataclass
+from pathlib import Path
 
 from memtui.codegraph.impact import is_test
 from memtui.codegraph.languages import Language
@@ -39,12 +40,11 @@ def project_map(store: Store, project_id: int) -> ProjectMap:
     """Empty if the project has not been indexed."""
     files = [file for file in store.code.files(project_id) if file.lines and file.language in tuple(Language)]
     used = store.code.symbols.most_used(project_id, 5 * _SYMBOLS)
+    top_level = [(symbol, users) for symbol, users in used if symbol.name == symbol.qualified and not is_test(symbol)]
     return ProjectMap(
         dict(Counter(file.language for file in files).most_common()),
         _main_folders([file.path for file in files]),
-        [(symbol, users) for symbol, users in used if symbol.name == symbol.qualified and not is_test(symbol)][
-            :_SYMBOLS
-        ],
+        top_level[:_SYMBOLS],
         store.code.commits(project_id, _COMMITS),
     )
 
@@ -55,7 +55,7 @@ def sessions_that_edited(store: Store, project_id: int, symbol: Symbol) -> list[
     edits: dict[int, list[tuple[int, float]]] = {}
     for session_id, cwd, turn_id, at, paths in store.code.edited_paths(project_id, posixpath.basename(symbol.path)):
         wanted = {f"{root}/{symbol.path}" for root in roots}
-        if not any(os.path.realpath(cwd).startswith(root) for root in roots):  # a work tree that is gone
+        if not any(Path(os.path.realpath(cwd)).is_relative_to(root) for root in roots):  # a work tree that is gone
             wanted.add(f"{cwd}/{symbol.path}")
         if any(os.path.realpath(os.path.join(cwd, path)) in wanted for path in paths if "\0" not in path):
             edits.setdefault(session_id, []).append((turn_id, at))
@@ -65,13 +65,14 @@ def sessions_that_edited(store: Store, project_id: int, symbol: Symbol) -> list[
 
 
 def _main_folders(paths: list[str]) -> dict[str, int]:
-    within = Counter(
-        "/".join(parts[:count]) for path in paths for parts in [path.split("/")] for count in range(len(parts))
-    )
+    def downwards(path: str) -> list[str]:
+        parts = path.split("/")
+        return ["/".join(parts[:count]) for count in range(1, len(parts))]
+
+    within = Counter(folder for path in paths for folder in downwards(path))
 
     def main(path: str) -> str:
-        parts = path.split("/")[:-1]
-        folders = ("/".join(parts[:count]) for count in range(1, len(parts) + 1))
-        return next((folder for folder in folders if within[folder] <= _CROWDED * len(paths)), "/".join(parts))
+        roomy = (folder for folder in downwards(path) if within[folder] <= _CROWDED * len(paths))
+        return next(roomy, posixpath.dirname(path))
 
     return {f"{folder or '.'}/": count for folder, count in Counter(map(main, paths)).most_common(_FOLDERS)}

@@ -8,8 +8,7 @@ import zlib
 from collections.abc import Iterator
 from typing import Any
 
-from memtui.codegraph.facts import ALIASES_KEY, Definition, Facts
-from memtui.codegraph.parse.extract import module_definition
+from memtui.codegraph.facts import ALIASES_KEY, Definition, Facts, module_definition
 from memtui.store.code_records import SymbolKind
 
 _MAKE_RULE = re.compile(r"^(\w[\w./ -]*)::?(?![=:])(.*(?:\n\t.*)*)", re.MULTILINE)
@@ -22,7 +21,7 @@ def read_manifest(path: str, source: str) -> Facts:
     """Raises ValueError if it is not valid."""
     folder, name = posixpath.split(path)
     name = name.lower()
-    found = Facts([module_definition(path, source.count("\n") + (not source.endswith("\n")))])
+    found = Facts([module_definition(path, source.encode())])
     if name.endswith(".json"):
         # Twice: a comment may stand between a comma and its bracket.
         data = json.loads(_JSON_EXTRAS.sub(r"\1", _JSON_EXTRAS.sub(r"\1", source)))

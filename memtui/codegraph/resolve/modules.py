@@ -4,7 +4,7 @@ import posixpath
 import sys
 from collections.abc import Iterable, Iterator
 
-from memtui.codegraph.facts import ALIASES_KEY, ScopeKind, module_key
+from memtui.codegraph.facts import ALIASES_KEY, ScopeKind, module_key, module_stem
 from memtui.codegraph.languages import Language
 from memtui.codegraph.resolve.sources import Sources
 from memtui.codegraph.resolve.values import Namespace, Package, Values
@@ -46,10 +46,7 @@ class Modules:
 
     def _first(self, paths: Iterable[str]) -> Values:
         for path in paths:
-            folder, name = posixpath.split(path)
-            stem = name.partition(".")[0]
-            stem = posixpath.basename(folder).partition(".")[0] if stem in ("__init__", "index", "mod") else stem
-            if path in self._sources.providers(module_key(stem)):
+            if path in self._sources.providers(module_key(module_stem(path))):
                 return (Namespace(path),)
         return ()
 
@@ -109,10 +106,11 @@ class Modules:
         scopes = self._sources.facts(importer).scopes
         modules = []  # from the innermost out to the file
         while scope >= 0:
-            modules += [scope] if scopes[scope].kind is ScopeKind.MODULE else []
+            if scopes[scope].kind is ScopeKind.MODULE:
+                modules.append(scope)
             scope = scopes[scope].parent
         if name == "self" or (name == "super" and len(modules) > 1):
-            return (Namespace(importer, modules[name == "super"]),)
+            return (Namespace(importer, modules[0] if name == "self" else modules[1]),)
         folder, file = posixpath.split(importer)
         is_root = file in _CRATE_ROOTS or posixpath.basename(folder) in _CRATE_FOLDERS
         if name == "crate":

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from memtui.codegraph.facts import END, Binding, Definition, Expr, Op, Scope, ScopeKind, extension_key, package_key
-from memtui.codegraph.languages import ECMASCRIPT, Language
+from memtui.codegraph.languages import ECMASCRIPT, PACKAGED, Language
 from memtui.codegraph.resolve import containers
 from memtui.codegraph.resolve.modules import Modules, nearest
 from memtui.codegraph.resolve.sources import Sources
@@ -25,7 +25,6 @@ from memtui.store.code_records import SymbolKind
 
 TYPES = (SymbolKind.CLASS, SymbolKind.INTERFACE, SymbolKind.TYPE)
 _GENERIC = (Language.TYPESCRIPT, Language.TSX, Language.RUST)
-_PACKAGED = (Language.GO, Language.JAVA, Language.C)
 
 
 class Evaluator(Protocol):
@@ -63,7 +62,7 @@ class Names:
             if scope.kind is ScopeKind.FUNCTION and (language is Language.PYTHON or language in ECMASCRIPT):
                 at = END  # it runs later, when what follows it is bound too
             number = scope.parent
-        if language in _PACKAGED:
+        if language in PACKAGED:
             found = self._in_package(facts.package, name, path)
             return found or ((Package(name),) if language is Language.JAVA and name.islower() else ())
         if language in ECMASCRIPT and name == "exports":
@@ -184,13 +183,12 @@ class Names:
         return (Package(f"{package}.{name}"),) if name.islower() else ()
 
     def _in_package(self, package: str, name: str, asker: str) -> Values:
+        def defined_in(path: str) -> Values:
+            bindings = self._sources.facts(path).scopes[0].names[name]
+            return self._bound(path, [binding for binding in bindings if binding.symbol])
+
         paths = self._sources.providers(package_key(package, name))
-        return union(
-            self._bound(
-                path, [binding for binding in self._sources.facts(path).scopes[0].names[name] if binding.symbol]
-            )
-            for path in (nearest(paths, asker) if len(paths) > 1 else paths)
-        )
+        return union(map(defined_in, nearest(paths, asker) if len(paths) > 1 else paths))
 
     def _in_crates(self, path: str, name: str) -> Values:
         return self._sources.once((path, name), lambda: self.modules.crate(path, name) or self._macro(name))
@@ -208,8 +206,9 @@ class Names:
                 yield owner.path, self._sources.facts(owner.path).scopes[definition.scope]
             for path in self._sources.providers(extension_key(definition.name)):
                 for number, scope in enumerate(self._sources.facts(path).scopes):
-                    if scope.owner and scope.owner.name == definition.name:
-                        yield from [(path, scope)] if owner in self.enclosing_type(path, number) else []
+                    is_namesake = scope.owner and scope.owner.name == definition.name
+                    if is_namesake and owner in self.enclosing_type(path, number):
+                        yield path, scope
 
         return self._sources.once(("bodies", owner), lambda: tuple(find()))
 

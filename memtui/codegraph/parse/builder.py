@@ -1,0 +1,97 @@
+"""A file's facts as they grow, while its syntax is gone through from top to bottom."""
+
+import zlib
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from memtui.codegraph.facts import END, Binding, Definition, Expr, Facts, Op, Scope, ScopeKind, Site, module_definition
+from memtui.store.code_records import EdgeKind, SymbolKind
+
+
+class _Open(NamedTuple):
+    """Something that the current position is inside of."""
+
+    end: int
+    number: int  # of the scope or the symbol; for a branch, of its scope
+
+
+class Builder:
+    def __init__(self, path: str, source: bytes) -> None:
+        self.facts = Facts([module_definition(path, source)], [Scope(ScopeKind.MODULE, -1, 0)])
+        self._source = source
+        self._scopes, self._symbols, self._branches = [_Open(END, 0)], [_Open(END, 0)], [_Open(END, 0)]
+
+    @property
+    def here(self) -> int:
+        """The number of the innermost scope."""
+        return self._scopes[-1].number
+
+    @property
+    def scope(self) -> Scope:
+        return self.facts.scopes[self._scopes[-1].number]
+
+    @property
+    def end_of_scope(self) -> int:
+        return self._scopes[-1].end
+
+    def move_to(self, position: int) -> None:
+        for stack in self._scopes, self._symbols, self._branches:
+            while stack[-1].end <= position:
+                stack.pop()
+
+    def outwards(self) -> Iterator[Scope]:
+        return (self.facts.scopes[each.number] for each in reversed(self._scopes))
+
+    def enclosing(self, *kinds: ScopeKind) -> Scope | None:
+        return next((scope for scope in self.outwards() if scope.kind in kinds), None)
+
+    def open(self, kind: ScopeKind, node: Node, symbol: int = 0) -> Scope:
+        self.facts.scopes.append(scope := Scope(kind, self.here, node.start_byte, symbol))
+        self._scopes.append(_Open(node.end_byte, len(self.facts.scopes) - 1))
+        return scope
+
+    def open_branch(self, node: Node) -> None:
+        self._branches.append(_Open(node.end_byte, self.here))
+
+    def binding(self, value: Expr, at: int, since: int = 0, symbol: int = 0) -> Binding:
+        branch, here = self._branches[-1], self.here
+        return Binding(value, here, at, since, branch.end if branch.number == here else END, symbol)
+
+    def add_symbol(self, name: str, kind: SymbolKind, node: Node, named: Node) -> int:
+        """It holds what follows up to the end of `node`. Returns its number."""
+        holder = self._holder_name()
+        body = self._source[node.start_byte : node.end_byte].replace(name.encode(), b"")
+        whole = node.parent if node.parent and node.parent.type == "decorated_definition" else node
+        definition = Definition(
+            name=name,
+            qualified=f"{holder}.{name}" if holder else name,
+            kind=kind,
+            line=named.start_point[0] + 1,
+            first_line=whole.start_point[0] + 1,
+            last_line=node.end_point[0] + (node.end_point[1] > 0),
+            shape=zlib.crc32(b"".join(body.split())),
+            home=self.here,
+        )
+        self._symbols.append(_Open(node.end_byte, number := len(self.facts.symbols)))
+        self.facts.symbols.append(definition)
+        return number
+
+    def close_sibling(self, statement: Node) -> None:
+        """In `a, b = pair`, `a` does not hold `b`."""
+        if self._symbols[-1].end == statement.end_byte and self._symbols[-1].number != self.scope.symbol:
+            self._symbols.pop()
+
+    def add_site(self, kind: EdgeKind, target: Expr, node: Node) -> Site | None:
+        if target.op not in (Op.NAME, Op.MEMBER, Op.IMPORT, Op.SUPER, Op.OWN_CLASS):
+            return None
+        site = Site(kind, target, self.here, node.start_byte, node.end_point[0] + 1, self._symbols[-1].number)
+        self.facts.sites.append(site)
+        return site
+
+    def _holder_name(self) -> str:
+        if owner := self.scope.owner:
+            return owner.name
+        outer = self._symbols[-1].number
+        return self.facts.symbols[outer].qualified if outer else ""
