@@ -1,6 +1,6 @@
 """The two jobs that need no model: what each session shows, and then what a project's sessions show together."""
 
-from memtui.distill import commands, dossiers, entities, facts, filing, skill_mining
+from memtui.distill import commands, dossiers, entities, filing, observed, skill_mining
 from memtui.distill.chatter import is_chatter
 from memtui.inference.models import Models
 from memtui.records import Job, Purpose, Role, Step, Task, Turn
@@ -25,12 +25,12 @@ def find_habits(store: Store, models: Models, tasks: list[Task]) -> None:
     for task in tasks:
         project = store.projects.get(task.subject)
         steps = store.habits.steps(project.id, _RECENT_STEPS)
-        observed = [*facts.project_commands(project.id, steps), *facts.stack(store)]
+        facts = [*observed.project_commands(project.id, steps), *observed.stack(store)]
         lessons = skill_mining.lessons(store, models, project, steps)
         mentions = list(dossiers.further_mentions(store, project.id))
         with store.transaction():
-            if store.tasks.finish(task, found=bool(observed or lessons)):
-                for candidate in observed:
+            if store.tasks.finish(task, found=bool(facts or lessons)):
+                for candidate in facts:
                     filing.file(store, candidate)
                 for lesson in lessons:
                     skill_mining.keep(store, project.id, lesson)

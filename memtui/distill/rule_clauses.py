@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from memtui.distill import trade
+from memtui.distill import jargon
 from memtui.hook import shell
 
 
@@ -15,6 +15,8 @@ class Stance(Enum):
     EXCEPTS = auto()  # "without ...", "unless ..."
     EXPLAINS = auto()
 
+
+PRECONDITIONS = ("before", "prior to", "without", "until")  # the openers of what must come first
 
 _OPENERS = {
     Stance.FORBIDS: r"never|not|no|nor|\w+n['’]t|dont|cannot|avoid|stop|let me"
@@ -60,10 +62,12 @@ class Clause:
     prose: str = ""  # the rest, in lower case
 
 
-def clauses(sentence: str) -> list[Clause]:
+def read_rule(sentence: str) -> list[Clause]:
     found = [Clause(Stance.ASKS)]
     tokens = _tokens(sentence)
-    openers = _OPENERS | {Stance.FORBIDS: _OPENERS[Stance.FORBIDS] + "|over" * ("prefer" in sentence.lower())}
+    openers = dict(_OPENERS)
+    if "prefer" in sentence.lower():
+        openers[Stance.FORBIDS] += "|over"
     while tokens:
         ahead, current = " ".join(tokens[:5]).lower(), found[-1]
         taken = 1
@@ -71,10 +75,8 @@ def clauses(sentence: str) -> list[Clause]:
             current.stance = Stance.FORBIDS
             taken += verdict[0].count(" ")
             current.tokens += tokens[:taken]
-            if re.search("generated|output", verdict[0]) or tokens[taken : taken + 1] in (
-                ["by"],
-                ["from"],
-            ):  # what follows is its source
+            source_follows = tokens[taken : taken + 1] in (["by"], ["from"])
+            if source_follows or re.search("generated|output", verdict[0]):
                 found.append(Clause(Stance.EXPLAINS))
         elif reminder := re.match(r"(?:don['’]t|never|do not) forget", ahead):
             taken += reminder[0].count(" ")
@@ -144,7 +146,7 @@ def _read(clause: Clause) -> Clause:
             clause.commands.append([f"./{name}w"])
         elif _is_script(word) and (is_run or word.startswith("./") or before in ("use", "with")):
             clause.commands.append(growing := [word])
-        elif name in trade.LIBRARIES and before in ("", "use", "add", "install", "import", "or", ",", "using"):
+        elif name in jargon.LIBRARIES and before in ("", "use", "add", "install", "import", "or", ",", "using"):
             clause.libraries.append(name.removesuffix(".js"))
         elif _is_path(word, marked) or is_folder:
             clause.paths.append(word.rstrip("/") + "/" if is_folder else word)
@@ -160,20 +162,20 @@ def _read(clause: Clause) -> Clause:
 
 
 def _continues(command: list[str], word: str) -> bool:
-    if len(command) == 1 and (command[0] in ("make", "just") or command[0] not in trade.PROGRAMS):
+    if len(command) == 1 and (command[0] in ("make", "just") or command[0] not in jargon.PROGRAMS):
         return bool(re.fullmatch(r"[a-z][\w:-]*", word)) and word not in _GOES_ON
     if command[-1] in ("run", "exec", "-m", "npx", "sudo"):
-        return word in trade.PROGRAMS or word in trade.PROGRAMS.get(command[0], ()) or ":" in word
-    return word in trade.PROGRAMS.get(command[0], ()) or word.isdigit()
+        return word in jargon.PROGRAMS or word in jargon.PROGRAMS.get(command[0], ()) or ":" in word
+    return word in jargon.PROGRAMS.get(command[0], ()) or word.isdigit()
 
 
 def _is_program(name: str, before: str, after: str) -> bool:
-    if name not in trade.PROGRAMS:
+    if name not in jargon.PROGRAMS:
         return bool(re.fullmatch(r"[a-z]+(?:ctl|-cli|gen)", name)) and before in ("run", "running", "use")
-    if name not in trade.ALSO_WORDS:
+    if name not in jargon.ALSO_WORDS:
         return after not in _ITS_THINGS
     return (
-        after in trade.PROGRAMS[name]
+        after in jargon.PROGRAMS[name]
         or after.startswith("-")
         or before in ("bare", "plain", "system")
         or before == after == ""
@@ -184,12 +186,14 @@ def _is_program(name: str, before: str, after: str) -> bool:
 
 def _is_command(span: str, is_run: bool) -> bool:
     first, *rest = span.split() or [""]
-    if first in trade.PROGRAMS or first in trade.SUCCESSORS or re.match(r"[A-Z_]+=\S+ \w", span):
+    if first in jargon.PROGRAMS or first in jargon.SUCCESSORS or re.match(r"[A-Z_]+=\S+ \w", span):
         return True
     if first in ("import", "from", "export", "as", "new", "use", "async", "type", "except", "select", "set"):
         return False
     is_name = bool(re.fullmatch(r"[a-z][a-z\d_-]*", first))
-    return _is_script(first) or (is_name and not re.search(r"[(){}]| = ", span)) if rest else is_run and is_name
+    if not rest:
+        return is_run and is_name
+    return _is_script(first) or (is_name and not re.search(r"[(){}]| = ", span))
 
 
 def _is_code(word: str, marked: bool) -> bool:
@@ -209,4 +213,4 @@ def _is_path(word: str, marked: bool) -> bool:
         return True
     if "." in word and word.rpartition(".")[2] in _EXTENSIONS:
         return word not in ("process.env", "res.json")
-    return "/" in word and (marked or not all(part in trade.PROGRAMS or part.isdigit() for part in word.split("/")))
+    return "/" in word and (marked or not all(part in jargon.PROGRAMS or part.isdigit() for part in word.split("/")))
