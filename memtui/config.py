@@ -46,11 +46,18 @@ class UiSettings(_Section):
     theme: Annotated[str, Meta(min_length=1, description="The app's colours, such as dark or light")] = "dark"
 
 
+class KeepingSettings(_Section):
+    snapshots: Annotated[int, Meta(ge=0, le=100, description="How many daily snapshots to keep; 0 takes none")] = 3
+    watermark_mb: Annotated[int, Meta(ge=0, description="Past this size, old turns go cold; 0 is never")] = 1000
+    unused_days: Annotated[int, Meta(ge=0, le=36500, description="Before archiving is proposed; 0 is never")] = 90
+
+
 class Settings(_Section):
     watch: WatchSettings = msgspec.field(default_factory=WatchSettings)
     models: ModelSettings = msgspec.field(default_factory=ModelSettings)
     recall: RecallSettings = msgspec.field(default_factory=RecallSettings)
     pack: PackSettings = msgspec.field(default_factory=PackSettings)
+    keeping: KeepingSettings = msgspec.field(default_factory=KeepingSettings)
     ui: UiSettings = msgspec.field(default_factory=UiSettings)
 
 

@@ -1,13 +1,17 @@
 """The doctor's report, for a terminal."""
 
 import os
+import sqlite3
 import textwrap
 from dataclasses import asdict
+from pathlib import Path
 
 import click
 
 from memtui.cli.common import json_option, open_store, say, say_json
-from memtui.sidecar.doctor import Agent, examine
+from memtui.hook import locations
+from memtui.sidecar.doctor import Agent, damaged, examine
+from memtui.store import whole
 from memtui.text import plural
 
 
@@ -16,7 +20,12 @@ from memtui.text import plural
 @json_option
 def doctor_command(folders: bool, as_json: bool) -> None:
     """Show what was found, what was skipped and why, and what to do. Exits 1 if something needs mending."""
-    report = examine(open_store())
+    try:
+        report = examine(open_store())
+    except sqlite3.DatabaseError as error:
+        if not whole.is_damage(error):
+            raise
+        report = damaged(Path(locations.database()))
     faults = sum(finding.is_fault for finding in report.findings)
     if as_json:
         say_json(asdict(report))

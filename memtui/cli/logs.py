@@ -44,7 +44,12 @@ def sync_command(logs_only: bool, extra: tuple[Path, ...], as_json: bool) -> Non
     logs = len(seen.union(survey.logs))
     ingest.drop_stale_problems(store)
     if not logs_only:
-        _work(store, Models(settings.models))
+        from memtui.library.upkeep import keep_up
+
+        with store.within_one_era():
+            _work(store, Models(settings.models))
+        for problem in keep_up(store, settings.keeping):
+            tell(problem)
     now, pending = standing(store, settings, scan=False), sum(store.memories.count_by_project(Status.PENDING).values())
     if as_json:
         say_json({"logs": logs, "read": read, "pending": pending, "backlog": now.backlog})
@@ -61,8 +66,9 @@ def _read(store: Store, logs: list[Log]) -> int:
         with progress_bars() as bars:
             bar, done = bars.add_task("Reading logs", total=sum(log.size for log in unread)), 0
             for log in unread:
-                for share in ingest.read_log(store, log):
-                    bars.update(bar, completed=done + share * log.size)
+                with store.within_one_era():
+                    for share in ingest.read_log(store, log):
+                        bars.update(bar, completed=done + share * log.size)
                 done += log.size
     return len(unread)
 

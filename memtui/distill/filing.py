@@ -36,11 +36,13 @@ def repeated(store: Store, models: Models, candidate: Candidate) -> int | None:
     return next((memory.id for memory in matches if _absorbs(store, memory, new.said_at)), None)
 
 
-def file(store: Store, candidate: Candidate, repeat_of: int | None = None) -> int:
-    """Within a transaction. Returns the id of the memory that now holds the candidate's evidence."""
+def file(store: Store, candidate: Candidate, repeat_of: int | None = None) -> int | None:
+    """Within a transaction. Returns the memory that now holds the evidence; None if the user had it forgotten."""
     new = candidate.memory
     if len(new.text) > LONGEST_PROPOSAL or not candidate.quotes:
         raise ValueError("a proposal needs evidence, and a text within the limit")
+    if store.forgotten.covers(candidate.quotes):
+        return None
     memory_id = store.memories.quoting(candidate.quotes, new.origin) or repeat_of or store.wordings.owner(new)
     if memory_id is None:
         trigger = new.trigger or ("" if new.origin is Origin.OBSERVED else triggers.suggest(new.text))

@@ -8,6 +8,7 @@ from memtui.codegraph import anchors
 from memtui.distill import triggers
 from memtui.distill.kinds import guess_kind
 from memtui.errors import MemtuiError
+from memtui.library import disuse
 from memtui.records import Job, Kind, Memory, Origin, Relation, Scope, Status
 from memtui.sources.redaction import redact
 from memtui.store import Store
@@ -20,6 +21,7 @@ def approve(store: Store, ids: Sequence[int], *, keep_both: bool = False) -> lis
     with store.transaction():
         change = store.changes.begin("Approved")
         for memory_id in ids:
+            disuse.keep_if_unused(store, memory_id, change)
             anchors.keep_despite_change(store, memory_id, change)
             _save(store, change, replace(store.memories.get(memory_id), status=Status.APPROVED))
             for old in [] if keep_both else replaced_by(store, memory_id):

@@ -90,15 +90,21 @@ class TurnIndex:
 
     def __init__(self, project_id: int | None = None, *, sketch_from: int = _LONG_HISTORY) -> None:
         self._project_id, self._sketch_from = project_id, sketch_from
+        self._lock = threading.Lock()
+        self._begin("")
+
+    def _begin(self, era: str) -> None:
+        self._era = era
         self._vectors = self._sketches = np.zeros((0, DIMENSIONS), np.float32)
         self._axes: Vectors | None = None
         self._sketched = 0
         self._facts = np.zeros((0, 5), np.int64)
         self._snapshot: Snapshot | None = None
-        self._lock = threading.Lock()
 
     def current(self, store: Store) -> Snapshot:
         with self._lock:
+            if (era := store.era()) != self._era:
+                self._begin(era)
             for rows in store.vectors.since(int(self._facts[-1, 0]) if len(self._facts) else 0, self._project_id):
                 start, end = len(self._facts), len(self._facts) + len(rows)
                 if end > len(self._vectors):  # pages of the spare half take no memory until they are written

@@ -16,6 +16,7 @@ from memtui.deliver.connect.skills import install_skills
 from memtui.errors import MemtuiError
 from memtui.hook import locations
 from memtui.inference.models import Models
+from memtui.library import upkeep
 from memtui.recall.memories import RELEVANCE
 from memtui.records import Project
 from memtui.sidecar import jobs, server, watcher
@@ -29,6 +30,7 @@ from memtui.store import Store, explain
 _NAP_SECONDS = 1.0
 _AFTER_TROUBLE_SECONDS = 5.0
 _SURVEY_SECONDS = 30
+_UPKEEP_SECONDS = 3600
 _ACTIVE_SECONDS = 30 * 86400
 
 _log = logging.getLogger(__name__)
@@ -46,6 +48,7 @@ class Sidecar:
         self._doing = self._trouble = ""
         self._unread = 0
         self._edition, self._next_look, self._next_survey = "", 0.0, 0.0
+        self._next_upkeep = 0.0
 
     def run(self) -> None:
         with Store() as store:
@@ -64,23 +67,35 @@ class Sidecar:
         self._wake.set()
 
     def _serve(self, store: Store) -> None:
-        with server.serving({"status": self._status, **Answers(self._settings, self._models).requests()}):
+        requests = {"status": self._status, **Answers(self._settings, self._models).requests()}
+        file = store.path.stat()
+        with server.serving(requests):
             # On Linux this lowers only this thread and those that it starts, so answers stay quick.
             os.nice(10)
-            threads = [
-                threading.Thread(target=watcher.follow_logs, args=(self._settings.watch, self._found, self._stop)),
-                threading.Thread(target=follow_repositories, args=(self._settings, self._stop, self._indexed)),
-            ]
+            store.tasks.retry_failed()
+            while not self._stop.is_set():
+                self._serve_one_era(store, file)
+                requests.update(Answers(self._settings, self._models).requests())
+
+    def _serve_one_era(self, store: Store, file: os.stat_result) -> None:
+        """After a restore or a forgetting, all that was held in memory is dropped and every log is looked at again."""
+        era, over = _era(store, ""), threading.Event()
+        threads = [
+            threading.Thread(target=watcher.follow_logs, args=(self._settings.watch, self._found, over)),
+            threading.Thread(target=follow_repositories, args=(self._settings, over, self._indexed)),
+        ]
+        for thread in threads:
+            thread.start()
+        try:
+            while not self._stop.is_set() and _era(store, era) == era:
+                if not (store.path.exists() and os.path.samestat(file, store.path.stat())):
+                    raise MemtuiError(f"{store.path} was removed or replaced. Start `memtui watch` again.")
+                self._step(store)
+        finally:
+            over.set()
             for thread in threads:
-                thread.start()
-            try:
-                store.tasks.retry_failed()
-                while not self._stop.is_set():
-                    self._step(store)
-            finally:
-                self.stop()
-                for thread in threads:
-                    thread.join()
+                thread.join()
+            self._scanned, self._edition = False, ""
 
     def _step(self, store: Store) -> None:
         self._wake.clear()
@@ -92,8 +107,11 @@ class Sidecar:
                 self._ready = True
             busy = False
             if not is_paused(store):
-                self._read(store)
-                busy = self._work(store)
+                with store.within_one_era():
+                    self._read(store)
+                    busy = self._work(store)
+                if not busy and self._scanned:
+                    self._keep_up(store)
             self._follow_memory(store)
             self._trouble = ""
         except (sqlite3.Error, OSError, MemtuiError) as error:
@@ -130,6 +148,12 @@ class Sidecar:
             self._doing = jobs.WORK[done[0]].doing
         return done is not None
 
+    def _keep_up(self, store: Store) -> None:
+        if time.time() >= self._next_upkeep:  # not `monotonic`, which stands still while a laptop sleeps
+            self._next_upkeep = time.time() + _UPKEEP_SECONDS
+            for problem in upkeep.keep_up(store, self._settings.keeping):
+                _log.warning(problem)
+
     def _follow_memory(self, store: Store) -> None:
         """Even while paused: a rule that was retired must leave the files that agents read."""
         now = time.monotonic()
@@ -161,3 +185,10 @@ class Sidecar:
             "unread": unread,
             "trouble": self._trouble,
         }
+
+
+def _era(store: Store, last_known: str) -> str:
+    try:
+        return store.era()
+    except sqlite3.Error:  # the next step tells of that
+        return last_known

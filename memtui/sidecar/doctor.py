@@ -5,17 +5,19 @@ import shutil
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from memtui.config import Settings, load_settings
 from memtui.errors import MemtuiError
 from memtui.hook import locations
+from memtui.library import restoring
 from memtui.records import Bookmark
 from memtui.sidecar.status import Standing, standing
 from memtui.sources import discovery, ingest, jsonl
 from memtui.sources.discovery import Log, Survey
 from memtui.sources.protocol import Source
 from memtui.sources.registry import SOURCES
-from memtui.store import Store
+from memtui.store import Store, damage_remedy, whole
 from memtui.text import plural
 
 _LITTLE_SPACE = 200 * 2**20
@@ -47,7 +49,9 @@ class Report:
 
 
 def examine(store: Store) -> Report:
-    """Changes nothing. It lists every agent's folders, so keep it off the screen's thread."""
+    """Changes nothing. It reads the whole store and lists every agent's folders: keep it off the screen's thread."""
+    if not whole.is_sound(store.path):
+        return damaged(store.path)
     try:
         settings = load_settings()
         survey = Survey(settings.watch).everywhere(store.sessions.folders())
@@ -60,9 +64,25 @@ def examine(store: Store) -> Report:
         *_torn(store, logs),
         *_choices(store, settings),
         *_machinery(store, now, logs),
+        *_keeping(store),
     ]
     agents = [_agent(source, logs, now, settings) for source in SOURCES]
     return Report(agents, sorted(findings, key=lambda finding: not finding.is_fault))
+
+
+def damaged(path: Path) -> Report:
+    remedy = damage_remedy(path)
+    return Report([], [Finding(str(path), "is damaged", remedy[0].lower() + remedy[1:])])
+
+
+def _keeping(store: Store) -> Iterator[Finding]:
+    if problem := store.snapshots.problem():
+        cause = problem.partition(". ")[0]
+        yield Finding("Snapshots", f"the latest was skipped. {cause}", "mend that, and run `memtui snapshots take`")
+    if store.forgotten.unfinished() is not None:
+        yield Finding("Forgetting", "was interrupted, so the text may linger on disk", "run `memtui sync`")
+    for path in restoring.kept_aside():
+        yield Finding(str(path), "is a damaged store that was kept aside", "delete it once you miss nothing", False)
 
 
 def _agent(source: Source, logs: list[Log], now: Standing, settings: Settings) -> Agent:

@@ -1,8 +1,9 @@
 """From logs to stored turns. A page and its bookmark commit together, so a killed sync repeats nothing."""
 
+import json
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 from memtui.records import Bookmark
@@ -16,6 +17,7 @@ from memtui.store import Store
 UNREADABLE = "cannot be read"  # how the problem begins of a log that was set aside whole
 EXCLUDED = "excluded"  # in a bookmark's state: the exclusions under which some of the log was passed over
 _TURNS_AT_ONCE = 1000
+_OPEN_QUESTIONS = "asks:"  # how the names begin of the only state that holds a conversation's words
 
 
 def unread(store: Store, logs: Iterable[Log]) -> list[Log]:
@@ -57,7 +59,8 @@ def read_log(store: Store, log: Log) -> Iterator[float]:
     else:
         if mark.problem.startswith(UNREADABLE):
             mark.problem = "an earlier line was not a record"
-        store.bookmarks.save(replace(mark, stamp=log.stamp))
+        with store.transaction():
+            store.bookmarks.save(replace(mark, stamp=log.stamp))
 
 
 def drop_stale_problems(store: Store) -> None:
@@ -65,6 +68,15 @@ def drop_stale_problems(store: Store) -> None:
     for mark in store.bookmarks.troubled():
         if not os.path.lexists(mark.path):
             store.bookmarks.remove(mark.path)
+
+
+def forget_in(mark: Bookmark, native_ids: Collection[str]) -> None:
+    """Leave only what is needed to pass over the rest of forgotten sessions."""
+    for name in list(mark.state):
+        if name.startswith(_OPEN_QUESTIONS) or (name.startswith("cwd:") and name.removeprefix("cwd:") in native_ids):
+            del mark.state[name]
+    if (native_id := json.loads(mark.state.get("conversation", "{}")).get("id")) in native_ids:
+        mark.state["conversation"] = json.dumps({"id": native_id})
 
 
 def bookmark_name(log: Log) -> str:
@@ -90,6 +102,9 @@ def _project(store: Store, log: Log, page: Page, mark: Bookmark) -> int | None:
     """The page's project, or None if there is nothing to store."""
     talk = page.conversation
     known = store.sessions.find(log.source.agent, talk.id)
+    if not known and store.forgotten.has_session(log.source.agent, talk.id):
+        forget_in(mark, [talk.id])
+        return None
     if not known and not page.turns:
         return None
     if page.is_cwd and not talk.cwd:

@@ -4,19 +4,23 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
 from memtui.errors import MemtuiError
 from memtui.hook import locations
-from memtui.store import migrations
+from memtui.store import migrations, whole
 from memtui.store.bookmarks import Bookmarks
 from memtui.store.changes import Changes
 from memtui.store.code import Code
+from memtui.store.cold import Cold
 from memtui.store.copies import Copies
 from memtui.store.deliveries import Deliveries
+from memtui.store.disuse import Disuse
 from memtui.store.edits import Edits
+from memtui.store.erasure import Erasure
+from memtui.store.forgotten import Forgotten
 from memtui.store.habits import Habits
 from memtui.store.instructions import Instructions
 from memtui.store.loadouts import Loadouts
@@ -28,14 +32,21 @@ from memtui.store.sessions import Sessions
 from memtui.store.sharing import SharedItems
 from memtui.store.skill_files import SkillFiles
 from memtui.store.skills import Skills
+from memtui.store.snapshots import Reason, Snapshots
 from memtui.store.tasks import Tasks
 from memtui.store.teams import Teams
+from memtui.store.traces import Traces
 from memtui.store.turns import Turns
 from memtui.store.vectors import TurnVectors
 from memtui.store.wiki import Wiki
 from memtui.store.wordings import Wordings
+from memtui.text import ago
 
-_BUSY_SECONDS = 30
+_ERA = "era"
+
+
+class _EraEndedError(sqlite3.OperationalError):
+    """Like a lock, it is no fault of the log or the task in hand."""
 
 
 class Store:
@@ -67,6 +78,13 @@ class Store:
         self.wiki = Wiki(db)
         self.instructions = Instructions(db)
         self.notes = Notes(db)
+        self.cold = Cold(db)
+        self.disuse = Disuse(db)
+        self.forgotten = Forgotten(db)
+        self.traces = Traces(db)
+        self.erasure = Erasure(db)
+        self.snapshots = Snapshots(self.path)
+        self._pinned_era: str | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -85,6 +103,8 @@ class Store:
             return
         self._db.execute("BEGIN IMMEDIATE")
         try:
+            if self._pinned_era is not None and self._pinned_era != self.era():
+                raise _EraEndedError
             yield
             self._db.commit()
         except BaseException:
@@ -108,6 +128,31 @@ class Store:
         """A number that changes whenever another connection commits."""
         return int(self._db.execute("PRAGMA data_version").fetchone()[0])
 
+    def era(self) -> str:
+        """Differs after a restore, a forgetting or a cooling: whatever a process holds of the store is then void."""
+        return self.notes.get(_ERA)
+
+    def begin_era(self) -> None:
+        self.notes.set(_ERA, os.urandom(8).hex())
+
+    @contextmanager
+    def within_one_era(self) -> Iterator[None]:
+        """Work that began in an era that has ended is not stored, and the rest of the block is skipped."""
+        self._pinned_era = self.era()
+        try:
+            with suppress(_EraEndedError):
+                yield
+        finally:
+            self._pinned_era = None
+
+
+def damage_remedy(path: Path) -> str:
+    if found := Snapshots(path).all():
+        act = f"`memtui restore {found[0].name}` for the snapshot taken {ago(found[0].at)}"
+    else:
+        act = "`memtui restore PATH` with a backup, or `memtui restore --empty` to start again"
+    return f"Run {act}; the damaged file is kept aside"
+
 
 def explain(error: sqlite3.Error) -> str:
     """A database error as a sentence with its remedy."""
@@ -118,7 +163,7 @@ def explain(error: sqlite3.Error) -> str:
         case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
             return f"Another program holds {path} locked. Close it and try again."
         case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
-            return f"{path} is damaged. Put a copy in its place, or move it aside to start again."
+            return f"{path} is damaged. {damage_remedy(Path(path))}."
         case _:
             return f"Cannot use {path}: {error}. Check the disk and the file's permissions."
 
@@ -130,14 +175,17 @@ def _connect(path: Path) -> sqlite3.Connection:
             os.close(os.open(path, os.O_CREAT, 0o600))
     except OSError as error:
         raise MemtuiError(f"Cannot create {path}: {error.strerror}. Set MEMTUI_HOME to a folder of yours.") from error
-    db = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+    db = whole.connect(path)
     db.row_factory = sqlite3.Row
     try:
         if not path.stat().st_size or migrations.pending(db):
             from filelock import FileLock
 
             with FileLock(path.with_suffix(".lock")):
-                migrations.apply(str(path), migrations.pending(db))
+                if (names := migrations.pending(db)) and migrations.applied(db):
+                    with suppress(whole.NoRoomError):  # `doctor` and `snapshots` tell of it
+                        Snapshots(path).take(Reason.UPGRADE)
+                migrations.apply(str(path), names)
         db.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
     except BaseException:
         db.close()

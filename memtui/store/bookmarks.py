@@ -2,6 +2,8 @@
 
 import json
 import sqlite3
+from collections.abc import Collection
+from pathlib import PurePath
 
 from memtui.records import Bookmark
 from memtui.store.tables import Tables
@@ -21,6 +23,18 @@ class Bookmarks(Tables):
     def with_state(self, name: str) -> list[Bookmark]:
         query = "SELECT * FROM bookmarks WHERE json_extract(state, '$.' || ?) IS NOT NULL"
         return [_bookmark(row) for row in self._db.execute(query, (name,))]
+
+    def of_sessions(self, native_ids: Collection[str]) -> list[Bookmark]:
+        """The logs that name one of these sessions in their path, or were reading it when they stopped."""
+        marks = map(_bookmark, self._db.execute("SELECT * FROM bookmarks ORDER BY path"))
+        wanted = set(native_ids)
+        return [
+            mark
+            for mark in marks
+            if json.loads(mark.state.get("conversation", "{}")).get("id") in wanted
+            or not wanted.isdisjoint(json.loads(mark.state.get("trail", "{}")))
+            or not wanted.isdisjoint((*PurePath(mark.path).parts, PurePath(mark.path).stem))
+        ]
 
     def remove(self, path: str) -> None:
         self._db.execute("DELETE FROM bookmarks WHERE path = ?", (path,))

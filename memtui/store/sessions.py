@@ -51,7 +51,7 @@ class Sessions(Tables):
                 project_id = iif(cwd = '' AND excluded.cwd != '', excluded.project_id, project_id),
                 cwd = iif(cwd = '', excluded.cwd, cwd),
                 branch = iif(excluded.branch = '', branch, excluded.branch),
-                title = iif(excluded.title = '', title, excluded.title)
+                title = iif(excluded.title = '' OR id IN forgotten_titles, title, excluded.title)
             RETURNING id
             """,
             (agent, talk.id, project_id, talk.cwd, talk.branch, talk.title),

@@ -47,7 +47,8 @@ class Turns(Tables):
         grown = self._db.executemany(
             """
             UPDATE turns SET text = ?2, files = ?3, output = ?4, failed = ?5, terms = ?6 WHERE key = ?1 AND CASE role
-                WHEN 'tool' THEN (failed IS NULL AND ?5 IS NOT NULL) OR (text = '' AND ?2 != '')
+                WHEN 'tool' THEN ((failed IS NULL AND ?5 IS NOT NULL) OR (text = '' AND ?2 != ''))
+                    AND id NOT IN cold_turns
                 WHEN 'agent' THEN text != ?2 AND instr(text, ?2) != 1
                     AND instr(?2, substr(text, 1, length(text) / 2)) = 1
             END
@@ -60,7 +61,7 @@ class Turns(Tables):
         """Give stored tool calls the results that came later. Returns how many calls that changed."""
         return self._db.executemany(
             "UPDATE turns SET output = ?1, failed = ?2, terms = terms || ?3"
-            " WHERE key = ?4 AND failed IS NULL AND (?2 IS NOT NULL OR output != ?1)",
+            " WHERE key = ?4 AND failed IS NULL AND (?2 IS NOT NULL OR output != ?1) AND id NOT IN cold_turns",
             [(o.output, o.failed, _error_terms(o.output, o.failed), digest(f"{agent}:{o.key}")) for o in outcomes],
         ).rowcount
 

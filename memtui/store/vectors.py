@@ -14,7 +14,7 @@ class TurnVectors(Tables):
     def save(self, vectors: Iterable[tuple[Turn, bytes]]) -> None:
         self._db.executemany(
             "INSERT OR IGNORE INTO turn_vectors (turn_id, session_id, at, length, vector)"
-            " SELECT id, session_id, at, ?, ? FROM turns WHERE id = ?",
+            " SELECT id, session_id, at, ?, ? FROM turns WHERE id = ? AND id NOT IN cold_turns",
             [(len(turn.text), vector, turn.id) for turn, vector in vectors],
         )
 

@@ -7,14 +7,17 @@ import sqlite3
 from memtui.errors import MemtuiError
 
 
-def pending(db: sqlite3.Connection) -> list[str]:
-    known = sorted(module.name for module in pkgutil.iter_modules(__path__))
+def applied(db: sqlite3.Connection) -> set[str]:
     started = db.execute("SELECT 1 FROM sqlite_master WHERE name = '_sqlite_migrations'").fetchone()
     query = "SELECT name FROM _sqlite_migrations WHERE migration_set = 'memtui'"
-    applied = {row[0] for row in db.execute(query)} if started else set()
-    if applied.difference(known):
+    return {row[0] for row in db.execute(query)} if started else set()
+
+
+def pending(db: sqlite3.Connection) -> list[str]:
+    known = sorted(module.name for module in pkgutil.iter_modules(__path__))
+    if (done := applied(db)).difference(known):
         raise MemtuiError("This store was written by a newer memtui. Upgrade memtui to open it.")
-    return [name for name in known if name not in applied]
+    return [name for name in known if name not in done]
 
 
 def apply(path: str, names: list[str]) -> None:

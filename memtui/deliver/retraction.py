@@ -1,0 +1,18 @@
+"""Forgetting as the fronts call it: the files that agents read follow at once."""
+
+from memtui.deliver import formats
+from memtui.deliver.connect.skills import install_skills
+from memtui.library import forget_plan, forgetting
+from memtui.library.forget_plan import Plan
+from memtui.store import Store
+
+
+def forget(store: Store, plan: Plan) -> Plan:
+    """Returns the plan as it turned out."""
+    forgetting.forget(store, plan, lambda: _rewrite(store))
+    return forget_plan.settled(store, plan)
+
+
+def _rewrite(store: Store) -> None:
+    formats.refresh_kept(store)
+    install_skills(store)

@@ -1,0 +1,103 @@
+"""Writing a backup, and taking a snapshot."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from memtui.config import load_settings
+from memtui.errors import MemtuiError
+from memtui.hook import locations
+from memtui.library import backup_file
+from memtui.library.scratch import scratch
+from memtui.store import Store, whole
+from memtui.store.copies import Copy
+from memtui.store.snapshots import Reason, Snapshot
+
+KEY_WARNING = "Only your key opens it. To restore it anywhere else, save what `memtui key export` prints."
+
+_FEWEST_MANUAL = 3
+_CLOCK_SLACK = 5  # seconds: FAT rounds a file's time, and a file server has a clock of its own
+
+
+def back_up(store: Store, path: Path, *, encrypt: bool = False, passphrase: str = "") -> Path:
+    """Returns the file. An earlier backup there is replaced only once the new one is whole."""
+    target = Path(os.path.realpath(path))
+    try:
+        _check_target(store, target)
+        recipient = _own_key(passphrase) if encrypt else ""
+        with scratch() as folder:
+            whole.copy(store.path, copy := folder / "memtui.db")
+            settings = Path(locations.settings())
+            carried = settings.read_bytes() if settings.exists() else None
+            with _in_place_of(target) as file:
+                if recipient:
+                    with (folder / "plain").open("w+b") as plain:  # never beside the target, which may be synced
+                        backup_file.pack(copy, carried, plain)
+                        _encrypt(plain, file, recipient)
+                else:
+                    backup_file.pack(copy, carried, file)
+            store.copies.note(target, "backup")
+    except OSError as error:
+        raise MemtuiError(
+            f"Cannot write {path}: {error.strerror or error}. Mend that or choose another path."
+        ) from error
+    return target
+
+
+def known_backups(store: Store) -> list[Copy]:
+    """Those written from this store, the newest first. One on a disk that is not plugged in is still listed."""
+    return sorted((copy for copy in store.copies.all() if copy.kind == "backup"), key=lambda copy: -copy.at)
+
+
+def take_snapshot(store: Store) -> Snapshot:
+    with scratch():
+        return store.snapshots.take(Reason.MANUAL, max(load_settings().keeping.snapshots, _FEWEST_MANUAL))
+
+
+def _check_target(store: Store, target: Path) -> None:
+    if target.is_relative_to(os.path.realpath(locations.root())):
+        raise MemtuiError(f"{target} is in memtui's own folder, and would be lost with it. Choose a path elsewhere.")
+    if target.is_dir():
+        raise MemtuiError(f"{target} is a folder. Name a file, such as {target / 'memtui.backup'}.")
+    if not target.exists() or (target.is_file() and not target.stat().st_size):
+        return
+    form = backup_file.form_of(target)
+    # From outside, every age file looks alike: only the one that was written here is known to be a backup.
+    written = next((copy.at for copy in known_backups(store) if copy.path == str(target)), 0)
+    if form != "backup" and not (form == "encrypted" and abs(target.stat().st_mtime - written) <= _CLOCK_SLACK):
+        raise MemtuiError(f"{target} is not known to be a memtui backup, and would be lost. Choose another path.")
+
+
+def _own_key(passphrase: str) -> str:
+    from memtui.library import keys
+
+    return keys.public_key(passphrase)
+
+
+def _encrypt(plain: IO[bytes], file: IO[bytes], recipient: str) -> None:
+    import pyrage
+
+    plain.seek(0)
+    try:
+        pyrage.encrypt_io(plain, file, [pyrage.x25519.Recipient.from_str(recipient)])
+    except (pyrage.EncryptError, pyrage.RecipientError) as error:
+        raise OSError(str(error)) from error
+
+
+@contextmanager
+def _in_place_of(target: Path) -> Iterator[IO[bytes]]:
+    """A private file, which takes the target's place if the block ends well."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, draft = tempfile.mkstemp(dir=target.parent, prefix=".memtui-")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(descriptor)
+        os.utime(draft)  # syncing may have taken long
+        os.replace(draft, target)
+    finally:
+        Path(draft).unlink(missing_ok=True)

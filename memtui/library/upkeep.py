@@ -1,0 +1,50 @@
+"""What is done for the store unasked, by the sidecar when it is idle and at the end of `sync`."""
+
+import sqlite3
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from memtui.config import KeepingSettings
+from memtui.errors import MemtuiError
+from memtui.library import cooling, forgetting
+from memtui.library.scratch import BusyError, scratch
+from memtui.store import Store, explain
+from memtui.store.snapshots import Reason
+from memtui.text import day
+
+_DAY = 86400
+_CURRENT = (Reason.DAILY, Reason.FORGET)
+_MEASURED = "watermark last checked"
+
+
+def keep_up(store: Store, settings: KeepingSettings) -> list[str]:
+    """Returns what had to be skipped, and why."""
+    chores: dict[str, Callable[[], object]] = {
+        "Forgetting is not finished": lambda: forgetting.finish(store),
+        "Old turns were not cooled": lambda: _watch_the_watermark(store, settings.watermark_mb),
+        "No snapshot was taken": lambda: _take_daily_snapshot(store, settings.snapshots),
+    }
+    problems = []
+    with suppress(BusyError), scratch(patience=0):
+        for failure, chore in chores.items():
+            try:
+                chore()
+            except (MemtuiError, OSError, sqlite3.Error) as error:
+                problems.append(f"{failure}. {explain(error) if isinstance(error, sqlite3.Error) else error}")
+    return problems
+
+
+def _watch_the_watermark(store: Store, watermark_mb: int) -> None:
+    """Once a day: past the watermark, it reads every turn."""
+    if store.notes.get(_MEASURED) != (today := f"{watermark_mb} {day(time.time())}"):
+        cooling.to_watermark(store, watermark_mb)
+        store.notes.set(_MEASURED, today)
+
+
+def _take_daily_snapshot(store: Store, keep: int) -> None:
+    is_fresh = any(
+        abs(time.time() - snapshot.at) < _DAY for snapshot in store.snapshots.all() if snapshot.reason in _CURRENT
+    )
+    if keep and not is_fresh and store.projects.in_use():
+        store.snapshots.take(Reason.DAILY, keep)

@@ -1,0 +1,132 @@
+"""Snapshots and backups, and the way back to one."""
+
+import os
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+
+from memtui.library import backups, restoring
+from memtui.library.restoring import Restored
+from memtui.store import whole
+from memtui.store.snapshots import Reason
+from memtui.text import ago, plural
+from memtui.tui import look
+from memtui.tui.errands import run_errand
+from memtui.tui.panes.base import Pane
+from memtui.tui.screens.choice import Choice
+from memtui.tui.screens.confirm import Confirm
+from memtui.tui.screens.dialog import Ask
+from memtui.tui.screens.forget import find_projects_again
+
+_REASONS = {
+    Reason.DAILY: "daily", Reason.MANUAL: "taken by you", Reason.UPGRADE: "before an upgrade",
+    Reason.RESTORE: "before a restore", Reason.FORGET: "after forgetting",
+}  # fmt: skip
+_ENCRYPT = {"Encrypted to your key": True, "Not encrypted": False}
+
+
+@dataclass(frozen=True)
+class Saved:
+    path: Path
+    sort: str  # "Snapshot" or "Backup"
+    remark: str
+    at: float
+
+
+class Backups(Pane[Saved]):
+    TITLE = "Backups"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("n", "take", "snapshot"),
+        Binding("b", "back_up", "back up"),
+        Binding("enter", "open", "restore"),
+    ]
+
+    def load(self, query: str) -> Sequence[Saved]:
+        every = [Saved(s.path, "Snapshot", _REASONS[s.reason], s.at) for s in self.store.snapshots.all()]
+        every += [Saved(Path(c.path), "Backup", Path(c.path).name, c.at) for c in backups.known_backups(self.store)]
+        found = [each for each in every if query.lower() in f"{each.sort} {each.remark} {each.path.name}".lower()]
+        return sorted(found, key=lambda each: -each.at)
+
+    def key(self, item: Saved) -> Hashable:
+        return item.path
+
+    def label(self, item: Saved) -> Content:
+        when = look.plain(f"{datetime.fromtimestamp(item.at):%b %d %H:%M}  ", look.MUTED)
+        return Content.assemble(when, look.line(item.remark, look.ACCENT if item.sort == "Backup" else ""))
+
+    def describe(self, item: Saved) -> tuple[str, Sequence[Content]]:
+        try:
+            size = look.labelled("Size", whole.megabytes(item.path.stat().st_size))
+        except OSError:
+            size = look.plain("The file is not there now.", look.WARNING)
+        return f"{item.sort} · {ago(item.at)}", [look.lines([look.plain(str(item.path)), size]), *self._the_store()]
+
+    def when_empty(self) -> Sequence[Content]:
+        keys = [look.keys(("n", "takes a snapshot now")), look.keys(("b", "backs up to a file"))]
+        return [look.plain("No snapshot or backup yet."), look.lines(keys), *self._the_store()]
+
+    def action_take(self) -> None:
+        run_errand(
+            self.app,
+            self.desk,
+            "Taking a snapshot",
+            lambda store, _: backups.take_snapshot(store),
+            lambda snapshot: self._made(snapshot.path, "Took a snapshot."),
+        )
+
+    def action_back_up(self) -> None:
+        def choose(name: str | None) -> None:
+            if name:
+                self.app.push_screen(Choice("Back up", list(_ENCRYPT), look.line), lambda how: write(name, how))
+
+        def write(name: str, how: str | None) -> None:
+            if how is not None:
+                path, encrypt = Path(os.path.expanduser(name)), _ENCRYPT[how]
+                said = "Backed up. Save your key too: `memtui key export`." if encrypt else "Backed up."
+                run_errand(
+                    self.app,
+                    self.desk,
+                    "Backing up",
+                    lambda store, passphrase: backups.back_up(store, path, encrypt=encrypt, passphrase=passphrase),
+                    lambda written: self._made(written, said),
+                )
+
+        self.app.push_screen(Ask("Back up to", f"~/memtui-{datetime.now():%Y-%m-%d}.backup"), choose)
+
+    def action_open(self) -> None:
+        if (item := self.rows.current) is None:
+            return
+
+        def restore(key: str | None) -> None:
+            if key:
+                run_errand(self.app, self.desk, "Restoring", lambda _, given: restoring.restore(item.path, given), done)
+
+        def done(restored: Restored) -> None:
+            find_projects_again(self.desk)
+            self.desk.done(restored.sentences()[0])
+
+        blocks = [
+            look.plain(f"All projects go back to how they were {ago(item.at)}, and newer logs are read again."),
+            look.plain("A snapshot of the store as it is now is taken first.", look.MUTED),
+        ]
+        self.app.push_screen(Confirm(f"Restore this {item.sort.lower()}?", blocks, y="restore"), restore)
+
+    def _made(self, path: Path, message: str) -> None:
+        self.desk.done(message)
+        self.go_to(path)
+
+    def _the_store(self) -> list[Content]:
+        watermark, problem = self.desk.settings.keeping.watermark_mb, self.store.snapshots.problem()
+        facts = [
+            look.heading("The store"),
+            look.labelled("Size     ", whole.megabytes(whole.size(self.store.path))),
+            look.labelled("Watermark", f"{watermark:,} MB" if watermark else "none"),
+            look.labelled("Cold tier", plural(self.store.cold.count(), "turn")),
+            look.labelled("Snapshots", whole.megabytes(sum(each.size for each in self.store.snapshots.all()))),
+        ]
+        return [look.lines(facts), *[look.plain(f"A snapshot was skipped. {problem}", look.WARNING)] * bool(problem)]
