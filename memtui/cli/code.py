@@ -8,7 +8,8 @@ from pathlib import Path
 
 import click
 
-from memtui.cli.common import here, json_option, open_store, progress_bars, say, say_json, tell
+from memtui.cli.common import here, json_option, open_store, say, say_json, tell
+from memtui.cli.output import progress_bar, say_listing
 from memtui.codegraph import commit_hook, lookup
 from memtui.codegraph.anchors import memories_about
 from memtui.codegraph.impact import Impact, impact_of, impact_of_diff
@@ -23,6 +24,7 @@ from memtui.store.code_records import Edge, EdgeKind, Symbol, SymbolKind
 from memtui.text import day, one_line, plural
 
 _SHOWN_DEFINITIONS = 3
+_SHOWN_SESSIONS = 5
 _SHOWN_SKIPPED = 5
 
 
@@ -64,9 +66,7 @@ def index_command(as_json: bool) -> None:
 def find_command(text: str, limit: int, as_json: bool) -> None:
     """List the symbols and source files with TEXT in their names."""
     found = lookup.search(*_current(), text, limit)
-    _say_all(
-        [_symbol(s) for s in found] if as_json else None, [_title(s) for s in found], "Nothing has that in its name."
-    )
+    say_listing(as_json, list(map(_symbol, found)), map(_title, found), "Nothing has that in its name.")
 
 
 @code_command.command("definition")
@@ -77,7 +77,7 @@ def definition_command(name: str, as_json: bool) -> None:
     store, project_id = _current()
     found = lookup.definitions(store, project_id, name)
     if not as_json and len(found) > _SHOWN_DEFINITIONS:
-        _say_all(None, [_title(symbol) for symbol in found], "")
+        say("\n".join(map(_title, found)))
         tell(f"To see one, name it as in `{found[0].place}`.")
         return
     records = []
@@ -91,7 +91,7 @@ def definition_command(name: str, as_json: bool) -> None:
             say(f"{_title(symbol)}\n\n{source.text}\n{'…' if source.last_line < symbol.last_line else ''}")
             for memory in memories:
                 say(f"Memory {memory['id']}: {memory['text']}")
-            for session, editing in edits[:_SHOWN_SKIPPED]:
+            for session, editing in edits[:_SHOWN_SESSIONS]:
                 say(f"File edited {day(editing.at)} in {session.native_id[:8]}: {one_line(session.first_prompt, 60)}")
     if as_json:
         say_json(records)
@@ -104,7 +104,7 @@ def outline_command(name: str, as_json: bool) -> None:
     """List what a file or a class defines."""
     found = lookup.outline(*_current(), name)
     lines = [s.path if s.kind is SymbolKind.MODULE else f"{s.line:>6}  {s.kind:9} {s.qualified}" for s in found]
-    _say_all([_symbol(symbol) for symbol in found] if as_json else None, lines, "")
+    say_listing(as_json, list(map(_symbol, found)), lines, "It defines nothing.")
 
 
 @code_command.command("callers")
@@ -146,7 +146,7 @@ def impact_command(name: str | None, since: str | None, depth: int | None, only_
         raise MemtuiError("Give a NAME or --since, not both.")
     found = impact_of(*_current(), name, depth) if name else impact_of_diff(*_current(), since or "HEAD", depth)
     if only_tests:
-        _say_all(found.test_files if as_json else None, found.test_files, "No test is reached.")
+        say_listing(as_json, found.test_files, found.test_files, "No test is reached.")
     elif as_json:
         reached = [_symbol(s.symbol) | {"how": s.how, "path": [p.qualified for p in s.path]} for s in found.reached]
         changed, tests = list(map(_symbol, found.changed)), list(map(_symbol, found.tests))
@@ -163,7 +163,7 @@ def map_command(as_json: bool) -> None:
     """Show the languages, main folders, most-used symbols and recent commits."""
     found = project_map(*_current())
     used = [_symbol(symbol) | {"users": users} for symbol, users in found.most_used]
-    _say_all(asdict(found) | {"most_used": used} if as_json else None, found.lines(), "There is no source file here.")
+    say_listing(as_json, asdict(found) | {"most_used": used}, found.lines(), "There is no source file here.")
 
 
 @code_command.command("skipped")
@@ -172,7 +172,7 @@ def skipped_command(as_json: bool) -> None:
     """List the source files that were not parsed, and why."""
     files = lookup.skipped_files(*_current())
     records = [{"file": file.path, "reason": file.skipped} for file in files]
-    _say_all(records if as_json else None, [f"{file.path}: {file.skipped}" for file in files], "No file was skipped.")
+    say_listing(as_json, records, [f"{file.path}: {file.skipped}" for file in files], "No file was skipped.")
 
 
 @code_command.command("hook")
@@ -192,14 +192,8 @@ def _index(store: Store) -> tuple[Project, Indexed]:
     project = here(store)
     if store.code.root(project.id) or not sys.stderr.isatty():  # importing the bars takes longer than an update
         return project, index_project(store, project, root)
-    with progress_bars() as bars:
-        bar = bars.add_task("Listing")
-        return project, index_project(
-            store,
-            project,
-            root,
-            lambda doing, done, total: bars.update(bar, description=doing, completed=done, total=total),
-        )
+    with progress_bar("Listing") as progress:
+        return project, index_project(store, project, root, progress)
 
 
 def _current() -> tuple[Store, int]:
@@ -220,13 +214,8 @@ def _name(symbol: Symbol) -> str:
     return "(top level)" if symbol.kind is SymbolKind.MODULE else symbol.qualified
 
 
-def _say_all(as_json: object, lines: Sequence[str], if_none: str) -> None:
-    if as_json is not None:
-        say_json(as_json)
-    elif lines:
-        say("\n".join(lines))
-    else:
-        tell(if_none)
+def _placed(symbol: Symbol) -> str:
+    return f"{symbol.qualified} ({symbol.place})"
 
 
 def _say_edges(edges: Sequence[Edge], as_json: bool, if_none: str) -> None:
@@ -238,10 +227,8 @@ def _say_edges(edges: Sequence[Edge], as_json: bool, if_none: str) -> None:
         }
         for edge in edges
     ]  # fmt: skip
-    lines = [
-        f"{e.source.path}:{e.line}  {_name(e.source)} {e.kind} {e.target.qualified} ({e.target.place})" for e in edges
-    ]
-    _say_all(records if as_json else None, lines, if_none)
+    lines = (f"{e.source.path}:{e.line}  {_name(e.source)} {e.kind} {_placed(e.target)}" for e in edges)
+    say_listing(as_json, records, lines, if_none)
 
 
 def _say_impact(found: Impact) -> None:

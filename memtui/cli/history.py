@@ -7,15 +7,17 @@ from typing import Any
 import click
 
 from memtui.cli.common import all_projects_option, json_option, open_store, project_filter, say, say_json, tell
+from memtui.cli.output import say_listing
 from memtui.config import load_settings
 from memtui.inference.models import Models
 from memtui.library import review
 from memtui.recall.memories import relevant
 from memtui.recall.service import SEARCH_FLOOR, Recall
-from memtui.records import Memory, Status, Turn
+from memtui.records import Memory, Project, Session, Status, Turn
 from memtui.store import Store
 from memtui.text import day, one_line, plural
 
+_NO_SESSIONS_HERE = "No sessions here. Run `memtui sync`, or add --all-projects."
 _SEARCHED = (Status.APPROVED, Status.PENDING, Status.SUPERSEDED)
 
 
@@ -26,14 +28,15 @@ def sessions_command(all_projects: bool, as_json: bool) -> None:
     """List the conversations that have been read."""
     store = open_store()
     sessions = store.sessions.recent(project_filter(store, all_projects))
-    if as_json:
-        hidden = ("native_id", "project_id")
-        say_json([{k: v for k, v in asdict(s).items() if k not in hidden} | {"id": s.native_id} for s in sessions])
-        return
-    for session in sessions:
-        say(f"{session.native_id}  {day(session.ended_at)}  {session.agent:12} {one_line(session.first_prompt, 60)}")
-    if not sessions:
-        tell("No sessions here. Run `memtui sync`, or add --all-projects.")
+    lines = (f"{s.native_id}  {day(s.ended_at)}  {s.agent:12} {one_line(s.first_prompt, 60)}" for s in sessions)
+    nothing = "No sessions yet. Run `memtui sync`." if all_projects else _NO_SESSIONS_HERE
+    say_listing(as_json, list(map(_session, sessions)), lines, nothing)
+
+
+def _session(session: Session) -> dict[str, Any]:
+    record = asdict(session) | {"id": session.native_id}
+    del record["native_id"], record["project_id"]
+    return record
 
 
 @click.command("search")
@@ -97,12 +100,12 @@ def projects_command(ctx: click.Context, as_json: bool) -> None:
         return
     store = open_store()
     projects = store.projects.in_use()
-    if as_json:
-        say_json([asdict(project) for project in projects])
-        return
-    for project in projects:
+
+    def line(project: Project) -> str:
         sessions = plural(len(store.sessions.recent(project.id)), "session")
-        say(f"{project.id:>4}  {project.name:24} {sessions:>13}  {project.path}")
+        return f"{project.id:>4}  {project.name:24} {sessions:>13}  {project.path}"
+
+    say_listing(as_json, list(map(asdict, projects)), map(line, projects), "No projects yet. Run `memtui sync`.")
 
 
 @projects_command.command("merge")

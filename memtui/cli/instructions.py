@@ -5,11 +5,12 @@ from dataclasses import asdict
 import click
 
 from memtui.cli.common import here, json_option, open_store, say, say_json, tell
+from memtui.cli.output import say_listing
 from memtui.config import load_settings
 from memtui.distill.instruction_marks import Entry, entries, place, read_files
 from memtui.inference.models import Models
 from memtui.library import adoption
-from memtui.records import Memory, Scope
+from memtui.records import Memory, Scope, Skill
 from memtui.sources import registry
 from memtui.store.instructions import InstructionFile
 from memtui.text import one_line
@@ -29,16 +30,11 @@ def instructions_command(ctx: click.Context, marked: bool, as_json: bool) -> Non
     project = here(store)
     review_project(store, Models(load_settings().models), project.id)
     shown = [entry for entry in entries(store, project.id) if not marked or set(entry.marks) - {"in memtui"}]
-    files = [
-        (file, [entry for entry in shown if entry.file.path == file.path])
-        for file in store.instructions.files(project.id)
-    ]
-    files = [(file, listed) for file, listed in files if listed or file.problem]
-    if as_json:
-        say_json([_record(file, listed) for file, listed in files])
-    else:
-        nothing = "Nothing is marked." if marked else "No agent has instruction files, notes or Skills here."
-        say("\n\n".join(_section(file, listed, project.path) for file, listed in files) or nothing)
+    by_file = [(file, [e for e in shown if e.file.path == file.path]) for file in store.instructions.files(project.id)]
+    files = [(file, listed) for file, listed in by_file if listed or file.problem]
+    sections = "\n\n".join(_section(file, listed, project.path) for file, listed in files)
+    nothing = "Nothing is marked." if marked else "No agent has instruction files, notes or Skills here."
+    say_listing(as_json, [_record(file, listed) for file, listed in files], [sections], nothing)
 
 
 @instructions_command.command("adopt")
@@ -50,19 +46,19 @@ def adopt_command(places: tuple[str, ...], scope: str | None, as_json: bool) -> 
     store = open_store()
     project = here(store)
     read_files(store, project.id)
-    records = [
-        {"type": "memory", "id": each.id, "text": each.text}
-        if isinstance(each, Memory)
-        else {"type": "skill", "id": each.id, "text": each.procedure.name}
-        for each in adoption.adopt(
-            store, project.id, adoption.at(store, project.id, places), Scope(scope) if scope else None
-        )
-    ]
+    chosen = adoption.at(store, project.id, places)
+    records = list(map(_adopted, adoption.adopt(store, project.id, chosen, Scope(scope) if scope else None)))
     if as_json:
         say_json(records)
     else:
         say("\n".join(f"{each['type']} {each['id']}  {one_line(str(each['text']), 100)}" for each in records))
         tell("Adopted. `memtui undo` takes it back.")
+
+
+def _adopted(made: Memory | Skill) -> dict[str, object]:
+    if isinstance(made, Memory):
+        return {"type": "memory", "id": made.id, "text": made.text}
+    return {"type": "skill", "id": made.id, "text": made.procedure.name}
 
 
 def _record(file: InstructionFile, listed: list[Entry]) -> dict[str, object]:
@@ -98,7 +94,6 @@ def _section(file: InstructionFile, listed: list[Entry], root: str) -> str:
         notes = [f"contradicts {named(other)}" for other in entry.contradicts]
         notes += [f"past the cap of {registry.title(agent)}" for agent in file.cutting(entry.statement)]
         notes += [f"same as {named(other)}" for other in entry.repeats[:3]]
-        lines.append(
-            f"{entry.statement.line:>5}  {one_line(entry.text, 200)}" + f"  [{'; '.join(notes)}]" * bool(notes)
-        )
+        remark = f"  [{'; '.join(notes)}]" if notes else ""
+        lines.append(f"{entry.statement.line:>5}  {one_line(entry.text, 200)}{remark}")
     return "\n".join(lines)

@@ -5,10 +5,11 @@ from dataclasses import asdict
 import click
 
 from memtui.cli.common import here, json_option, open_store, say, say_json, tell
+from memtui.cli.output import say_listing
 from memtui.deliver import pages
 from memtui.distill import dossiers, persona, scenarios
 from memtui.library import layers
-from memtui.records import EntityKind
+from memtui.records import EntityKind, Memory
 from memtui.text import plural
 
 
@@ -20,13 +21,15 @@ def persona_command(all_projects: bool, as_json: bool) -> None:
     store = open_store()
     sections = persona.persona(store, None if all_projects else here(store).id)
     if as_json:
-        say_json(
-            {name: [{"id": m.id, "text": m.text, "scope": m.scope} for m in found] for name, found in sections.items()}
-        )
+        say_json({name: list(map(_persona_line, memories)) for name, memories in sections.items()})
     else:
         say(pages.persona_page(sections).rstrip())
         if not sections:
             tell("Nothing yet. Approve a preference, or `memtui add --global` one.")
+
+
+def _persona_line(memory: Memory) -> dict[str, object]:
+    return {"id": memory.id, "text": memory.text, "scope": memory.scope}
 
 
 @click.command("scenarios")
@@ -38,22 +41,19 @@ def scenarios_command(name: str | None, rename: str | None, note: str | None, as
     """List this project's memories by topic, or show or edit one topic."""
     store = open_store()
     project_id = here(store).id
-    if name is None and (rename or note is not None):
+    if name is None and (rename is not None or note is not None):
         raise click.UsageError("Name the scenario to change.")
     if name and note is not None:
         layers.note_scenario(store, scenarios.find(store, project_id, name), note)
-    if name and rename:
+    if name and rename is not None:
         name = layers.rename_scenario(store, scenarios.find(store, project_id, name), rename)
     found = [scenarios.find(store, project_id, name)] if name else scenarios.scenarios(store, project_id)
-    if as_json:
-        say_json([{"name": s.name, "note": s.note, "memories": [memory.id for memory in s.memories]} for s in found])
-    elif name:
+    if name and not as_json:
         say(pages.scenario_page(store, found[0]).rstrip())
-    else:
-        say(
-            "\n".join(f"{plural(len(s.memories), 'memory'):>12}  {s.name}" for s in found)
-            or "No approved memories here yet."
-        )
+        return
+    records = [{"name": s.name, "note": s.note, "memories": [memory.id for memory in s.memories]} for s in found]
+    lines = (f"{plural(len(scenario.memories), 'memory'):>12}  {scenario.name}" for scenario in found)
+    say_listing(as_json, records, lines, "No approved memories here yet.")
 
 
 @click.command("dossiers")
@@ -70,13 +70,8 @@ def dossiers_command(name: str | None, kind: EntityKind | None, note: str | None
         if kind or hide or note is not None:
             raise click.UsageError("Name the dossier to change.")
         found = dossiers.subjects(store, project_id)
-        if as_json:
-            say_json([asdict(entity) for entity in found])
-        else:
-            say(
-                "\n".join(f"{e.kind:8} {plural(e.sessions, 'session'):>12}  {e.name}" for e in found)
-                or "Nothing recurs here yet."
-            )
+        lines = (f"{entity.kind:8} {plural(entity.sessions, 'session'):>12}  {entity.name}" for entity in found)
+        say_listing(as_json, list(map(asdict, found)), lines, "Nothing recurs here yet.")
         return
     entity = layers.track(store, project_id, name, kind) if kind else dossiers.find(store, project_id, name)
     if note is not None:

@@ -1,13 +1,12 @@
 """Getting and checking the models."""
 
-import json
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
 from dataclasses import asdict
 
 import click
 
-from memtui.cli.common import json_option, open_store, progress_bars, say, say_json, tell
+from memtui.cli.common import json_option, open_store, say, say_json, tell
+from memtui.cli.output import progress_bar
 from memtui.config import load_settings
 from memtui.inference import catalog, fetch
 from memtui.inference.models import Models
@@ -28,7 +27,7 @@ def pull_command(writer: bool, progress_lines: bool, as_json: bool) -> None:
     for model in wanted:
         if not fetch.is_whole(model.path):
             tell(f"Getting {model.repository} ({model.size}).")
-            with _reporter(progress_lines) as report:
+            with nullcontext(_say_step) if progress_lines else progress_bar("Connecting") as report:
                 fetch.pull(model, report)
         tell(f"Ready: {model.path}")
     if as_json:
@@ -56,11 +55,5 @@ def check_command(as_json: bool) -> None:
         say_json({duty: asdict(result) | {"passed": result.passed} for duty, result in results.items()})
 
 
-@contextmanager
-def _reporter(as_lines: bool) -> Iterator[fetch.Progress]:
-    if as_lines:
-        yield lambda *step: click.echo(json.dumps(step))
-        return
-    with progress_bars() as bars:
-        bar = bars.add_task("Connecting", total=None)
-        yield lambda doing, done, total: bars.update(bar, description=doing, completed=done, total=total or None)
+def _say_step(doing: str, done: int, total: int) -> None:
+    say_json([doing, done, total])

@@ -6,11 +6,13 @@ from pathlib import Path
 import click
 
 from memtui.cli.common import all_projects_option, json_option, open_store, project_filter, say, say_json, tell
+from memtui.cli.output import say_listing
 from memtui.deliver.connect.skills import install_skills
 from memtui.deliver.skill_folders import export_skill
 from memtui.library import skills
 from memtui.records import Skill
 from memtui.store import Store
+from memtui.text import printable
 
 _id = click.argument("skill_id", metavar="ID", type=int)
 
@@ -27,10 +29,8 @@ def list_command(all_projects: bool, as_json: bool) -> None:
     """List Skills, drafts included."""
     store = open_store()
     found = store.skills.of(project_filter(store, all_projects))
-    if as_json:
-        say_json([_record(skill) for skill in found])
-    else:
-        say("\n".join(map(_line, found)) or "No Skills here yet. `memtui skills learn SESSION` drafts one.")
+    nothing = "No Skills here yet. `memtui skills learn SESSION` drafts one."
+    say_listing(as_json, list(map(_record, found)), map(_line, found), nothing)
 
 
 @skills_command.command("show")
@@ -52,7 +52,7 @@ def show_command(skill_id: int, as_json: bool) -> None:
 def learn_command(session: str) -> None:
     """Draft a Skill from one session."""
     store = open_store()
-    say(_line(skills.learn(store, store.sessions.named(session))))
+    say(_line(skills.learn(store, store.sessions.named(printable(session)))))
 
 
 @skills_command.command("approve")
@@ -78,7 +78,9 @@ def edit_command(skill_id: int, text: str | None) -> None:
     """Write a new version of a Skill."""
     store = open_store()
     old = skills.as_text(store.skills.get(skill_id).procedure)
-    _changed(store, skills.edit(store, skill_id, text or click.edit(old + "\n", extension=".md") or old))
+    if text is None:
+        text = click.edit(old + "\n", extension=".md") or old
+    _changed(store, skills.edit(store, skill_id, text))
 
 
 @skills_command.command("export")
@@ -102,5 +104,6 @@ def _record(skill: Skill) -> dict[str, object]:
 
 
 def _line(skill: Skill) -> str:
-    notes = " (new version proposed)" * bool(skill.proposal) + " (stale)" * bool(skill.stale)
+    marks = {"new version proposed": skill.proposal, "stale": skill.stale}
+    notes = "".join(f" ({mark})" for mark, holds in marks.items() if holds)
     return f"{skill.id:>4}  {skill.status:9} v{skill.version}  {skill.procedure.name}{notes}"

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from memtui.cli.common import here, json_option, open_store, progress_bars, say, say_json, tell
+from memtui.cli.output import progress_bar, say_listing
 from memtui.codegraph.index import index_project
 from memtui.codegraph.listing import project_root
 from memtui.config import load_settings
@@ -43,12 +44,8 @@ def list_command(as_json: bool) -> None:
     """List the pages."""
     store, project = _current()
     pages = store.wiki.pages(project.id)
-    if as_json:
-        say_json([_page(page) for page in pages])
-    elif pages:
-        say("\n".join(f"{page.path}  {page.title}" for page in pages))
-    else:
-        tell("This project has no documents. Add a folder of them with `memtui wiki add`.")
+    nothing = "This project has no documents. Add a folder of them with `memtui wiki add`."
+    say_listing(as_json, list(map(_page, pages)), (f"{page.path}  {page.title}" for page in pages), nothing)
 
 
 @wiki_command.command("show")
@@ -87,14 +84,9 @@ def search_command(query: tuple[str, ...], limit: int, as_json: bool) -> None:
     """Find sections by their words and their meaning."""
     store, project = _current()
     hits = search_pages(store, Models(load_settings().models), " ".join(query), project.id, limit)
-    if as_json:
-        say_json(
-            [{**_page(h.page), "section": h.section.title, "line": h.section.line, "excerpt": h.excerpt} for h in hits]
-        )
-    elif hits:
-        say("\n".join(f"{h.page.path}:{h.section.line}  {h.section.trail}\n    {h.excerpt}".rstrip() for h in hits))
-    else:
-        tell("No page speaks of that.")
+    found = [_page(h.page) | {"section": h.section.title, "line": h.section.line, "excerpt": h.excerpt} for h in hits]
+    lines = (f"{hit.page.path}:{hit.section.line}  {hit.section.trail}\n    {hit.excerpt}".rstrip() for hit in hits)
+    say_listing(as_json, found, lines, "No page speaks of that.")
 
 
 @wiki_command.command("report")
@@ -143,23 +135,13 @@ def folders_command(as_json: bool) -> None:
     """List the folders that were added."""
     store = open_store()
     folders = store.wiki.folders(here(store).id)
-    if as_json:
-        say_json(folders)
-    elif folders:
-        say("\n".join(folders))
-    else:
-        tell("No folder has been added. Add one with `memtui wiki add`.")
+    say_listing(as_json, folders, folders, "No folder has been added. Add one with `memtui wiki add`.")
 
 
 def _index(store: Store) -> tuple[Project, Indexed]:
     root = project_root(Path.cwd())
     project = here(store)
-    with progress_bars() as bars:
-        bar = bars.add_task("Listing")
-
-        def progress(doing: str, done: int, total: int) -> None:
-            bars.update(bar, description=doing, completed=done, total=total)
-
+    with progress_bar("Listing") as progress:
         indexed = index_wiki(store, project, root, progress)
         index_project(store, project, root, progress)  # pages are linked to the code as it is now
     for problem in indexed.problems:
@@ -203,8 +185,9 @@ def _connection(end: Connection) -> dict[str, object]:
 
 
 def _link_line(end: Connection) -> str:
-    reach = end.link.to.reach
-    return end.title + ("  (broken)" if reach.is_broken else f"  {end.path}" if reach is Reach.PAGE else "")
+    if end.link.to.reach.is_broken:
+        return f"{end.title}  (broken)"
+    return f"{end.title}  {end.path}" if end.link.to.reach is Reach.PAGE else end.title
 
 
 def _say_group(heading: str, lines: Sequence[str]) -> None:
