@@ -43,9 +43,8 @@ def definitions(store: Store, project_id: int, name: str) -> list[Symbol]:
         else:
             found = [s for s in symbols_named(store, project_id, place[2]) if any(s.path == f.path for f in files)]
     else:
-        modules = (
-            symbols.in_file(project_id, file.path)[0] for file in files_named(store, project_id, name) if file.lines
-        )
+        files = files_named(store, project_id, name)
+        modules = (first for file in files for first in symbols.in_file(project_id, file.path)[:1])
         found = symbols_named(store, project_id, name) or list(modules)
     if found:
         return found

@@ -14,11 +14,9 @@ from memtui.deliver.inert import inert
 from memtui.errors import MemtuiError
 from memtui.hook import marker
 from memtui.records import Skill, Status
-from memtui.sources.instructions.skill_files import text_of
+from memtui.sources.instructions.skill_files import text_of, was_exported
 from memtui.store import Store
 from memtui.text import one_line, printable
-
-_OURS = b"\n  memtui-id: "
 
 
 def skill_markdown(skill: Skill, own_files: Collection[str] = ()) -> str:
@@ -73,7 +71,7 @@ def export_skill(store: Store, skill: Skill, parent: Path) -> Path:
 
 
 def is_ours(folder: Path) -> bool:
-    return _OURS in blocks.read(folder / "SKILL.md")[:5000]
+    return was_exported(files.decode(blocks.read(folder / "SKILL.md")))
 
 
 def _says_the_same(skill_file: Path, skill: Skill) -> bool:

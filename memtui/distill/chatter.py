@@ -5,17 +5,13 @@ import re
 from memtui.distill.clauses import prose
 from memtui.distill.wording import stances, stem
 
-_SMALL_TALK = frozenset(
-    map(
-        stem,
-        "thanks thank thx great good nice cool perfect awesome fine sure yeah yep yup nope alright hi hello hey "
-        "bye lgtm "
-        "go ahead continue proceed keep carry try retry apply sounds looks works done next first one both everything "
-        "commit push pull pr open create branch ship merge rebase stash checkout check out main master latest changes "
-        "ls status clear exit undo revert run tests test sorry wait hmm well still same make up let get implement "
-        "plan".split(),
-    )
+_WORDS_OF_SMALL_TALK = (
+    "thanks thank thx great good nice cool perfect awesome fine sure yeah yep yup nope alright hi hello hey bye lgtm "
+    "go ahead continue proceed keep carry try retry apply sounds looks works done next first one both everything "
+    "commit push pull pr open create branch ship merge rebase stash checkout check out main master latest changes "
+    "ls status clear exit undo revert run tests test sorry wait hmm well still same make up let get implement plan"
 )
+_SMALL_TALK = frozenset(map(stem, _WORDS_OF_SMALL_TALK.split()))
 
 
 def substance(prompt: str) -> int:

@@ -21,6 +21,7 @@ _NO_SUBCOMMAND = frozenset(
     "pytest jest mypy pyright eslint prettier black gofmt tsc rspec phpunit flake8 isort psql mysql sqlite3 ssh "
     "scp rsync tar zip unzip pg_dump pg_restore".split()
 )
+_SETS_VERSION = re.compile(r"(?:npm|pnpm|yarn|poetry|uv).* version")  # if one follows
 _TASK = (
     r"(?:make|just|task|rake|npm|pnpm|yarn|bun|deno|mise|turbo|nx|composer|gradlew?|mvnw?|sbt|bazel|mix|swift"
     r"|flutter|dotnet|cargo|go|zig)(?: run)?"
@@ -96,12 +97,8 @@ def signature(command: Command) -> str:
 def _purpose(command: Command, name: str) -> Purpose:
     if {"--help", "--version"}.intersection(command.words) or _INTERPRETERS.fullmatch(name) or not name:
         return Purpose.LOOK  # an inline script is an experiment, not a step that can be repeated
-    if (
-        name.endswith(" version")
-        and command.words[-1] != "version"
-        and name.startswith(("npm", "pnpm", "yarn", "poetry", "uv"))
-    ):
-        return Purpose.WORK  # it sets the version
+    if _SETS_VERSION.fullmatch(name) and command.words[-1] != "version":
+        return Purpose.WORK
     program = name.partition(" ")[0]
     for purpose, pattern in _PURPOSES.items():
         if re.fullmatch(pattern, name) or (purpose in (Purpose.LOOK, Purpose.CHORE) and re.fullmatch(pattern, program)):

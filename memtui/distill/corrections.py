@@ -121,11 +121,8 @@ def _alike(store: Store, models: Models, nudge: _Nudge, others: list[_Nudge]) ->
     if len(near) < _TIMES - 1:
         return []
     vectors = vectors_of(store, models, [tidy(each.quote) for each in [nudge, *near]])
-    group = [
-        o
-        for o, cosine in zip(near, vectors[1:] @ vectors[0], strict=True)
-        if cosine >= _ALIKE or _overlap(o, nudge) >= 0.66
-    ]
+    cosines = zip(near, vectors[1:] @ vectors[0], strict=True)
+    group = [other for other, cosine in cosines if cosine >= _ALIKE or _overlap(other, nudge) >= 0.66]
     # One "no, run the tests" among many a plain "run the tests" is a routine, not a lesson.
     return group if any(other.reproach for other in group) else []
 

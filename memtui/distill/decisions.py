@@ -17,8 +17,8 @@ def _cue(pattern: str) -> re.Pattern[str]:
 
 _YES = _cue(
     r"\W*(?:y(?:es|eah|ep|up)?|ok(?:ay)?|sure|agreed?|i agree|(?:that )?(?:sounds (?:good|right)|makes sense|works)"
-    r"|good (?:call|idea)"
-    r"|perfect|great|fine|(?:let'?s |please )?(?:do (?:it|that|this)|go (?:ahead|for it|with (?:that|it|your \w+))))\b"
+    r"|good (?:call|idea)|perfect|great|fine"
+    r"|(?:let'?s |please )?(?:do (?:it|that|this)|go (?:ahead|for it|with (?:that|it|your \w+))))\b"
 )
 _BUT = _cue(r"\b(?:but|no|not|instead|actually|however|wait|though|don'?t|later)\b|\?")
 _RECOMMENDS = _cue(
@@ -31,15 +31,14 @@ _REASON = _cue(r"[,:]? (?:because|since|as it|so that|given that) |(?: [—–-]
 _ALTERNATIVE = _cue(r"(?: over|,? rather than|,? instead of|, not) ([^,.;:—]+)")
 _ROUTINE = _cue(
     r"\b(?:commit\w*|push\w*|rebas\w+|merg(?:e|ing) (?:it|this|the pr)|open(?:ing)? (?:a|the) pr|re-?run\w*"
-    r"|run(?:ning)? the (?:full )?(?:test|suite)\w*"
-    r"|proceed|continue|go ahead|start(?:ing)? with|next|first|restart\w*|for now|want me to|leave it"
-    r"|skip(?:ping)? (?:it|this))\b"
+    r"|run(?:ning)? the (?:full )?(?:test|suite)\w*|proceed|continue|go ahead|start(?:ing)? with|next|first"
+    r"|restart\w*|for now|want me to|leave it|skip(?:ping)? (?:it|this))\b"
 )
 _OPTION = _cue(r"^[\s>#*_-]*(?:(?:option|approach) (\w)\b|([1-9a-e])[.)])[\s*_:.)—–-]*(.+)$")
 _PICK = _cue(
     r"\W*(?:(?:yes|yeah|ok(?:ay)?)\W+)?(?:(?:let'?s |we'?ll |i'?ll )?(?:go with|do|use|take|pick) )?"
-    r"(?:(?:option|approach) |#)?(?:([1-9a-e])|the (first|second|third))(?: one| option| approach)?(?: please"
-    r"| it is)?\s*(?:[.,!]|$)"
+    r"(?:(?:option|approach) |#)?(?:([1-9a-e])|the (first|second|third))"
+    r"(?: one| option| approach)?(?: please| it is)?\s*(?:[.,!]|$)"
 )
 _ORDINALS = ("first", "second", "third")
 _OFFERS_A_CHOICE = _cue(r"\b(?:options?|approach(?:es)?|ways|alternatives|choices)\b")
@@ -91,13 +90,12 @@ def _answered(asked: str, answer: str) -> _Choice | None:
         return None
     line = next((line for line in lines if line.startswith(f"- {answer}:")), "")
     others = [_label(other[2:].partition(": ")[0].rstrip(":")) for other in lines if other != line]
-    return _Choice(
-        f"{question} {tidy(_label(answer))}", line or question, line[len(answer) + 3 :], "; ".join(others), question
-    )
+    reason = line.removeprefix(f"- {answer}:")
+    return _Choice(f"{question} {tidy(_label(answer))}", line or question, reason, "; ".join(others), question)
 
 
 def _picked(message: str, reply: str) -> _Choice | None:
-    """ "Option 2", after a list of them."""
+    """As in "Option 2", after a list of them."""
     pick = _PICK.match(reply)
     if pick is None or not _OFFERS_A_CHOICE.search(message):
         return None
@@ -119,7 +117,7 @@ def _option(message: str, name: str) -> _Choice | None:
 
 
 def _either_or(message: str, reply: str) -> _Choice | None:
-    """ "Postgres or SQLite?" "SQLite." """
+    """The reply names one side of a question such as "Postgres or SQLite?"."""
     last = next((message[slice(*span)] for span in sentences(message)[::-1]), "")
     if not last.rstrip("*_ ").endswith("?") or last.count(" or ") != 1 or _ROUTINE.search(last) or "?" in reply:
         return None

@@ -47,10 +47,8 @@ def named_in(store: Store, project_id: int, text: str) -> list[Entity]:
 
 
 def find(store: Store, project_id: int, name: str) -> Entity:
-    entities = subjects(store, project_id)
-    matches = [e for e in entities if e.name.lower() == name.lower()] or [
-        e for e in entities if name.lower() in e.name.lower()
-    ]
+    containing = [entity for entity in subjects(store, project_id) if name.lower() in entity.name.lower()]
+    matches = [entity for entity in containing if entity.name.lower() == name.lower()] or containing
     if not matches:
         raise MemtuiError(f"There is no dossier on {name!r}. See `memtui dossiers`, or start one with --track.")
     return matches[0]

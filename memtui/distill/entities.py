@@ -21,8 +21,8 @@ _IN_PROSE = {
         r"\b([a-z][\w-]*-(?:service|api|worker|svc))\b|\b[Tt]he ([\w-]{3,} (?:service|worker|queue|gateway|daemon))\b"
     ),
     EntityKind.TERM: re.compile(
-        r"`([A-Za-z_][\w.-]{3,40})(?:\(\))?`|(?<![\w./@`-])([A-Za-z][a-z]+(?:[A-Z][a-z]+)+"
-        r"|[a-z]+(?:_[a-z]+)+)(?![\w/`-]|\.\w)"
+        r"`([A-Za-z_][\w.-]{3,40})(?:\(\))?`"
+        r"|(?<![\w./@`-])([A-Za-z][a-z]+(?:[A-Z][a-z]+)+|[a-z]+(?:_[a-z]+)+)(?![\w/`-]|\.\w)"
     ),
 }
 _NOT_NAMES = STOP_WORDS | set(
@@ -35,8 +35,8 @@ _INSTALLS = re.compile(
 )
 _PACKAGE = re.compile(r"(?<= )(@?[A-Za-z][\w./-]*)(?:[@=<>~^\[]\S*)?(?= |$)")
 _ERROR_LINE = re.compile(
-    r"^(?:E +)?((?:[\w.]+\.)?\w+(?:Error|Exception)\b:[^\n]+|(?:error|fatal|panic|Error|ERROR)(?:\[\w+\]"
-    r"| \w+\d)?:[^\n]+"
+    r"^(?:E +)?((?:[\w.]+\.)?\w+(?:Error|Exception)\b:[^\n]+"
+    r"|(?:error|fatal|panic|Error|ERROR)(?:\[\w+\]| \w+\d)?:[^\n]+"
     r"|[^\n]{0,80}(?:command not found|[Pp]ermission denied|[Cc]onnection refused|ECONNREFUSED|EADDRINUSE"
     r"|not permitted)[^\n]*)",
     re.MULTILINE,
@@ -50,10 +50,8 @@ def mentions(turns: Sequence[Turn], steps: Sequence[Step]) -> Iterator[Mention]:
         if turn.role in (Role.HUMAN, Role.ASIDE):
             yield from _named(turn)
         elif turn.action is Action.SHELL and turn.failed and (errors := _ERROR_LINE.findall(turn.output)):
-            fix = _fix(turn, turns[place + 1 : place + _FIX_WITHIN], steps)
-            yield Mention(
-                turn.id, turn.session_id, EntityKind.ERROR, error_signature(errors[-1]), turn.at, errors[-1], fix
-            )
+            line, fix = errors[-1], _fix(turn, turns[place + 1 : place + _FIX_WITHIN], steps)
+            yield Mention(turn.id, turn.session_id, EntityKind.ERROR, error_signature(line), turn.at, line, fix)
     for step in steps:
         if not step.failed and _INSTALLS.fullmatch(step.signature) and not re.search(r" -[rec] ", step.text):
             for package in _PACKAGE.findall(step.text.partition(f" {step.signature.split()[-1]}")[2]):
@@ -84,6 +82,8 @@ def _fix(failure: Turn, later: Sequence[Turn], steps: Sequence[Step]) -> str:
     if failed is None or success is None:
         return ""
     edited = [path for turn in later if turn.id < success.turn_id and turn.action is Action.EDIT for path in turn.files]
-    ran = [*after[: after.index(success)], *[success] * (success.text != failed.text)]
+    ran = after[: after.index(success)]
+    if success.text != failed.text:
+        ran.append(success)
     done = [f"edited {', '.join(dict.fromkeys(map(os.path.basename, edited)))}"] if edited else []
     return "; ".join(done + [f"ran `{one_line(step.text, 100)}`" for step in ran[-3:]]) or "running it again"

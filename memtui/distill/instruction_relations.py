@@ -12,7 +12,7 @@ from memtui.inference.models import Models
 from memtui.recall.wordings import vectors_of
 from memtui.records import LONGEST_PROPOSAL, Relation, Status, Task
 from memtui.store import Store
-from memtui.store.instructions import Verdicts
+from memtui.store.instructions import Statement, Verdicts
 
 MOST_COMPARED = 2_000
 
@@ -54,16 +54,8 @@ def _state(store: Store, models: Models) -> str:
 
 
 def _verdicts(store: Store, models: Models, project_id: int, known: Verdicts) -> Verdicts:
-    stated = {
-        wording(each.text): each.text
-        for file in store.instructions.files(project_id)
-        for each in file.statements
-        if each.is_prose
-        and not each.ours
-        and not file.skill
-        and " " in each.text
-        and len(each.text) <= LONGEST_PROPOSAL
-    }
+    files = [file for file in store.instructions.files(project_id) if not file.skill]
+    stated = {wording(each.text): each.text for file in files for each in file.statements if _is_comparable(each)}
     if not (stated := dict(list(stated.items())[:MOST_COMPARED])):
         return {}
     texts = stated | {wording(memory.text): memory.text for memory in store.memories.of(project_id, [Status.APPROVED])}
@@ -75,6 +67,11 @@ def _verdicts(store: Store, models: Models, project_id: int, known: Verdicts) ->
             if cosines[index] >= _CLOSE and key != keys[index] and pair not in verdicts:
                 verdicts[pair] = known[pair] if pair in known else _judge(store, models, texts[pair[0]], texts[pair[1]])
     return verdicts
+
+
+def _is_comparable(statement: Statement) -> bool:
+    is_a_sentence = statement.is_prose and " " in statement.text and len(statement.text) <= LONGEST_PROPOSAL
+    return is_a_sentence and not statement.ours
 
 
 def _judge(store: Store, models: Models, one: str, other: str) -> Relation | None:

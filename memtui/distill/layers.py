@@ -7,6 +7,7 @@ import numpy as np
 from memtui.distill import scenarios
 from memtui.distill.relations import compare
 from memtui.inference.models import Models
+from memtui.inference.vectors import Vectors
 from memtui.recall.memories import RELEVANCE
 from memtui.recall.wordings import vectors_of
 from memtui.records import LONGEST_PROPOSAL, Kind, Link, Memory, Origin, Relation, Scope, Status, Task
@@ -36,20 +37,24 @@ def rebuild(store: Store, models: Models, tasks: list[Task]) -> None:
 
 def _affinities(store: Store, models: Models) -> dict[int, float]:
     """For each proposal: how like its nearest approved memories it is, less how like its nearest rejected ones."""
-    verdicts = [store.memories.of(None, [status])[:_VERDICTS] for status in (Status.APPROVED, Status.REJECTED)]
+    approved = store.memories.of(None, [Status.APPROVED])[:_VERDICTS]
+    rejected = store.memories.of(None, [Status.REJECTED])[:_VERDICTS]
     pending = store.memories.of(None, [Status.PENDING])
-    vectors = vectors_of(store, models, [memory.text for memory in pending] if any(verdicts) else [])
-
-    def likeness(judged: list[Memory]) -> np.ndarray:
-        cosines = vectors @ vectors_of(store, models, [memory.text for memory in judged]).T
-        return np.asarray(np.sort(np.maximum(cosines - _UNRELATED, 0), axis=1)[:, -_NEIGHBOURS:].sum(axis=1))
-
-    scores = (
-        np.clip(likeness(verdicts[0]) - likeness(verdicts[1]), -1, 1).round(2)
-        if any(verdicts)
-        else np.zeros(len(pending))
-    )
+    scores = np.zeros(len(pending))
+    if approved or rejected:
+        proposals = _vectors(store, models, pending)
+        liked, disliked = (_likeness(proposals, _vectors(store, models, judged)) for judged in (approved, rejected))
+        scores = np.clip(liked - disliked, -1, 1).round(2)
     return {memory.id: float(score) for memory, score in zip(pending, scores, strict=True) if score != memory.affinity}
+
+
+def _likeness(proposals: Vectors, judged: Vectors) -> Vectors:
+    above_chance = np.maximum(proposals @ judged.T - _UNRELATED, 0)
+    return np.asarray(np.sort(above_chance, axis=1)[:, -_NEIGHBOURS:].sum(axis=1))
+
+
+def _vectors(store: Store, models: Models, memories: list[Memory]) -> Vectors:
+    return vectors_of(store, models, [memory.text for memory in memories])
 
 
 def _shared_rules(store: Store, models: Models, project_id: int) -> list[list[Memory]]:
@@ -63,14 +68,12 @@ def _shared_rules(store: Store, models: Models, project_id: int) -> list[list[Me
         return []
     others += [memory for memory in everything if memory.scope is Scope.GLOBAL or memory.origin is Origin.SHARED]
     texts = [memory.text for memory in others]
-    nearest = (vectors_of(store, models, [memory.text for memory in own]) @ vectors_of(store, models, texts).T).max(
-        axis=1
-    )
+    nearest = (_vectors(store, models, own) @ _vectors(store, models, others).T).max(axis=1)
     offered = {link.older for m in everything if m.origin is Origin.SHARED for link in store.memories.links(m.id)}
     shared = []
-    for memory in (
-        m for m, cosine in zip(own, nearest, strict=True) if cosine >= _SHARED_COSINE and m.id not in offered
-    ):
+    for memory, cosine in zip(own, nearest, strict=True):
+        if cosine < _SHARED_COSINE or memory.id in offered:
+            continue
         verdicts = compare(store, models, memory.text, texts)
         same = [others[v.index] for v in verdicts if v.relation is Relation.SAME and v.cosine >= _SHARED_COSINE]
         if same and all(copy in rules and copy.id not in offered for copy in same):
@@ -81,10 +84,8 @@ def _shared_rules(store: Store, models: Models, project_id: int) -> list[list[Me
 
 def _propose_as_global(store: Store, copies: list[Memory]) -> None:
     """Approving it retires the copies."""
-    draft = replace(
-        copies[0], origin=Origin.SHARED, status=Status.PENDING, scope=Scope.GLOBAL, confidence=0.8, stale=""
-    )
-    proposal = store.memories.add(draft)
+    draft = replace(copies[0], origin=Origin.SHARED, status=Status.PENDING, scope=Scope.GLOBAL)
+    proposal = store.memories.add(replace(draft, confidence=0.8, stale=""))
     store.memories.relink(proposal.id, [Link(proposal.id, copy.id, Relation.REPLACES) for copy in copies])
     for evidence in (item for copy in copies for item in store.memories.evidence(copy.id)):
         store.memories.add_evidence(proposal.id, evidence.turn_id, evidence.quote)

@@ -26,11 +26,11 @@ _LANGUAGES = {
     ".rs": "Rust", ".java": "Java", ".kt": "Kotlin", ".swift": "Swift", ".cs": "C#", ".rb": "Ruby", ".php": "PHP",
     ".c": "C", ".cpp": "C++", ".ex": "Elixir", ".scala": "Scala", ".dart": "Dart", ".zig": "Zig",
 }  # fmt: skip
+_PACKAGE_MANAGERS = "pnpm npm yarn bun uv poetry pip composer".split()
+_TEST_RUNNERS = "pytest jest vitest rspec phpunit mocha playwright".split()
 _TOOLS = {
-    **dict.fromkeys(
-        ("pnpm", "npm", "yarn", "bun", "uv", "poetry", "pip", "composer"), "Often manages packages with {}."
-    ),
-    **dict.fromkeys(("pytest", "jest", "vitest", "rspec", "phpunit", "mocha", "playwright"), "Often tests with {}."),
+    **{tool: f"Often manages packages with {tool}." for tool in _PACKAGE_MANAGERS},
+    **{tool: f"Often tests with {tool}." for tool in _TEST_RUNNERS},
 }
 _STACK_SESSIONS = 4
 _STACK_SHARE = 0.2
@@ -50,9 +50,8 @@ def project_commands(project_id: int, steps: Sequence[Step]) -> Iterator[Candida
             command, worked = max(runs.items(), key=lambda item: (len({s.session_id for s in item[1]}), len(item[1])))
             latest = list({step.session_id: step for step in worked}.values())[-_QUOTED_SESSIONS:]
             if len(latest) >= 2 or len(worked) >= 3:
-                memory = Memory(
-                    sentence.format(command), Kind.FACT, project_id, Origin.OBSERVED, worked[-1].at, confidence=0.3
-                )
+                text, at = sentence.format(command), worked[-1].at
+                memory = Memory(text, Kind.FACT, project_id, Origin.OBSERVED, at, confidence=0.3)
                 yield Candidate(memory, {step.turn_id: step.text for step in latest})
 
 
@@ -63,18 +62,15 @@ def stack(store: Store) -> Iterator[Candidate]:
         if language := _LANGUAGES.get(os.path.splitext(path)[1]):
             seen[f"Often works in {language}."].setdefault(session_id, (turn_id, path))
     for step in store.habits.steps(None, _RECENT)[::-1]:
-        for tool in (
-            () if step.failed else _TOOLS.keys() & {step.text.partition(" ")[0], step.signature.partition(" ")[0]}
-        ):
-            seen[_TOOLS[tool].format(tool)].setdefault(step.session_id, (step.turn_id, step.text))
+        if not step.failed:
+            for tool in _TOOLS.keys() & {step.text.partition(" ")[0], step.signature.partition(" ")[0]}:
+                seen[_TOOLS[tool]].setdefault(step.session_id, (step.turn_id, step.text))
     everyone = len({session for sessions in seen.values() for session in sessions})
     for sentence, sessions in seen.items():
         if len(sessions) >= max(_STACK_SESSIONS, _STACK_SHARE * everyone):
             quotes = dict(list(sessions.values())[:_STACK_SESSIONS])
             turns = [turn for turn in store.turns.many(list(quotes)) if quotes[turn.id] in turn.text]
             if turns:
-                project_id = store.sessions.get(turns[0].session_id).project_id
-                memory = Memory(
-                    sentence, Kind.FACT, project_id, Origin.OBSERVED, turns[0].at, scope=Scope.GLOBAL, confidence=0.0
-                )
+                at, project_id = turns[0].at, store.sessions.get(turns[0].session_id).project_id
+                memory = Memory(sentence, Kind.FACT, project_id, Origin.OBSERVED, at, scope=Scope.GLOBAL, confidence=0)
                 yield Candidate(memory, {turn.id: quotes[turn.id] for turn in turns})

@@ -9,15 +9,13 @@ ABOUT, STACK, WORKING_STYLE, PREFERENCES = SECTIONS = ("About", "Stack", "Workin
 
 _STACK = re.compile(
     r"\b(?:python|typescript|javascript|golang|rust|java|kotlin|swift|ruby|php|react|vue|svelte|django|rails|node"
-    r"|postgres\w*"
-    r"|sqlite|mysql|docker|kubernetes|pnpm|npm|yarn|bun|uv|pip|poetry|pytest|vitest|jest|macos|linux|windows|wsl"
-    r"|zsh|fish|n?vim|neovim)\b",
+    r"|postgres\w*|sqlite|mysql|docker|kubernetes|pnpm|npm|yarn|bun|uv|pip|poetry|pytest|vitest|jest|macos|linux"
+    r"|windows|wsl|zsh|fish|n?vim|neovim)\b",
     re.IGNORECASE,
 )
 _WAY_OF_WORKING = re.compile(
     r"\b(?:ask\w*|tell|show|explain\w*|answers?|repl(?:y|ies)|summar\w+|plan\w*|review\w*|commits?|push|myself"
-    r"|yourself|before|first"
-    r"|you|concise|brief|step)\b",
+    r"|yourself|before|first|you|concise|brief|step)\b",
     re.IGNORECASE,
 )
 

@@ -63,7 +63,7 @@ def says_the_same(one: str, other: str) -> bool:
 
 
 def _take_one_side(one: str, other: str) -> bool:
-    """ "pnpm, never npm" and "the user wants pnpm instead of npm": for and against the same, and one only says more."""
+    """Both are for and against the same, and one only says more: "pnpm, never npm", "we want pnpm instead of npm"."""
     fewer, more = sorted((stances(one), stances(other)), key=len)
     return len(set(fewer.values())) == 2 and fewer.items() <= more.items()
 

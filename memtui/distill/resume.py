@@ -85,10 +85,8 @@ def session_card(store: Store, session: Session) -> Card:
     report = _report(turns, replies)
     since = [turn for turn in replies if report and turn.id >= report.id]
     closing = since[-1] if len(since) > 1 and len(since[-1].text) > 40 else None
-    goal, note = (
-        store.edits.of(session.project_id, field).get(session.branch)
-        for field in (Field.RESUME_GOAL, Field.RESUME_NOTE)
-    )
+    goal = store.edits.of(session.project_id, Field.RESUME_GOAL).get(session.branch)
+    note = store.edits.of(session.project_id, Field.RESUME_NOTE).get(session.branch)
     edited = _edited(store.turns.of(session.id, [Role.TOOL], delegated=True), session.cwd)
     sections = {
         "Goal": [Line(goal, None)] if goal else [_request(turn, 400) for turn in requests[:1]],
@@ -120,9 +118,8 @@ def _request(turn: Turn, longest: int) -> Line:
 
 def _report(turns: Sequence[Turn], replies: Sequence[Turn]) -> Turn | None:
     """The agent's account of its last edits, or a later summary; failing those, its last long message."""
-    closers = {
-        turn.id for turn, after in zip(turns, [*turns[1:], None], strict=False) if after is None or after.role.is_human
-    }
+    closers = {turn.id for turn, after in itertools.pairwise(turns) if after.role.is_human}
+    closers.update(turn.id for turn in turns[-1:])
     finals = [turn for turn in replies if turn.id in closers or turn.role is Role.SUMMARY]
     last_edit = max((turn.id for turn in turns if turn.action is Action.EDIT), default=0)
     after_edit = [turn for turn in finals if last_edit and turn.id > last_edit]
@@ -178,13 +175,10 @@ def _edited(calls: Sequence[Turn], cwd: str) -> list[Line]:
 def _plans(turns: Sequence[Turn], cwd: str) -> list[Line]:
     found = {}
     for turn in turns:
-        named = turn.text[:4000].split() if turn.role.is_human else turn.files if turn.action is Action.EDIT else ()
-        for path in (
-            plan[0]
-            for word in named
-            if word.count(".md") and (plan := _PLAN_FILE.search(word[:300].removeprefix(f"{cwd}/")))
-        ):
-            found[path] = Line(path, turn.id)
+        edited = turn.files if turn.action is Action.EDIT else ()
+        for word in turn.text[:4000].split() if turn.role.is_human else edited:
+            if ".md" in word and (plan := _PLAN_FILE.search(word[:300].removeprefix(f"{cwd}/"))):
+                found[plan[0]] = Line(plan[0], turn.id)
     return list(found.values())[-3:]
 
 

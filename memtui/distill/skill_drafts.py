@@ -36,10 +36,8 @@ class Run:
 
     def narrowed(self, signatures: Sequence[str]) -> "Run":
         """Only the steps with these signatures, in this order, taking the last try at each."""
-        backwards = reversed(self.steps)
-        found = [
-            next((step for step in backwards if step.signature == wanted), None) for wanted in reversed(signatures)
-        ]
+        backwards = reversed(self.steps)  # each search goes on from where the last one stopped
+        found = [next((step for step in backwards if step.signature == wanted), None) for wanted in signatures[::-1]]
         return replace(self, steps=tuple(step for step in reversed(found) if step))
 
 
@@ -83,12 +81,9 @@ def plain_name(requests: Sequence[str], steps: Sequence[str]) -> str:
     first = words(requests[-1]) if requests else []
     shared = [word for word in counts if counts[word] > 1]
     chosen = list(dict.fromkeys([*first[:1], *shared])) if shared else first
-    return (
-        "-".join(
-            (chosen if len(chosen) > 1 else list(dict.fromkeys([*chosen, *first, *words(" ".join(steps))]))[:2])[:3]
-        )
-        or "procedure"
-    )
+    if len(chosen) < 2:
+        chosen = list(dict.fromkeys([*chosen, *first, *words(" ".join(steps))]))[:2]
+    return "-".join(chosen[:3]) or "procedure"
 
 
 def _when_not(run: Run) -> str:
@@ -112,13 +107,9 @@ def _pitfalls(runs: Sequence[Run]) -> tuple[str, ...]:
         worked = {step.text for step in run.steps}
         for failure in run.failures:
             if failure.text not in worked and failure.purpose is not Purpose.CHORE:
-                instead = next(
-                    (s for s in run.steps if s.turn_id > failure.turn_id and s.signature == failure.signature), None
-                )
-                pitfalls.append(
-                    f"`{one_line(failure.text, 120)}` failed"
-                    + (f"; `{one_line(instead.text, 120)}` worked." if instead else ".")
-                )
+                later = (s for s in run.steps if s.turn_id > failure.turn_id and s.signature == failure.signature)
+                remedy = f"; `{one_line(instead.text, 120)}` worked" if (instead := next(later, None)) else ""
+                pitfalls.append(f"`{one_line(failure.text, 120)}` failed{remedy}.")
     return tuple(dict.fromkeys(pitfalls))[:5]
 
 
@@ -134,7 +125,10 @@ class _Parameters:
         optional: set[int] = set()
         for other in others:
             for change, start, end, _, _ in SequenceMatcher(None, latest, other, autojunk=False).get_opcodes():
-                (optional if change == "delete" else varying).update(range(start, end) if change != "equal" else ())
+                if change == "delete":
+                    optional.update(range(start, end))
+                elif change == "replace":
+                    varying.update(range(start, end))
         words = []
         for place, word in enumerate(latest):
             before = latest[place - 1] if place else ""
@@ -143,11 +137,8 @@ class _Parameters:
                 continue
             # A version or a message is a value even when every run so far happened to share it.
             is_value = place in varying or _VERSION.fullmatch(word) or (before == "-m" and word[0] in "\"'")
-            words.append(
-                self._parameter(word, before, [o[place] for o in others if len(o) == len(latest)])
-                if is_value and place
-                else word
-            )
+            alternatives = [other[place] for other in others if len(other) == len(latest)]
+            words.append(self._parameter(word, before, alternatives) if is_value and place else word)
         return " ".join(words)
 
     def _parameter(self, word: str, before: str, others: Sequence[str]) -> str:
@@ -177,6 +168,8 @@ def _name(value: str, flag: str) -> str:
         return "version"
     if named := re.fullmatch(r"--([a-z][\w-]*)=?|(\w+)=", flag):
         return (named[1] or named[2]).lower()
-    return _FLAG_NAMES.get(flag) or (
-        "number" if value.isdigit() else "path" if re.search(r"/|\.\w+$", value) else "value"
-    )
+    if flag in _FLAG_NAMES:
+        return _FLAG_NAMES[flag]
+    if value.isdigit():
+        return "number"
+    return "path" if re.search(r"/|\.\w+$", value) else "value"

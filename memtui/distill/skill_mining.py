@@ -27,7 +27,7 @@ def lessons(store: Store, models: Models, project: Project, steps: Sequence[Step
     unclaimed = [run for run in runs(store, steps) if any(step.purpose is Purpose.WORK for step in run.steps)]
     found = []
     for skill in store.skills.of(project.id):
-        own = [run for run in unclaimed if _is_run_of(skill.procedure, run)]
+        own = [run for run in unclaimed if _is_run_of(skill.procedure.signatures, run)]
         unclaimed = [run for run in unclaimed if run not in own]
         if own and skill.status.is_living:
             found.append(_from_later_runs(store, project, skill, own))
@@ -46,9 +46,8 @@ def keep(store: Store, project_id: int, lesson: Lesson) -> int:
         assert lesson.procedure
         taken = {skill.procedure.name for skill in store.skills.of(project_id)}
         names = itertools.chain([lesson.procedure.name], (f"{lesson.procedure.name}-{n}" for n in itertools.count(2)))
-        skill_id = store.skills.add(
-            project_id, replace(lesson.procedure, name=next(n for n in names if n not in taken))
-        )
+        free = next(name for name in names if name not in taken)
+        skill_id = store.skills.add(project_id, replace(lesson.procedure, name=free))
     else:
         skill = store.skills.get(skill_id := lesson.skill.id)
         if lesson.procedure and skill.status is Status.PENDING and not skill.edited:
@@ -83,17 +82,15 @@ def is_procedure(steps: Sequence[Step]) -> bool:
 def _recurring(unclaimed: list[Run]) -> Iterator[list[Run]]:
     while unclaimed:
         seed, *unclaimed = unclaimed
-        others = [
-            run for run in unclaimed if run.session_id != seed.session_id and _particular(run) & _particular(seed)
-        ]
+        own = _particular(seed)
+        others = [run for run in unclaimed if run.session_id != seed.session_id and _particular(run) & own]
         shared = (without_reruns(seed.narrowed(_common(seed.signatures, other.signatures))) for other in others)
         options = sorted({run.signatures for run in shared if is_procedure(run.steps)}, key=lambda s: (-len(s), s))
         groups = [[run for run in [seed, *unclaimed] if _follows(run, signatures)] for signatures in options]
         usable = [(s, g) for s, g in zip(options, groups, strict=True) if len({run.session_id for run in g}) > 1]
         if usable:
             signatures, group = max(usable, key=lambda pair: len(pair[0]) * len(pair[1]))
-            procedure = Procedure("", "", "", (), "", signatures=signatures)
-            unclaimed = [run for run in unclaimed if not _is_run_of(procedure, run)]
+            unclaimed = [run for run in unclaimed if not _is_run_of(signatures, run)]
             yield [run.narrowed(signatures) for run in group]
 
 
@@ -108,10 +105,9 @@ def _from_later_runs(store: Store, project: Project, skill: Skill, own: list[Run
     if is_later and not seen_before and not draft and not set(latest.signatures) <= set(known.signatures):
         steps = skill_drafts.revised_steps(known, latest)
         return Lesson(replace(known, steps=steps, signatures=latest.signatures), _turn_ids([latest, *faithful]), skill)
-    redrafted = (
-        replace(skill_drafts.draft(faithful, project.path), name=known.name) if draft and len(faithful) > 1 else None
-    )
-    return Lesson(redrafted, _turn_ids(faithful), skill)
+    if draft and len(faithful) > 1:
+        return Lesson(replace(skill_drafts.draft(faithful, project.path), name=known.name), _turn_ids(faithful), skill)
+    return Lesson(None, _turn_ids(faithful), skill)
 
 
 def _with_novelties(run: Run, signatures: tuple[str, ...]) -> Run:
@@ -122,10 +118,10 @@ def _with_novelties(run: Run, signatures: tuple[str, ...]) -> Run:
     return replace(run, steps=tuple(step for step in near if step in matched or step in new))
 
 
-def _is_run_of(procedure: Procedure, run: Run) -> bool:
-    if not _particular(run).intersection(procedure.signatures):
+def _is_run_of(signatures: tuple[str, ...], run: Run) -> bool:
+    if _particular(run).isdisjoint(signatures):
         return False
-    return len(_common(procedure.signatures, run.signatures)) >= _RECOGNISED * len(procedure.signatures)
+    return len(_common(signatures, run.signatures)) >= _RECOGNISED * len(signatures)
 
 
 def _follows(run: Run, signatures: tuple[str, ...]) -> bool:

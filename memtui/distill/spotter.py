@@ -64,17 +64,15 @@ def spot(models: Models, text: str, threshold: float = SURE) -> list[Find]:
         for span, scored in itertools.groupby(_score(models, text), key=lambda pair: pair[0].sentence)
     ]
     # Each further sentence of a long turn is another chance to be wrong, and such turns are often pasted.
-    prior = (
-        _SAID_OUTRIGHT * bool(_DICTATES.search(text[:2000])) - _CAUTION - math.log(max(1, len(sentences) / _LONG_TURN))
-    )
+    length_penalty = math.log(max(1, len(sentences) / _LONG_TURN))
+    prior = _SAID_OUTRIGHT * bool(_DICTATES.search(text[:2000])) - _CAUTION - length_penalty
     finds: list[Find] = []
     for sentence, clauses in sentences:
         find = _with_phrases(_best_run(clauses), text[slice(*sentence)], prior)
         start, end = find.span
         if finds and find.confidence >= LOOSE and _continues(text, finds[-1], find):
-            finds[-1] = replace(
-                finds[-1], span=(finds[-1].span[0], end), confidence=max(finds[-1].confidence, find.confidence)
-            )
+            last = finds[-1]
+            finds[-1] = Find((last.span[0], end), max(last.confidence, find.confidence), last.kind)
         elif find.confidence >= min(threshold, LOOSE) and end - start < LONGEST_PROPOSAL:
             finds.append(find)
     fit = [f for f in finds if f.confidence >= threshold and len(text[slice(*f.span)].split()) >= _FEWEST_WORDS]
@@ -120,8 +118,7 @@ def _best_run(clauses: Sequence[Find]) -> Find:
 
 
 def _continues(text: str, earlier: Find, later: Find) -> bool:
-    """ "Don't edit gen/. It's rebuilt on every run." is one memory."""
+    """So that "Don't edit gen/. It's rebuilt on every run." is one memory."""
     adjacent = not text[earlier.span[1] : later.span[0]].strip(" ")
-    return (
-        adjacent and later.span[1] - earlier.span[0] < LONGEST_PROPOSAL and bool(_LEANS_BACK.match(text, later.span[0]))
-    )
+    fits = later.span[1] - earlier.span[0] < LONGEST_PROPOSAL
+    return adjacent and fits and bool(_LEANS_BACK.match(text, later.span[0]))

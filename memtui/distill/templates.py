@@ -36,10 +36,9 @@ def was_pasted_before(store: Store, turn: Turn, quote: str, project_id: int) -> 
     runs = _prompt(turn).runs
     if len(runs) < _PASTED:
         return False
-    others = store.turns.many(store.habits.prompts_like(quote, project_id, _SEARCHED))
-    return any(
-        other.id < turn.id and quote in other.text and len(runs & _prompt(other).runs) >= _PASTED for other in others
-    )
+    found = store.turns.many(store.habits.prompts_like(quote, project_id, _SEARCHED))
+    earlier = [other for other in found if other.id < turn.id and quote in other.text]
+    return any(len(runs & _prompt(other).runs) >= _PASTED for other in earlier)
 
 
 def _prompt(turn: Turn) -> _Prompt:

@@ -96,7 +96,7 @@ def _text(found: list[Condition]) -> str:
 def _in_brief(condition: Condition) -> str:
     def brief(words: list[str], most: int) -> str:
         choices = [word.split("|") for word in words]
-        return " ".join("|".join(each[:most]) + "|…" * (len(each) > most > 1) for each in choices)
+        return " ".join("|".join(each[:most]) + ("|…" if len(each) > most > 1 else "") for each in choices)
 
     if condition.verb == "run":
         program, *rest = condition.words

@@ -63,9 +63,8 @@ def rewrite(writer: Writer, passage: Passage) -> str:
 
 
 def name_skill(writer: Writer, requests: Sequence[str], steps: Sequence[str]) -> str | None:
-    shown = "\n".join(
-        ["Requests:", *(request[:200] for request in requests[:4]), "Commands:", *(s[:200] for s in steps[:12])]
-    )
+    asked, ran = [request[:200] for request in requests[:4]], [step[:200] for step in steps[:12]]
+    shown = "\n".join(["Requests:", *asked, "Commands:", *ran])
     words = re.findall(r"[a-z0-9]+", str(_ask(writer, _NAME, shown, "name", _string(48))).lower())
     supported = stances(" ".join(words)).keys() <= stances(shown).keys()
     return "-".join(words) if supported and 2 <= len(words) <= 5 else None
@@ -82,9 +81,8 @@ def propose_trigger(writer: Writer, rule: str) -> str:
 
 def predict_queries(writer: Writer, task: str, topics: Sequence[str]) -> list[str]:
     shown = "\n".join(["Topics:", *(f"- {topic[:80]}" for topic in topics), "", f"Task: {task}"])
-    queries = _ask(
-        writer, _PREDICT, shown, "searches", {"type": "array", "items": _string(60), "maxItems": _MOST_QUERIES}
-    )
+    shape = {"type": "array", "items": _string(60), "maxItems": _MOST_QUERIES}
+    queries = _ask(writer, _PREDICT, shown, "searches", shape)
     return [line for query in queries if (line := " ".join(str(query).split()))] if isinstance(queries, list) else []
 
 
@@ -118,10 +116,7 @@ def _string(longest: int) -> dict[str, Any]:
 
 def _show(passage: Passage) -> str:
     before, _, after = passage.turn.partition(passage.quote)
-    known = (
-        ["Already remembered:", *(f"- {text[:LONGEST_PROPOSAL]}" for text in passage.known), ""]
-        if passage.known
-        else []
-    )
+    listed = [f"- {text[:LONGEST_PROPOSAL]}" for text in passage.known]
+    known = ["Already remembered:", *listed, ""] if listed else []
     turn = f"User: {before[-_AROUND_QUOTE:]}{passage.quote}{after[:_AROUND_QUOTE]}"
     return "\n".join([*known, "Conversation:", *passage.nearby, turn, "", f"Marked passage: {passage.quote}"])

@@ -22,6 +22,7 @@ _XML_CALL = re.compile(
 _XML_ARGUMENTS = ("path", "command", "regex", "question", "options", "result", "response", "url", "input")
 _RESULT_HEADING = re.compile(r"\[\w+(?: [^\n]*)?\] Result:\s*")
 _FEEDBACK = re.compile(r"^The user [^\n]{0,200}feedback[^\n]{0,200}\n\s*<feedback>", re.MULTILINE)
+_WORKING_FOLDER = re.compile(r"Working Directory \((.{1,500}?)\) Files")
 _EXIT_CODE = re.compile(r"^Command (?:failed|executed|exited)[^\n]{0,40}exit code:? -?[1-9]")
 
 
@@ -121,9 +122,7 @@ class _Task(Transcript):
                 self._use(fields.string(block.get("name")), arguments, fields.string(block.get("id")))
 
     def prompt(self, content: object) -> None:
-        if not self.conversation.cwd and (
-            found := re.search(r"Working Directory \((.{1,500}?)\) Files", fields.text(content))
-        ):
+        if not self.conversation.cwd and (found := _WORKING_FOLDER.search(fields.text(content))):
             self.conversation.cwd = found[1]
         for block in fields.records(content):
             if block.get("type") == "tool_result":

@@ -17,10 +17,14 @@ _EDITOR_CONTEXT = ("user_info", "project_context", "additional_data", "rules", "
 _WORKSPACE = re.compile(r"^Workspace Folder: (.+)", re.MULTILINE)
 
 
+def home() -> Path:
+    return configured("CODEBUDDY_CONFIG_DIR", "~/.codebuddy")
+
+
 class Cli(JsonlReader):
     def places(self) -> list[Place]:
-        homes = (configured("CODEBUDDY_CONFIG_DIR", "~/.codebuddy"), Path.home() / ".workbuddy")
-        return [Place(home / "projects", below) for home in homes for below in ("*", "*/*/subagents")]
+        homes = (home(), Path.home() / ".workbuddy")
+        return [Place(each / "projects", below) for each in homes for below in ("*", "*/*/subagents")]
 
     def is_mine(self, record: Record) -> bool:
         return "providerData" in record or (record.get("type") == "message" and {"role", "sessionId"} <= record.keys())

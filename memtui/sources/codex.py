@@ -28,12 +28,15 @@ _STILL_RUNNING = re.compile(r"^Process running with session ID (\d+)", re.MULTIL
 _SCRIPTED_COMMAND = re.compile(r"""exec_command\(\{\s*"?cmd"?:\s*("(?:[^"\\]|\\.)*")""")
 
 
+def home() -> Path:
+    return configured("CODEX_HOME", "~/.codex")
+
+
 class Codex(JsonlReader):
     names = ("*.jsonl", "*.jsonl.zst")
 
     def places(self) -> list[Place]:
-        home = configured("CODEX_HOME", "~/.codex")
-        return [Place(home / "sessions", "**"), Place(home / "archived_sessions", "**")]
+        return [Place(home() / "sessions", "**"), Place(home() / "archived_sessions", "**")]
 
     def wants(self, path: str) -> bool:
         return not (path.endswith(".zst") and os.path.exists(path.removesuffix(".zst")))

@@ -13,9 +13,13 @@ _EXIT_CODE = re.compile(r"<[^<>]{0,60}with exit code (-?\d{1,9})>\s*$")
 _INJECTED_ELEMENTS = ("skill-context", "system_notification", "system_reminder", "reminder", "current_datetime")
 
 
+def home() -> Path:
+    return configured("COPILOT_HOME", "~/.copilot")
+
+
 class CopilotCli(JsonlReader):
     def places(self) -> list[Place]:
-        sessions = configured("COPILOT_HOME", "~/.copilot") / "session-state"
+        sessions = home() / "session-state"
         return [Place(sessions), Place(sessions, "*")]
 
     def is_mine(self, record: Record) -> bool:

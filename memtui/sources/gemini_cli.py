@@ -23,11 +23,15 @@ _WORKSPACE = re.compile(r"\*\*Workspace Directories:\*\*\s+- (.+)|currently work
 _EXIT_CODE = re.compile(r"^Exit Code: -?[1-9]", re.MULTILINE)
 
 
+def home() -> Path:
+    return configured("GEMINI_CLI_HOME", "~") / ".gemini"
+
+
 class GeminiCli(JsonlReader):
     names = ("session-*.json", "*.jsonl")
 
     def places(self) -> list[Place]:
-        return [Place(configured("GEMINI_CLI_HOME", "~") / ".gemini/tmp", "*/chats/**")]
+        return [Place(home() / "tmp", "*/chats/**")]
 
     def is_mine(self, record: Record) -> bool:
         return "projectHash" in record and "sessionId" in record
@@ -93,9 +97,8 @@ def _message(message: Record, tail: Tail) -> None:
         _prompt(message, key, tail)
     elif kind == "gemini":
         content = message.get("content")
-        text = fields.text(
-            [part for part in fields.records(content) if not part.get("thought")] or fields.string(content)
-        )
+        spoken = [part for part in fields.records(content) if not part.get("thought")]
+        text = fields.text(spoken) or fields.string(content)
         tail.say(key, Role.AGENT, "" if text in _CANNED else text)
         for number, call in enumerate(fields.records(message.get("toolCalls"))):
             _call(call, f"{key}:{call.get('id') or number}", tail)

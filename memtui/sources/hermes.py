@@ -28,7 +28,7 @@ _PARTS_AS_JSON = "\0json:"
 _MOST_ANCESTORS = 20
 
 
-def _home() -> Path:
+def home() -> Path:
     return configured("HERMES_HOME", "~/.hermes")
 
 
@@ -37,7 +37,7 @@ class Database(DatabaseReader):
     tables = ("messages",)
 
     def places(self) -> list[Place]:
-        return [Place(_home(), only="state.db"), Place(_home() / "profiles", "*", only="state.db")]
+        return [Place(home(), only="state.db"), Place(home() / "profiles", "*", only="state.db")]
 
     def activity(self, db: ForeignDatabase, since: int) -> dict[str, int]:
         return dict(db.latest("messages", "session_id", "id", since))
@@ -59,7 +59,7 @@ class SessionFiles(Reader):
     names = ("session_*.json", "*.jsonl")
 
     def places(self) -> list[Place]:
-        return [Place(_home() / "sessions"), Place(_home() / "profiles", "*/sessions")]
+        return [Place(home() / "sessions"), Place(home() / "profiles", "*/sessions")]
 
     def recognises(self, path: Path) -> bool:
         if path.suffix.lower() == ".jsonl":

@@ -15,11 +15,9 @@ def project_at(store: Store, folder: str | Path, remote: str = "") -> Project:
     places = repository.places(str(folder) or _NO_FOLDER, remote)
     if (project := store.projects.find(places)) and store.projects.knows(project, places):
         return project
-    git = places.get(repository.GIT, "")
+    git, checkout = places.get(repository.GIT, ""), places.get(repository.CHECKOUT) or places[repository.FOLDER]
     # A worktree's own folder is often named after a ticket, so prefer the main one.
-    path = (
-        os.path.dirname(git) if git.endswith("/.git") else places.get(repository.CHECKOUT) or places[repository.FOLDER]
-    )
+    path = os.path.dirname(git) if git.endswith("/.git") else checkout
     name = PureWindowsPath(path).name or path  # splits on both kinds of slash
     with store.transaction():
         return store.projects.seen_at(store.projects.find(places) or store.projects.add(name, path), places, name, path)

@@ -93,8 +93,9 @@ def _command(arguments: Record) -> str:
 
 def _plan(arguments: Record) -> str:
     plan = arguments.get("plan") or arguments.get("todos") or arguments.get("todoList")
-    return fields.string(plan) or "\n".join(
-        ("[x] " if step.get("status") == "completed" else "[ ] ")
-        + fields.string(step.get("content") or step.get("step") or step.get("title") or step.get("description"))
-        for step in fields.records(plan)
-    )
+    return fields.string(plan) or "\n".join(map(_plan_step, fields.records(plan)))
+
+
+def _plan_step(step: Record) -> str:
+    text = fields.string(step.get("content") or step.get("step") or step.get("title") or step.get("description"))
+    return f"[x] {text}" if step.get("status") == "completed" else f"[ ] {text}"

@@ -12,6 +12,7 @@ from memtui.store.wiki_records import Name, Page
 
 _MOST_NAMES = 500
 _PLAIN_WORD = re.compile(r"[a-z]+|[A-Z]+")
+_NAMED_AS = {SymbolKind.MODULE: AnchorKind.PATH, SymbolKind.TARGET: AnchorKind.TARGET}
 _STANDS_ALONE = (SymbolKind.CLASS, SymbolKind.INTERFACE, SymbolKind.FUNCTION)
 
 
@@ -33,8 +34,7 @@ def named_code(store: Store, project_id: int, names: Iterable[Name]) -> list[Nam
 
 def pages_about(store: Store, project_id: int, symbol: Symbol) -> list[tuple[Page, int]]:
     """The pages that name this symbol, or for a module that name or link to its file, each with the first line."""
-    is_file = symbol.kind is SymbolKind.MODULE
-    kind = AnchorKind.PATH if is_file else AnchorKind.TARGET if symbol.kind is SymbolKind.TARGET else AnchorKind.SYMBOL
+    is_file, kind = symbol.kind is SymbolKind.MODULE, _NAMED_AS.get(symbol.kind, AnchorKind.SYMBOL)
     candidates = store.wiki.names_like(project_id, kind, symbol.path if is_file else symbol.name)
     meanings = {name: _meaning(store, project_id, kind, name) for name in {name.name for _, name in candidates}}
     lines: dict[Page, int] = {}

@@ -117,16 +117,14 @@ class Site:
     def _places(self, source: str, place: str) -> Iterator[str]:
         """What `place` may mean. A leading slash is the top of a site, which may be any folder above the page."""
         if place.startswith("/"):
-            bases = sorted(self._above(source), key=len)
-        else:  # a site that serves each page as a folder starts one level further down
-            bases = [os.path.dirname(source), *[os.path.splitext(source)[0]] * place.endswith("/")]
+            bases = sorted(_above(source), key=len)
+        elif place.endswith("/"):  # a site that serves each page as a folder starts one level further down
+            bases = [os.path.dirname(source), os.path.splitext(source)[0]]
+        else:
+            bases = [os.path.dirname(source)]
         for base in bases:
             full = os.path.normpath(os.path.join(self._root, base, place.lstrip("/")))
             yield "" if full == str(self._root) else full.removeprefix(f"{self._root}/")
-
-    def _above(self, path: str) -> Iterator[str]:
-        while path != (path := os.path.dirname(path)):
-            yield path
 
     def _within(self, path: str, fragment: str) -> Destination:
         if path not in self._pages:
@@ -160,6 +158,11 @@ class Site:
             return read_text(self._root, path)
         except MemtuiError:
             return ""
+
+
+def _above(path: str) -> Iterator[str]:
+    while path != (path := os.path.dirname(path)):
+        yield path
 
 
 def _spellings(path: str) -> list[str]:

@@ -63,26 +63,21 @@ def reading(store: Store, project_id: int, page: Page, section: Section | None =
         for link in store.wiki.links_from(page.id)
         if link.line in lines
     }
-    inward = {
-        link.path: link for link in store.wiki.links_to(project_id, page.path)[::-1] if link.path in pages
-        if not section or link.to.line in lines
-    }  # fmt: skip
-    links = [
-        Connection(
-            title(to.path, to.line) if to.reach is Reach.PAGE and to.path in pages else link.reference.target,
-            to.path,
-            to.line,
-            link,
-        )
-        for (to, _), link in outward.items()
-    ]
+    arriving = [link for link in store.wiki.links_to(project_id, page.path) if not section or link.to.line in lines]
+    inward = {link.path: link for link in reversed(arriving) if link.path in pages}  # the first from each page
+
+    def ahead(link: PageLink) -> Connection:
+        is_page = link.to.reach is Reach.PAGE and link.to.path in pages
+        name = title(link.to.path, link.to.line) if is_page else link.reference.target
+        return Connection(name, link.to.path, link.to.line, link)
+
     return Reading(
         page,
         section,
         lines,
         "\n".join(store.wiki.text(page.id).split("\n")[lines.start - 1 : lines.stop - 1]).strip("\n"),
         [part for part in outline if part.line in lines],
-        links,
+        list(map(ahead, outward.values())),
         [Connection(title(path, link.line), path, link.line, link) for path, link in sorted(inward.items())],
         named_code(store, project_id, (name for name in store.wiki.names_in(page.id) if name.line in lines)),
     )
@@ -98,19 +93,21 @@ def _called(pages: Sequence[Page], name: str) -> list[Page]:
     ways: list[Callable[[Page], bool]] = [
         lambda page: page.path == path,
         lambda page: page.title.casefold() == folded,
-        lambda page: any(
-            f"/{p}".casefold().endswith(f"/{folded}") for p in (page.path, os.path.splitext(page.path)[0])
-        ),
+        lambda page: f"/{page.path}".casefold().endswith(f"/{folded}") or _stem(page).endswith(f"/{folded}"),
         lambda page: bool(folded) and folded in page.title.casefold(),
     ]
     return next(filter(None, (list(filter(way, pages)) for way in ways)), [])
+
+
+def _stem(page: Page) -> str:
+    return f"/{os.path.splitext(page.path)[0]}".casefold()
 
 
 def _find_page(store: Store, project_id: int, pages: Sequence[Page], name: str) -> Page:
     if len(found := _called(pages, name)) == 1:
         return found[0]
     if found:
-        paths = ", ".join(page.path for page in found[:_SUGGESTED]) + ", …" * (len(found) > _SUGGESTED)
+        paths = ", ".join(page.path for page in found[:_SUGGESTED]) + (", …" if found[_SUGGESTED:] else "")
         raise MemtuiError(f"{len(found)} pages answer to {name!r}. Give the path of one: {paths}")
     if store.wiki.root(project_id) is None:
         raise MemtuiError("This project's Wiki has not been indexed. Run `memtui wiki index` in its folder.")
@@ -122,7 +119,7 @@ def _find_page(store: Store, project_id: int, pages: Sequence[Page], name: str) 
 def _find_section(store: Store, page: Page, name: str) -> Section:
     outline, key = store.wiki.sections(page.id), anchor_key(name)
     exact = [section for section in outline if key in map(anchor_key, section.anchors)]
-    if found := exact or [section for section in outline if key in anchor_key(section.title)]:
+    if found := exact or [section for section in outline if key and key in anchor_key(section.title)]:
         return next((section for section in found if section.level), found[0])
     titles = ", ".join(section.title for section in outline[: 4 * _SUGGESTED])
     raise MemtuiError(f"{page.path} has no section called {name!r}. Choose from: {titles}")

@@ -121,3 +121,20 @@ def test_a_symbol_shows_its_memories_and_the_sessions_that_edited_its_file(till,
     assert [m["text"] for m in till.json("definition", "round_cents")[0]["memories"]] == [
         "Round prices with `round_cents`."
     ]
+
+
+@pytest.mark.parametrize("path", ['say "hi".py', "back\\slash.py"])
+def test_the_diff_finds_a_change_in_a_file_whose_name_git_quotes(repo, path):
+    repo.save({path: "def greet():\n    return 1\n"})
+    repo.commit()
+    repo.save({path: "def greet():\n    return 2\n"})
+    assert [symbol["name"] for symbol in repo.json("impact")["changed"]] == ["greet"]
+
+
+def test_an_edit_in_a_deleted_worktree_counts_although_its_name_starts_as_the_projects(till, world):
+    till.commit()
+    world.git(till.folder, "worktree", "add", "-q", tree := till.folder.with_name("shop-fix"))
+    world.claude(tree).user("Add tax").edit("shop/money.py")
+    world.run("sync", "--logs-only")
+    world.git(till.folder, "worktree", "remove", tree)
+    assert len(till.json("definition", "tax")[0]["sessions"]) == 1

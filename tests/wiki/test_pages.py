@@ -167,3 +167,8 @@ def test_any_text_becomes_sections_in_order_with_links_on_real_lines(form, piece
     assert title
     assert lines == sorted(lines)
     assert all(1 <= line <= text.count("\n") + 1 for line in [*lines, *(line for line, _ in contents.references)])
+
+
+def test_a_section_name_of_signs_alone_does_not_pick_the_first_section(manual):
+    with pytest.raises(MemtuiError, match="no section"):
+        manual.read("rollback#??")

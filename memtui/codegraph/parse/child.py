@@ -1,6 +1,5 @@
 """The process that parses. tree-sitter can crash or spin on a bad file, and then takes only this one with it."""
 
-import codecs
 import gc
 import signal
 import sys
@@ -26,9 +25,8 @@ def parse_file(root: Path, request: Request) -> Parsed:
         return Parsed(path, skipped=f"unreadable: {error.strerror}")
     if len(data) > LARGEST_FILE:
         return Parsed(path, skipped=f"larger than {LARGEST_FILE / 1e6:g} MB")
-    if b"\0" in data and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if "\0" in (source := files.decode(data)):
         return Parsed(path, skipped="binary")
-    source = files.decode(data)
     if (found := digest(source)) == request.digest:
         return Parsed(path, found)
     if language != MANIFEST and _is_minified(path, source):

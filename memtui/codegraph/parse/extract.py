@@ -207,14 +207,16 @@ class _Extraction:
         holder = target.parts[0]
         if holder in _EXPORTS or target == _MODULE_EXPORTS:
             self._file.facts.scopes[0].fields["default" if target == _MODULE_EXPORTS else target.name] = [binding]
-        elif holder in _RECEIVERS and (
-            owner := self._file.enclosing(*_HOLDERS) or self._file.enclosing(ScopeKind.FUNCTION)
-        ):
+        elif holder in _RECEIVERS and (owner := self._owner_of_self()):
             owner.fields.setdefault(target.name, []).append(binding)
         elif self._language in ECMASCRIPT and not self._file.here:  # as in `response.set = response.header`
             extension = Scope(ScopeKind.EXTENSION, 0, binding.at, fields={target.name: [binding]})
             extension.owner = holder.parts[0] if holder.name == "prototype" and holder.parts else holder
             self._file.facts.scopes.append(extension)
+
+    def _owner_of_self(self) -> Scope | None:
+        """In JavaScript a plain function may be a constructor."""
+        return self._file.enclosing(*_HOLDERS) or self._file.enclosing(ScopeKind.FUNCTION)
 
     def _narrow(self, _: str, node: Node, captures: Captures) -> None:
         binding = self._file.binding(self._expressions.instance(captures["declared"]), node.start_byte, node.end_byte)
@@ -229,9 +231,8 @@ class _Extraction:
                 self._file.scope.stars.append(value)
             elif name:
                 names = self._file.scope.fields if exported else self._file.scope.names
-                names.setdefault(name, []).append(
-                    self._file.binding(value, END if exported else node.start_byte, since)
-                )
+                binding = self._file.binding(value, END if exported else node.start_byte, since)
+                names.setdefault(name, []).append(binding)
             if not (exported and value.op is Op.NAME):
                 self._file.add_site(EdgeKind.IMPORTS, value, part)
 

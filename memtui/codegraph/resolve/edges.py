@@ -106,7 +106,9 @@ class Resolver:
                 if isinstance(have, Foreign) and isinstance(want, Foreign) and have.name == want.name:
                     return 2
                 if isinstance(have, Instance) and isinstance(want, Instance):
-                    return 2 if have.of == want.of else 1 if want.of in self._names.lineage(have.of) else _MISFIT
+                    if have.of == want.of:
+                        return 2
+                    return 1 if want.of in self._names.lineage(have.of) else _MISFIT
                 if _is_plain(have) != _is_plain(want) and (_is_plain(want) or isinstance(want, Instance)):
                     return _MISFIT if isinstance(have, Instance) or _is_plain(have) else 0
         return 0

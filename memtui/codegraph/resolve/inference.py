@@ -1,5 +1,7 @@
 """What an expression or a type stands for, from annotations, assignments and what functions return."""
 
+from functools import partial
+
 from memtui.codegraph.facts import END, Expr, Op, ScopeKind
 from memtui.codegraph.languages import ECMASCRIPT, Language
 from memtui.codegraph.resolve import containers
@@ -101,9 +103,8 @@ class Inference:
         definition = self.names.definition(kind)
         aliased: Values = ()
         if alias := definition.alias:
-            aliased = self._sources.once(
-                ("alias", kind), lambda: self.instances(kind.path, definition.home, END, alias)
-            )
+            spelt = partial(self.instances, kind.path, definition.home, END, alias)
+            aliased = self._sources.once(("alias", kind), spelt)
         if definition.kind in TYPES:
             return (Instance(kind, False, arguments), *(value for value in aliased if isinstance(value, Foreign)))
         is_constructor = definition.kind is SymbolKind.FUNCTION and self._sources.languages[kind.path] in ECMASCRIPT
@@ -123,9 +124,8 @@ class Inference:
             if isinstance(function, Defined) and (known := self.names.definition(function)).parameters:
                 for kind in known.parameters[position : position + 1]:
                     callbacks += self.instances(function.path, known.scope, END, kind)
-        return union(
-            v.arguments[0] for v in callbacks if isinstance(v, Foreign) and v.name == "Callable" and v.arguments
-        )
+        callables = [value for value in callbacks if isinstance(value, Foreign) and value.name == "Callable"]
+        return union(value.arguments[0] for value in callables if value.arguments)
 
     def _members(self, holders: Values, name: str) -> Values:
         if len(holders) == 1:
@@ -164,7 +164,9 @@ class Inference:
         match called:
             case Defined():
                 kind = self.names.definition(called).kind
-                return (Instance(called),) if kind in TYPES else self.result(called) if kind in FUNCTIONS else ()
+                if kind in TYPES:
+                    return (Instance(called),)
+                return self.result(called) if kind in FUNCTIONS else ()
             case Instance():
                 methods = self.names.member(called, "__call__")
                 return union(self._returned(method) for method in methods if isinstance(method, Defined))

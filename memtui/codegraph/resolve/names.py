@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Protocol
 
 from memtui.codegraph.facts import END, Binding, Definition, Expr, Op, Scope, ScopeKind, extension_key, package_key
@@ -141,14 +142,13 @@ class Names:
         itself: Values = (Defined(path, binding.symbol),) if binding.symbol else ()
         if binding.value.op is Op.UNKNOWN:
             return itself
-        return itself + self._sources.once(
-            id(binding), lambda: self._evaluator.evaluate(path, binding.scope, binding.at, binding.value)
-        )
+        evaluate = partial(self._evaluator.evaluate, path, binding.scope, binding.at, binding.value)
+        return itself + self._sources.once(id(binding), evaluate)
 
     def _starred(self, path: str, number: int, name: str) -> Values:
         def find() -> Values:
             for star in reversed(self._sources.facts(path).scopes[number].stars):
-                modules = self._sources.once(id(star), lambda: self._evaluator.evaluate(path, number, END, star))  # noqa: B023
+                modules = self._sources.once(id(star), partial(self._evaluator.evaluate, path, number, END, star))
                 found = union(self.member(module, name) for module in modules)
                 if any(not isinstance(value, Package) for value in found):
                     return found

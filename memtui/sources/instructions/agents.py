@@ -6,11 +6,13 @@ from collections.abc import Collection
 from itertools import islice
 from pathlib import Path
 
+from memtui.sources import codebuddy, codex, copilot_cli, gemini_cli, hermes
 from memtui.sources.instructions.markdown import front_matter
 from memtui.sources.instructions.survey import Cap, Survey
 from memtui.sources.places import configured
 
 _ON_DEMAND = "when it looks it up"
+_ON_MENTION = "when you mention it"
 _NESTED = {"CLAUDE.md": ("claude-code",), "AGENTS.md": ("codex", "cursor"), "GEMINI.md": ("gemini-cli",)}
 _NOT_THE_USERS = ("node_modules", "vendor", "venv", "target", "dist", "build", "__pycache__")
 _MOST_FOLDERS = 2_000
@@ -52,7 +54,7 @@ def _claude_code(survey: Survey) -> None:
 
 
 def _codex(survey: Survey) -> None:
-    home, root = configured("CODEX_HOME", "~/.codex"), survey.root
+    home, root = codex.home(), survey.root
     cap = Cap(_number(survey.setting(home / "config.toml", "project_doc_max_bytes"), 32 * 1024), "bytes")
     fallbacks = _names(survey.setting(home / "config.toml", "project_doc_fallback_filenames"))
     for folder, more in ((home, []), (root, fallbacks)):
@@ -67,13 +69,13 @@ def _cursor(survey: Survey) -> None:
     survey.load(root / ".cursorrules", when="in releases that still read .cursorrules")
     for path in survey.under(root / ".cursor/rules", "**", "*.mdc"):
         fields = front_matter(survey.text(path))
-        when = _matching(fields.get("globs")) or (_ON_DEMAND if fields.get("description") else "when you mention it")
+        when = _matching(fields.get("globs")) or (_ON_DEMAND if fields.get("description") else _ON_MENTION)
         survey.load(path, when="" if fields.get("alwaysApply", "").lower() == "true" else when)
     _skills(survey, *_both(root, ".agents", ".cursor", ".claude", ".codex"))
 
 
 def _gemini_cli(survey: Survey) -> None:
-    home, root = configured("GEMINI_CLI_HOME", "~") / ".gemini", survey.root
+    home, root = gemini_cli.home(), survey.root
     chosen = (survey.setting(folder / "settings.json", "context", "fileName") for folder in (root / ".gemini", home))
     names = next(filter(None, map(_names, chosen)), ["GEMINI.md"])
     survey.load(*(folder / name for folder in (home, root) for name in names), hops=5)
@@ -82,14 +84,14 @@ def _gemini_cli(survey: Survey) -> None:
 
 
 def _copilot_cli(survey: Survey) -> None:
-    home, root = configured("COPILOT_HOME", "~/.copilot"), survey.root
+    home, root = copilot_cli.home(), survey.root
     names = ".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"
     survey.load(home / "copilot-instructions.md")
     survey.load(*(root / name for name in names), hops=1, confined=True)
     for folder in (home, root / ".github"):
         for path in survey.under(folder / "instructions", "**", "*.instructions.md"):
             globs = front_matter(survey.text(path)).get("applyTo")
-            survey.load(path, when="" if globs == "**" else _matching(globs) or "when you mention it")
+            survey.load(path, when="" if globs == "**" else _matching(globs) or _ON_MENTION)
 
 
 def _opencode(survey: Survey) -> None:
@@ -105,7 +107,7 @@ def _opencode(survey: Survey) -> None:
 
 
 def _hermes(survey: Survey) -> None:
-    home, root = configured("HERMES_HOME", "~/.hermes"), survey.root
+    home, root = hermes.home(), survey.root
     for name, key, size in (("MEMORY.md", "memory_char_limit", 2_200), ("USER.md", "user_char_limit", 1_375)):
         cap = Cap(_number(survey.setting(home / "config.yaml", "memory", key), size), "characters")
         survey.load(home / "memories" / name, cap=cap)
@@ -128,7 +130,7 @@ def _openclaw(survey: Survey) -> None:
 
 
 def _codebuddy(survey: Survey) -> None:
-    home, root = configured("CODEBUDDY_CONFIG_DIR", "~/.codebuddy"), survey.root
+    home, root = codebuddy.home(), survey.root
     names = "CODEBUDDY.md", "CODEBUDDY.local.md"
     survey.load(home / names[0], *_downwards(root, *names), hops=5)
     survey.load(*(root / name for name in (*names, ".codebuddy/CODEBUDDY.md")), hops=5)
@@ -136,7 +138,7 @@ def _codebuddy(survey: Survey) -> None:
         for path in survey.under(folder / "rules", "", "*.md"):
             fields = front_matter(survey.text(path))
             is_off = "false" in (fields.get("alwaysApply"), fields.get("enabled"))
-            survey.load(path, when=_matching(fields.get("paths")) or "when you mention it" * is_off, hops=5)
+            survey.load(path, when=_matching(fields.get("paths")) or (_ON_MENTION if is_off else ""), hops=5)
     _skills(survey, home, root / ".codebuddy")
 
 

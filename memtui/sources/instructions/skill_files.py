@@ -1,6 +1,5 @@
-"""The scripts and references in a `SKILL.md`'s folder."""
+"""A Skill's folder: who wrote it, and the scripts and references in it."""
 
-import codecs
 import os
 from collections.abc import Iterator
 from itertools import islice
@@ -14,6 +13,11 @@ LARGEST_FILE = 100_000
 MOST_FILES = 100
 
 _INSTALLED = ("node_modules", "__pycache__", "venv")
+
+
+def was_exported(skill_text: str) -> bool:
+    """Whether memtui wrote this `SKILL.md`."""
+    return "\n  memtui-id: " in skill_text[:5000]
 
 
 def files_beside(skill_file: Path) -> dict[str, str | None]:
@@ -32,11 +36,10 @@ def text_of(path: Path) -> str | None:
     try:
         if not path.is_file() or path.stat().st_size > LARGEST_FILE:
             return None
-        data = path.read_bytes()
+        text = files.decode(path.read_bytes())
     except OSError:
         return None
-    is_binary = b"\0" in data and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return None if is_binary else redact(files.decode(data))
+    return None if "\0" in text else redact(text)
 
 
 def _walk(folder: Path) -> Iterator[Path]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from memtui.records import Procedure
 from memtui.sources.instructions import markdown
+from memtui.sources.instructions.skill_files import was_exported
 from memtui.store.instructions import Statement
 
 _SECTIONS = {
@@ -27,5 +28,5 @@ def read_skill(path: Path, text: str) -> tuple[Statement, Procedure]:
     description = fields.get("description") or (body[0].text if body else "")
     when, when_not, validation = (" ".join(parts[section]) for section in ("when", "when_not", "validation"))
     procedure = Procedure(name or "skill", description, when_not, tuple(parts["steps"]), validation)
-    statement = Statement(1, 1, f"{procedure.name}: {description}", description, ours="\n  memtui-id: " in text[:5000])
+    statement = Statement(1, 1, f"{procedure.name}: {description}", description, ours=was_exported(text))
     return statement, replace(procedure, when=f"{description} {when}".strip(), pitfalls=tuple(parts["pitfalls"]))

@@ -107,7 +107,8 @@ class Survey:
                 inside = Path(os.path.realpath(target)).is_relative_to(self.root)
                 if name.lower().endswith(_TEXT) and (inside or not confined):
                     needs_consent = not inside and path.is_relative_to(self.root)
-                    queue.append((target, condition or "if you allowed the import" * needs_consent, left - 1))
+                    consent = "if you allowed the import" if needs_consent else ""
+                    queue.append((target, condition or consent, left - 1))
 
     def read(self, path: Path) -> InstructionFile | None:
         if not self.note(path):
