@@ -22,6 +22,8 @@ _MODULES = {
     "layers": ("persona", "scenarios", "dossiers"),
     "skills": ("skills",),
     "export": ("export", "exports", "deliveries"),
+    "sharing": ("import", "share", "unshare", "incoming"),
+    "teams": ("team",),
     "connect": ("connect", "disconnect", "login", "trigger"),
     "serve": ("mcp", "serve"),
     "forget": ("forget",),

@@ -1,8 +1,9 @@
-"""Context packs."""
+"""Context packs and memory packs."""
 
 import sys
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -20,6 +21,7 @@ from memtui.records import SMALLEST_BUDGET
 from memtui.text import day, one_line
 
 _NAMED_MISFITS = 20
+_PACK = "pack"
 
 
 @click.command("export")
@@ -30,16 +32,45 @@ _NAMED_MISFITS = 20
 @click.option("--loadout", "loadout_name", metavar="NAME", help="Only what this loadout holds.")
 @click.option("--agent", default="", metavar="NAME", help="Use this agent's loadout.")
 @click.option("--role", default="", envvar="MEMTUI_ROLE", metavar="NAME", help="Use this role's loadout.")
-@click.option("--format", "form", type=click.Choice(Format, case_sensitive=False), default=Format.MARKDOWN)
+@click.option("--format", type=click.Choice([*map(str, Format), _PACK], case_sensitive=False), default="markdown")
 @click.option("--output", type=click.Path(path_type=Path), help="Your own text in the file is left as it is.")
 @click.option("--copy", is_flag=True, help="To the clipboard.")
 @click.option("--keep-current", is_flag=True, help="Have the sidecar rewrite the file when memory changes.")
+@click.option("--with-evidence", is_flag=True, help="For --format pack: with the quotes from your sessions.")
+@click.option("--page", "pages", metavar="TITLE", multiple=True, help="For --format pack: with this Wiki page.")
+@click.option("--all-projects", is_flag=True, help="For --format pack: not only this folder's project.")
 @json_option
-def export_command(
-    task: str, resume: bool, session_id: str | None, budget: int | None, form: Format, output: Path | None,
-    loadout_name: str | None, agent: str, role: str, copy: bool, keep_current: bool, as_json: bool,
+@click.pass_context
+def export_command(context: click.Context, /, **options: Any) -> None:
+    """Make a context pack of approved memory, or with --format pack a file for `memtui import`."""
+    form, output, as_json = options.pop("format"), options.pop("output"), options.pop("as_json")
+    for_pack = {name: options.pop(name) for name in ("with_evidence", "pages", "all_projects")}
+    for option in context.command.params:
+        is_typed = context.get_parameter_source(option.name or "") is click.core.ParameterSource.COMMANDLINE
+        if is_typed and option.name in (options if form == _PACK else for_pack):
+            raise MemtuiError(f"{option.opts[0]} does not go with --format {form}. Leave one of them out.")
+    if form == _PACK:
+        _memory_pack(output, as_json, **for_pack)
+    else:
+        _context_pack(Format(form), output, as_json, **options)
+
+
+def _memory_pack(output: Path | None, as_json: bool, **choices: Any) -> None:
+    from memtui.library.mempack.exporting import export_pack
+
+    store = open_store()
+    exported = export_pack(store, here(store), output, **choices)
+    if as_json:
+        say_json({"text": exported.text, "items": len(exported.entries), "left_out": exported.left_out})
+    elif not output:
+        say(exported.text.rstrip("\n"))
+    tell("\n".join([f"Wrote {output}: " * bool(output) + exported.summary(), *exported.left_out]))
+
+
+def _context_pack(
+    form: Format, output: Path | None, as_json: bool, task: str, resume: bool, session_id: str | None,
+    budget: int | None, loadout_name: str | None, agent: str, role: str, copy: bool, keep_current: bool,
 ) -> None:  # fmt: skip
-    """Make a context pack of approved memory."""
     store, settings, folder = open_store(), load_settings(), Path.cwd()
     session = store.sessions.named(session_id) if session_id else None
     project = store.projects.get(session.project_id) if session else here(store)

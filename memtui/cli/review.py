@@ -9,8 +9,8 @@ import click
 from memtui.cli.common import all_projects_option, here, json_option, open_store, project_filter, say, say_json, tell
 from memtui.config import load_settings
 from memtui.inference.models import Models
-from memtui.library import review
-from memtui.records import Job, Kind, Memory, Scope, Status
+from memtui.library import provenance, review
+from memtui.records import Job, Kind, Memory, Relation, Scope, Status
 from memtui.sidecar import jobs
 from memtui.sources import registry
 from memtui.store import Store
@@ -49,6 +49,8 @@ def show_command(memory_id: int, as_json: bool) -> None:
     for name in ("context", "rationale", "alternative", "trigger", "stale"):
         if value := getattr(memory, name):
             say(f"{name.capitalize()}: {value}")
+    for label, text in provenance.facts(store, memory.project_id, f"memory:{memory_id}"):
+        say(f"{label}: {text}")
     for evidence in store.memories.evidence(memory_id):
         say(f"\n{registry.title(evidence.agent)}, {day(evidence.at)}, session {evidence.session}")
         say(f"> {one_line(evidence.quote)}")
@@ -141,11 +143,14 @@ def undo_command() -> None:
 
 def as_record(store: Store, memory: Memory) -> dict[str, object]:
     links, evidence = store.memories.links(memory.id), store.memories.evidence(memory.id)
+    related = {link.older: link.relation for link in links if link.newer == memory.id}
+    related |= dict.fromkeys(store.sharing.earlier(memory.id) * (memory.status is Status.PENDING), Relation.REPLACES)
     return asdict(memory) | {
+        "sharing": provenance.as_record(store, memory.project_id, f"memory:{memory.id}"),
         "stale": bool(memory.stale),
         "stale_reason": memory.stale,
         "file": asdict(source) if (source := store.instructions.evidence(memory_id=memory.id)) else None,
-        "related": [{"id": link.older, "relation": link.relation} for link in links if link.newer == memory.id],
+        "related": [{"id": older, "relation": relation} for older, relation in related.items()],
         "evidence": [
             {"session": e.session, "quote": e.quote, "agent": e.agent, "role": e.role, "at": e.at} for e in evidence
         ],
@@ -158,6 +163,8 @@ def _report(store: Store, memories: Sequence[Memory], as_json: bool) -> None:
         return
     for memory in memories:
         marks = "(global) " * (memory.scope is Scope.GLOBAL) + "(stale) " * bool(memory.stale)
+        if source := store.sharing.get(memory.project_id, f"memory:{memory.id}").source:
+            marks += f"(from {source}) "
         times = f"×{memory.times}" if memory.times > 1 else ""
         say(f"{memory.id:>4}  {memory.status:10} {memory.kind:10} {times:>3} {marks}{one_line(memory.text)}")
 

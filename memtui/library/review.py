@@ -9,6 +9,7 @@ from memtui.distill import triggers
 from memtui.distill.kinds import guess_kind
 from memtui.errors import MemtuiError
 from memtui.library import disuse
+from memtui.library.mempack import pages
 from memtui.records import Job, Kind, Memory, Origin, Relation, Scope, Status
 from memtui.sources.redaction import redact
 from memtui.store import Store
@@ -34,7 +35,8 @@ def replaced_by(store: Store, memory_id: int) -> list[Memory]:
     new = store.memories.get(memory_id)
     links = store.memories.links(memory_id)
     older = store.memories.many([k.older for k in links if k.newer == new.id and k.relation is Relation.REPLACES])
-    return [old for old in older if old.status.is_living and (old.scope is Scope.PROJECT or new.scope is Scope.GLOBAL)]
+    found = [old for old in older if old.status.is_living and (old.scope is Scope.PROJECT or new.scope is Scope.GLOBAL)]
+    return list(dict.fromkeys([*found, *store.memories.many(store.sharing.earlier(memory_id))]))
 
 
 def reject(store: Store, ids: Sequence[int]) -> list[Memory]:
@@ -111,6 +113,7 @@ def merge_projects(store: Store, project_id: int, into: int) -> None:
         store.tasks.queue(Job.LAYERS, kept.id)
         store.tasks.queue(Job.HABITS, kept.id)
         anchors.review(store, kept.id)
+    pages.mirror(store)
 
 
 def undo(store: Store) -> str:
@@ -122,11 +125,14 @@ def undo(store: Store) -> str:
         for memory_id, version in undone.first_versions.items():
             if version == 1:
                 store.tasks.queue(Job.LAYERS, store.memories.get(memory_id).project_id)
+                store.sharing.release(memory_id)
                 store.memories.delete(memory_id)
             else:
                 _save(store, change, store.memories.as_of(memory_id, version - 1))
         for project in [] if undone.first_versions else store.projects.in_use():
             store.tasks.queue(Job.LAYERS, project.id)
+        store.sharing.drop_undone()
+    pages.mirror(store)
     return undone.label
 
 

@@ -30,18 +30,38 @@ def approve(store: Store, skill_id: int) -> Skill:
     skill = store.skills.get(skill_id)
     with store.transaction():
         change = store.changes.begin("Approved a Skill")
-        store.skills.update(
-            replace(skill, status=Status.APPROVED, version=skill.proposed or skill.version, proposed=None), change
-        )
+        _note_verdict(store, skill, Status.APPROVED, change)
+        approved = replace(skill, status=Status.APPROVED, version=skill.proposed or skill.version, proposed=None)
+        store.skills.update(with_next_proposal(store, approved), change)
         return anchors.keep_skill_despite_change(store, skill_id, change)
 
 
 def reject(store: Store, skill_id: int) -> Skill:
     """Decline the proposed version if there is one, and else the Skill."""
     skill = store.skills.get(skill_id)
-    return _save(
-        store, "Rejected", replace(skill, proposed=None) if skill.proposed else replace(skill, status=Status.REJECTED)
-    )
+    with store.transaction():
+        change = store.changes.begin("Rejected a Skill")
+        _note_verdict(store, skill, Status.REJECTED, change)
+        rejected = replace(skill, proposed=None) if skill.proposed else replace(skill, status=Status.REJECTED)
+        store.skills.update(with_next_proposal(store, rejected), change)
+    return store.skills.get(skill_id)
+
+
+def bring_up(store: Store, skill_id: int, version: int) -> None:
+    """Make this the version that the next approval or rejection is about."""
+    if (skill := store.skills.get(skill_id)).proposed != version:
+        # A draft changes places with the version that is proposed for it.
+        draft = skill.proposed if skill.version == version and skill.proposed else skill.version
+        change = store.changes.begin("Chose a version", undoable=False)
+        store.skills.update(replace(skill, version=draft, proposed=version), change)
+
+
+def with_next_proposal(store: Store, skill: Skill) -> Skill:
+    """Several teammates can send versions at once. They come up for review one after another."""
+    received = store.sharing.held_by(skill.project_id, f"skill:{skill.id}")
+    waiting = (r.skill_version for r in received if r.status is Status.PENDING)
+    numbers = (number for number in waiting if number != skill.version and skill.status.is_living)
+    return replace(skill, proposed=skill.proposed or next(numbers, None))
 
 
 def edit(store: Store, skill_id: int, text: str) -> Skill:
@@ -55,7 +75,8 @@ def edit(store: Store, skill_id: int, text: str) -> Skill:
     ):
         raise MemtuiError(f"This project already has a Skill named {procedure.name}. Choose another name.")
     with store.transaction():
-        _save(store, "Edited", replace(skill, version=store.skills.add_version(skill_id, procedure, by_user=True)))
+        number = store.skills.add_version(skill_id, procedure, by_user=True)
+        store.skills.update(replace(skill, version=number), store.changes.begin("Edited a Skill"))
         anchors.review(store, skill.project_id)
     return store.skills.get(skill_id)
 
@@ -92,9 +113,17 @@ def as_text(procedure: Procedure) -> str:
     return "\n\n".join(parts)
 
 
+def check(procedure: Procedure) -> None:
+    """Holds one that came from elsewhere to the limits of `from_text`."""
+    _check_length(as_text(procedure))
+    if not _NAME.fullmatch(procedure.name) or len(procedure.name) > _LONGEST_NAME:
+        raise MemtuiError(f"A Skill's name is up to {_LONGEST_NAME} lower-case letters, digits and hyphens. Rename it.")
+    if not procedure.when or not procedure.steps:
+        raise MemtuiError("A Skill needs a `when` and at least one step. Add what is missing.")
+
+
 def from_text(text: str) -> Procedure:
-    if len(text) > _LONGEST_TEXT:
-        raise MemtuiError(f"That is {len(text):,} characters; a Skill holds {_LONGEST_TEXT:,}. Shorten it.")
+    _check_length(text)
     title, *rest = re.split(r"^## +(.+?) *$", text.lstrip("\ufeff").replace("\r\n", "\n"), flags=re.MULTILINE)
     name, fields = title.strip().lstrip("# "), {heading.lower(): field for field, heading in _HEADINGS.items()}
     if not _NAME.fullmatch(name) or len(name) > _LONGEST_NAME:
@@ -127,7 +156,19 @@ def _items(body: str) -> tuple[str, ...]:
     return tuple(item.strip().replace("\n  ", "\n") for item in items if item.strip())
 
 
-def _save(store: Store, verb: str, skill: Skill) -> Skill:
-    with store.transaction():
-        store.skills.update(skill, store.changes.begin(f"{verb} a Skill"))
-    return store.skills.get(skill.id)
+def _note_verdict(store: Store, skill: Skill, verdict: Status, change: int) -> None:
+    """On the version under review, if that came from a pack or a team. An edited draft stands for its original."""
+    received = store.sharing.held_by(skill.project_id, f"skill:{skill.id}")
+    if skill.proposed:
+        judged = [r for r in received if r.skill_version == skill.proposed]
+    else:
+        judged = [r for r in received if r.skill_version <= skill.version and skill.status is not Status.APPROVED][-1:]
+    for revision in judged:
+        earlier = [r.id for r in received if r.item_id == revision.item_id and r.status is Status.APPROVED]
+        store.sharing.set_status(earlier if verdict is Status.APPROVED else [], Status.SUPERSEDED, change)
+        store.sharing.set_status([revision.id], verdict, change)
+
+
+def _check_length(text: str) -> None:
+    if len(text) > _LONGEST_TEXT:
+        raise MemtuiError(f"That is {len(text):,} characters; a Skill holds {_LONGEST_TEXT:,}. Shorten it.")

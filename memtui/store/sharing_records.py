@@ -7,6 +7,8 @@ from memtui.records import Status
 
 Edits = dict[str, int]  # a version vector: by member, how many of their edits a text takes into account
 
+ELSEWHERE = "elsewhere"  # in place of a fingerprint: another machine of the user's had the last word
+
 
 class Visibility(StrEnum):
     PRIVATE = auto()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from memtui.store import Store
-from memtui.store.sharing_records import Item, Standing, Team, Visibility
+from memtui.store.sharing_records import Item, Standing, Team
 
 
 def copies_of(store: Store, memory_ids: Iterable[int]) -> list[str]:
@@ -17,7 +17,7 @@ def _sentence(team: Team, item: Item) -> str:
     place = f"the repository of the team {team.name} ({team.url})"
     if item.owner and not item.withdrawal:
         return f"{item.owner} shares it in {place}, and only they can withdraw it. It will not come back here."
-    if item.owner or (item.visibility is Visibility.PRIVATE and not item.published) or team.standing is Standing.LEFT:
+    if item.owner or not item.published or team.standing is Standing.LEFT:
         return f"The history of {place} holds it, and so may the members who received it."
     return (
         f"It is in {place} until the next `memtui team sync` withdraws it."

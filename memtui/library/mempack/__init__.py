@@ -1,0 +1,1 @@
+"""Memory packs: approved memory as a file that another memtui can import."""

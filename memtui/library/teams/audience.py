@@ -1,0 +1,127 @@
+"""Who may read an asset. Nothing leaves this machine before the next sync."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from memtui.errors import MemtuiError
+from memtui.library.mempack import assets, entries
+from memtui.library.mempack.edits import in_force
+from memtui.library.mempack.entries import Entry
+from memtui.library.mempack.exporting import new_uid, own_revision
+from memtui.library.teams.membership import member_named
+from memtui.records import Status
+from memtui.store import Store
+from memtui.store.sharing_records import Item, Sharing, Standing, Team, Visibility
+from memtui.wiki.reading import read_page
+
+
+class Shared(NamedTuple):
+    key: str
+    title: str
+    sharing: Sharing
+
+
+def share(store: Store, team: Team, project_id: int, names: Sequence[str], readers: Sequence[str] = ()) -> list[str]:
+    """With the whole team, or with just these `readers` in place of any before. Returns the assets' keys."""
+    if team.standing is not Standing.MEMBER:
+        raise MemtuiError(f"You are leaving {team.name}. Join it again first.")
+    chosen = [member_named(store, team, name) for name in readers]
+    if doubtful := next((member.name for member in chosen if member.has_new_key), None):
+        raise MemtuiError(f"{doubtful}'s key has changed. Ask them for it, then `memtui team trust {doubtful} KEY`.")
+    others = tuple(sorted({member.name for member in chosen} - {team.member}))
+    with store.transaction():
+        change = store.changes.begin("Shared")
+        found = dict(_asset(store, project_id, name) for name in names)
+        for key, home in found.items():
+            item = _item(store, team, home, key)
+            for orphan in (other for other in _items(store, home, key) if other.withdrawal):
+                store.sharing.settle_withdrawal(orphan.id, change)
+            store.sharing.set_audience(item.id, Visibility.RESTRICTED if chosen else Visibility.TEAM, others, change)
+    return list(found)
+
+
+def unshare(store: Store, project_id: int, names: Sequence[str]) -> list[str]:
+    with store.transaction():
+        change = store.changes.begin("Unshared")
+        found = dict(_asset(store, project_id, name) for name in names)
+        for key, home in found.items():
+            _check_own(key, store.sharing.get(home, key))
+            sent = [item for item in _items(store, home, key) if item.visibility is not Visibility.PRIVATE]
+            if not sent:
+                raise MemtuiError(f"{key} is private already. See `memtui team shared` for what is not.")
+            for item in (item for item in sent if not item.owner):
+                store.sharing.set_audience(item.id, Visibility.PRIVATE, (), change)
+    return list(found)
+
+
+def shared(store: Store, team: Team) -> list[Shared]:
+    """What the user shares in the team, and what they have taken from it."""
+    found = []
+    for item in store.sharing.items_of(team.id):
+        current = in_force(store.sharing.revisions(item.id))
+        if current and item.visibility is not Visibility.PRIVATE and not item.withdrawal:
+            page = store.sharing.page(current.page_id) if current.page_id else None
+            key = f"memory:{current.memory_id}" if current.memory_id else f"skill:{current.skill_id}"
+            title = page.path if page else entries.title(assets.as_held(store, current)[1])
+            sharing = Sharing(item.owner, item.visibility, team.name, item.readers, current.source)
+            found.append(Shared(f"wiki:{page.path}" if page else key, title, sharing))
+    return found
+
+
+def _asset(store: Store, project_id: int, name: str) -> tuple[str, int]:
+    """The key and the project of what the user named."""
+    if name == "code":
+        raise MemtuiError("A CodeGraph is rebuilt from the repository. Teammates get it with `memtui code index`.")
+    if name.startswith("wiki:"):
+        is_tied = store.sharing.held_by(project_id, name)  # even if its file is gone
+        return name if is_tied else f"wiki:{read_page(store, project_id, name[5:]).page.path}", project_id
+    if not (found := re.fullmatch(r"(?:(memory|skill):)?(\d{1,18})", name)):
+        raise MemtuiError(f"{name!r} names no asset. Write memory:ID, skill:ID or wiki:PATH.")
+    asset = store.skills.get(int(found[2])) if found[1] == "skill" else store.memories.get(int(found[2]))
+    return f"{found[1] or 'memory'}:{asset.id}", asset.project_id
+
+
+def _items(store: Store, project_id: int, key: str) -> list[Item]:
+    items = map(store.sharing.item, dict.fromkeys(r.item_id for r in store.sharing.held_by(project_id, key)))
+    return [item for item in items if item.team_id]
+
+
+def _item(store: Store, team: Team, project_id: int, key: str) -> Item:
+    """The asset's item in this team, new if need be. Its id is not the one in packs, which others may have imported."""
+    sharing = assets.ownership(store, project_id, key)
+    owner = store.teams.members(team.id).get(sharing.owner)
+    is_orphan = sharing.team == team.name and sharing.visibility is Visibility.TEAM and owner and not owner.is_active
+    if not is_orphan:
+        _check_own(key, sharing)
+    if sharing.team not in ("", team.name):
+        raise MemtuiError(f"{key} is shared in {sharing.team}. An asset has one team: unshare it first.")
+    digest = assets.portable(store, project_id, _entry(store, project_id, key)).digest
+    if item := next((i for i in _items(store, project_id, key) if i.team_id == team.id and not i.owner), None):
+        return item
+    item = store.sharing.add_item(Item(new_uid(), team.id, project_id))
+    revision = own_revision(store, item, project_id, key, digest)
+    store.sharing.add_revision(replace(revision, author=team.member, edits={team.member: 1}))
+    return item
+
+
+def _entry(store: Store, project_id: int, key: str) -> Entry:
+    kind, _, name = key.partition(":")
+    if kind == "wiki":
+        return assets.of_page(store, project_id, name)
+    if kind == "skill":
+        _check_approved(key, (skill := store.skills.get(int(name))).status)
+        return assets.of_skill(store, project_id, skill.procedure)
+    _check_approved(key, (memory := store.memories.get(int(name))).status)
+    return assets.of_memory(store, memory)
+
+
+def _check_approved(key: str, status: Status) -> None:
+    if status is not Status.APPROVED:
+        raise MemtuiError(f"{key} is {status}, and only what is approved is shared. Approve it first.")
+
+
+def _check_own(key: str, sharing: Sharing) -> None:
+    if sharing.owner:
+        raise MemtuiError(f"{key} is {sharing.owner}'s, and only its owner decides who reads it. Ask them.")

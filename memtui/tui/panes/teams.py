@@ -1,0 +1,209 @@
+"""The user's teams with their members, below whatever waits for a decision.
+
+The library's side is imported on use, since `keyring` and the Wiki's parsers would slow the app's start.
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+
+from memtui.errors import MemtuiError
+from memtui.library import provenance
+from memtui.records import Project
+from memtui.store import Store
+from memtui.store.sharing_records import Member, Standing, Team
+from memtui.text import ago, plural
+from memtui.tui import look
+from memtui.tui.errands import run_errand
+from memtui.tui.panes.base import Pane
+from memtui.tui.screens.choice import Choice
+from memtui.tui.screens.dialog import Ask
+from memtui.tui.screens.sharing import converse, import_pack
+
+if TYPE_CHECKING:
+    from memtui.library.incoming import Matter
+    from memtui.library.teams.syncing import Synced
+
+_SHOWN_ASSETS = 30
+_SHOWN_CHARACTERS = 20_000
+_LEAVING = {"At the next sync, which withdraws what you shared": False, "Now, and what you shared stays": True}
+
+
+class Row(NamedTuple):
+    """A matter, a team, or a team and one of its members."""
+
+    title: str
+    remark: str = ""
+    matter: "Matter | None" = None
+    team: Team | None = None
+    member: Member | None = None
+
+
+class Teams(Pane[Row]):
+    TITLE = "Teams"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("s", "sync", "sync"),
+        Binding("c", "enter_team(True)", "create"),
+        Binding("J", "enter_team(False)", "join"),
+        Binding("a", "decide(True)", "accept", show=False),
+        Binding("r", "decide(False)", "decline", show=False),
+        Binding("n", "add_member", "add a member", show=False),
+        Binding("d", "remove", "remove the member, or leave the team", show=False),
+        Binding("i", "import", "import a pack"),
+    ]
+
+    def load(self, query: str) -> Sequence[Row]:
+        from memtui.library import incoming
+        from memtui.library.teams import membership
+
+        rows = [Row(matter.title, matter.topic, matter) for matter in incoming.waiting(self.store)]
+        for team in self.store.teams.all():
+            trouble = plural(len(team.problems), "problem") * bool(team.problems)
+            rows.append(Row(team.name, "leaving" if team.standing is Standing.LEAVING else trouble, team=team))
+            members = membership.members(self.store, team)
+            rows += [Row(member.name, membership.remark(team, member), None, team, member) for member in members]
+        return [row for row in rows if query.lower() in f"{row.title} {row.remark}".lower()]
+
+    def key(self, item: Row) -> Hashable:
+        return item.matter.id if item.matter else (item.team and item.team.id, item.member and item.member.name)
+
+    def label(self, item: Row) -> Content:
+        if item.matter:
+            return Content.assemble(look.plain(f"{item.remark} ", look.WARNING), look.line(item.title))
+        name = look.plain(f"  {item.title}") if item.member else look.plain(item.title, "bold")
+        return Content.assemble(name, look.plain(f"  {item.remark}", look.MUTED if item.member else look.WARNING))
+
+    def describe(self, item: Row) -> tuple[str, Sequence[Content]]:
+        if item.matter:
+            return item.matter.topic, matter_card(item.matter)
+        assert item.team
+        if item.member is None:
+            return item.title, self._team_card(item.team)
+        act = "leave the team" if item.member.name == item.team.member else "remove from the team"
+        key = look.lines([look.heading("Pinned key"), look.plain(item.member.key)])
+        return f"{item.title} in {item.team.name}", [key, look.keys(("d", act))]
+
+    def when_empty(self) -> Sequence[Content]:
+        return [
+            look.plain("A team is a git repository that its members can push to. There is no server."),
+            look.plain("Nothing of yours is shared until you share it, and what others share waits for your review."),
+            look.lines(
+                [look.keys(("c", "create a team")), look.keys(("J", "join one")), look.keys(("i", "import a pack"))]
+            ),
+        ]
+
+    def action_sync(self) -> None:
+        from memtui.library.teams.names import team_named
+
+        row = self.rows.current
+        team = row.team if row and row.team else team_named(self.store, None)
+        self._sync(lambda *_: team)
+
+    def action_enter_team(self, is_new: bool) -> None:
+        async def dialogs() -> None:
+            from memtui.library.teams import membership
+
+            questions = ["The git repository's address", "Your name in the team", *["The team's name"] * is_new]
+            if not (answers := await self._ask(*questions)):
+                return
+            url, me, name = answers[0], answers[1], answers[-1]
+            if is_new:
+                self._sync(lambda store, passphrase: membership.create(store, name, url, me, passphrase))
+            else:
+                self._sync(lambda store, passphrase: membership.join(store, url, me, None, passphrase))
+
+        converse(self.app, self.desk, dialogs)
+
+    def action_decide(self, accept: bool) -> None:
+        from memtui.library import incoming
+
+        if (row := self.rows.current) and (matter := row.matter):
+            incoming.accept(self.store, matter, self._home) if accept else incoming.decline(self.store, matter)
+            self.desk.done(f"Done: {matter.accepting if accept else matter.declining}.")
+
+    def action_add_member(self) -> None:
+        async def dialogs() -> None:
+            from memtui.library.teams import membership
+
+            if not (row := self.rows.current) or not row.team:
+                raise MemtuiError("Go to a team first.")
+            if answers := await self._ask("The member's name", "Their key, as `memtui key show` prints it"):
+                self.desk.done(
+                    f"{membership.add_member(self.store, row.team, *answers).name} is listed at the next sync."
+                )
+
+        converse(self.app, self.desk, dialogs)
+
+    def action_remove(self) -> None:
+        async def dialogs() -> None:
+            from memtui.library.teams import membership
+
+            if not (row := self.rows.current) or not (team := row.team):
+                return
+            if row.member and row.member.name != team.member:
+                if await self.app.push_screen_wait(
+                    Choice("Remove?", [f"Remove {row.title} at the next sync"], look.line)
+                ):
+                    membership.remove_member(self.store, team, row.title)
+                    self.desk.done(membership.AFTER_REMOVAL)
+            elif choice := await self.app.push_screen_wait(Choice(f"Leave {team.name}?", list(_LEAVING), look.line)):
+                membership.leave(self.store, team, now=_LEAVING[choice])
+                self.desk.done("You have left." if _LEAVING[choice] else "You leave at the next sync.")
+
+        converse(self.app, self.desk, dialogs)
+
+    def action_import(self) -> None:
+        import_pack(self.app, self.desk)
+
+    @property
+    def _home(self) -> Project:
+        return self.desk.project or self.desk.folder
+
+    def _team_card(self, team: Team) -> list[Content]:
+        from memtui.library.teams import audience
+
+        shared = audience.shared(self.store, team)
+        own = [f"{title} ({provenance.audience(sharing)})" for _, title, sharing in shared if not sharing.owner]
+        more = [f"and {len(own) - _SHOWN_ASSETS:,} more"] * (len(own) > _SHOWN_ASSETS)
+        facts = {
+            "At": team.url,
+            "You are": team.member,
+            "Synced": ago(team.synced_at) if team.synced_at else "not yet",
+            "Approved from others": f"{len(shared) - len(own):,}",
+        }
+        return [
+            *(look.plain(problem, look.WARNING) for problem in team.problems),
+            look.lines(look.labelled(label, text) for label, text in facts.items()),
+            look.keys(("s", "sync"), ("n", "add a member"), ("d", "leave")),
+            *look.sections({"You share": own[:_SHOWN_ASSETS] + more or ["Nothing yet."]}),
+        ]
+
+    def _sync(self, team: Callable[[Store, str], Team]) -> None:
+        from memtui.library.teams.syncing import sync
+
+        def report(synced: "Synced") -> None:
+            self.desk.done(" ".join([synced.summary(), *synced.problems[:1]]))
+
+        home = self._home
+        run_errand(self.app, self.desk, "Syncing", lambda store, key: sync(store, team(store, key), home, key), report)
+
+    async def _ask(self, *questions: str) -> list[str]:
+        """All the answers, or none."""
+        answers = []
+        for question in questions:
+            if not (answer := await self.app.push_screen_wait(Ask(question))):
+                return []
+            answers.append(answer)
+        return answers
+
+
+def matter_card(matter: "Matter") -> list[Content]:
+    acts = [("a", matter.accepting), *[("r", matter.declining)] * bool(matter.declining)]
+    blocks = [look.plain(matter.about), look.keys(*acts)]
+    for side in matter.sides:
+        blocks.append(look.lines([look.heading(side.whose), look.plain(side.text[:_SHOWN_CHARACTERS])]))
+        if len(side.text) > _SHOWN_CHARACTERS:
+            blocks.append(look.plain(f"There is more: `memtui incoming show {matter.id}`.", look.WARNING))
+    return blocks
