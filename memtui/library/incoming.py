@@ -20,6 +20,7 @@ class Topic(StrEnum):
     KEY = auto()
     CONFLICT = auto()
     WITHDRAWAL = auto()
+    FILES = auto()  # a Skill's own, which the Inbox has no room to show
     PAGE = auto()
     PROJECT = auto()
 
@@ -62,7 +63,7 @@ def accept(store: Store, matter: Matter, folder: Project) -> None:
             store.teams.link(int(subject), folder.id)
         case Topic.WITHDRAWAL:
             _settle(store, int(subject), archive=True)
-        case Topic.CONFLICT | Topic.PAGE:
+        case Topic.CONFLICT | Topic.FILES | Topic.PAGE:
             _decide(store, int(subject), Status.APPROVED)
 
 
@@ -99,7 +100,7 @@ def _of_team(store: Store, team: Team) -> Iterator[Matter]:
 
 def _proposal(store: Store, revision: Revision) -> Matter | None:
     others = rivals(store, revision)
-    if not others and not revision.page_id:
+    if not others and not revision.page_id and not revision.files:
         return None
     entry, item = assets.as_held(store, revision)[1], store.sharing.item(revision.item_id)
     title, sides = entries.title(entry), [Side(f"{revision.author or 'the pack'}'s", entries.in_full(entry))]
@@ -109,11 +110,12 @@ def _proposal(store: Store, revision: Revision) -> Matter | None:
         return Matter(
             f"conflict:{revision.id}", Topic.CONFLICT, title, about, (*others, *sides), *acts, item.project_id
         )
-    if (current := in_force(store.sharing.revisions(item.id))) and current.source:
+    if (current := in_force(store.sharing.revisions(item.id))) and (current.source or current.skill_id):
         old, new = (text.split("\n") for text in (entries.in_full(assets.as_held(store, current)[1]), sides[0].text))
         sides.insert(0, Side("changes", "\n".join(list(difflib.unified_diff(old, new, lineterm="", n=1))[2:])))
-    about = f"A {'changed' if current else 'new'} page from {revision.source}."
-    return Matter(f"page:{revision.id}", Topic.PAGE, title, about, tuple(sides), "approve", "reject", item.project_id)
+    topic, what = (Topic.PAGE, "page") if revision.page_id else (Topic.FILES, "Skill with files")
+    about = f"A {'changed' if current else 'new'} {what} from {revision.source}."
+    return Matter(f"{topic}:{revision.id}", topic, title, about, tuple(sides), "approve", "reject", item.project_id)
 
 
 def _withdrawal(store: Store, item: Item) -> Matter | None:

@@ -167,6 +167,8 @@ def _note_verdict(store: Store, skill: Skill, verdict: Status, change: int) -> N
         earlier = [r.id for r in received if r.item_id == revision.item_id and r.status is Status.APPROVED]
         store.sharing.set_status(earlier if verdict is Status.APPROVED else [], Status.SUPERSEDED, change)
         store.sharing.set_status([revision.id], verdict, change)
+        if verdict is Status.APPROVED:
+            store.skill_files.add(replace(skill, version=revision.skill_version), revision.files)
 
 
 def _check_length(text: str) -> None:

@@ -135,7 +135,12 @@ class SharedItems(Tables):
         self._db.execute("DELETE FROM revisions WHERE memory_id = ?", (memory_id,))
 
     def drop_undone(self) -> None:
-        """Remove the revisions of an import that was undone, with the Skills and pages that it brought."""
+        """Remove the revisions of an import that was undone, with the Skills and pages that it brought.
+
+        Also the files of a Skill's version whose approval was undone, which later versions would inherit.
+        """
+        unapproved = "SELECT skill_id, skill_version FROM revisions WHERE status IN ('pending', 'rejected')"
+        self._db.execute(f"DELETE FROM skill_files WHERE (skill_id, version) IN ({unapproved})")
         query = "DELETE FROM revisions WHERE undone RETURNING skill_id, skill_version, page_id, is_twin"
         for skill_id, version, page_id, is_twin in self._db.execute(query).fetchall():
             if version == 1 and not is_twin:
@@ -188,7 +193,7 @@ def _columns(record: Item | Revision) -> dict[str, Any]:
 
 
 def _revision(row: sqlite3.Row) -> Revision:
-    decoded = {"edits": json.loads(row["edits"]), "quotes": json.loads(row["quotes"]), "status": row["standing"]}
+    decoded = {name: json.loads(row[name]) for name in ("edits", "quotes", "files")} | {"status": row["standing"]}
     return msgspec.convert(dict(row) | decoded, Revision, strict=False)
 
 

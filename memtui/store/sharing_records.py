@@ -67,6 +67,7 @@ class Revision:
     source: str = ""
     edits: Edits = field(default_factory=dict)
     quotes: tuple[str, ...] = ()
+    files: dict[str, str] = field(default_factory=dict)  # a Skill's own, by name
     id: int = 0
 
     @property

@@ -3,7 +3,6 @@ import itertools
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memtui.library import teams
 from tests.support.people import Person, Remote
 
 RULE = "Use pnpm, never npm."
@@ -99,15 +98,14 @@ def test_a_withdrawal_waits_for_review_and_sharing_again_brings_it_back(remote, 
 
 def test_a_forgotten_item_is_withdrawn_and_never_comes_back(remote, rule, lead, dev, qa):
     for person, sentence in ((dev, "only they can withdraw it"), (lead, "until the next `memtui team sync`")):
-        with person.store() as store:
-            [copy] = teams.copies_of(store, [rule[person]])
-            store.memories.delete(rule[person])
+        copy = " ".join(person.attempt("forget", rule[person], "--yes").output.split())
         assert sentence in copy
         assert str(remote.path) in copy
         qa.run("edit", rule[qa], "--text", f"Use pnpm, says {person.name}.")
         settle(remote, qa, dev, lead)
         assert person.json("list") == []
     assert not any(path.endswith(".mempack") for path in remote.files())
+    assert not dev.stored("pnpm")
     assert not list(dev.data.glob("*/objects"))
 
 

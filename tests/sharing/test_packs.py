@@ -34,12 +34,12 @@ def test_imported_items_wait_for_review_with_their_origin(dev):
 
 def test_an_approved_page_joins_the_wiki_and_leaves_it_on_undo(dev):
     dev.run("import", SAMPLE)
-    dev.run("incoming", "accept", dev.incoming()[0]["id"])
+    dev.run("incoming", "accept", dev.incoming()[-1]["id"])
     assert "payments" in dev.run("wiki", "show", "On call")
     assert not list(dev.shop.glob("**/on-call.md"))
     dev.run("undo")
     assert dev.json("wiki", "list") == []
-    assert len(dev.incoming()) == 1
+    assert [matter["topic"] for matter in dev.incoming()] == ["files", "page"]
 
 
 def test_an_import_can_be_undone_and_made_again(dev):
@@ -86,9 +86,9 @@ def test_what_the_user_has_rejected_or_forgot_is_not_imported(lead, dev, send):
     own = dev.add("use pnpm, never npm")
     dev.run("reject", dev.add("Answer briefly."))
     assert send()["new"] == 1
-    with dev.store() as store:
-        store.memories.delete(own)
-        store.memories.delete(dev.memories()[0]["id"])
+    for memory in (own, dev.memories()[0]["id"]):
+        dev.run("forget", memory, "--yes")
+    assert not dev.stored("Zanzibarco")
     lead.run("edit", 3, "--text", "Call the client Zanzibarco, always.")
     assert send()["known"] == 4
     assert lead.json("import", lead.root.parent / "shop.mempack")["known"] == 4
@@ -140,7 +140,7 @@ def test_a_pack_of_several_projects_goes_to_their_matches_and_names_the_rest(wor
 
 def test_imported_items_follow_a_merge_of_projects(dev):
     dev.run("import", SAMPLE, cwd=(old := dev.project("old")))
-    dev.run("incoming", "accept", dev.incoming()[0]["id"])
+    dev.run("incoming", "accept", dev.incoming()[-1]["id"])
     with dev.store() as store:
         review.merge_projects(store, project_at(store, old).id, project_at(store, dev.shop).id)
     assert dev.json("import", SAMPLE)["known"] == 4
@@ -153,3 +153,22 @@ def test_an_export_overwrites_only_a_pack_and_takes_only_its_own_options(lead):
     assert 'path = "notes.md"' in lead.run("export", "--format", "pack", "--page", "Notes")
     assert "--resume does not go" in lead.error("export", "--format", "pack", "--resume")
     assert "--with-evidence does not go" in lead.error("export", "--with-evidence")
+
+
+def test_a_skills_own_files_travel_with_it_and_count_only_once_approved(dev):
+    def installed():
+        dev.run("skills", "export", 1, dev.home / "skills")
+        return (dev.home / "skills/cut-a-release/references/checklist.md").read_text()
+
+    dev.run("import", SAMPLE)
+    assert "Tell support." in dev.run("incoming", "show", dev.incoming()[0]["id"])
+    dev.run("skills", "approve", 1)
+    assert installed() == "Tell support.\n"
+    (changed := dev.home / "changed.mempack").write_text(SAMPLE.read_text().replace("support", "nobody"))
+    assert dev.json("import", changed)["changed"] == 1
+    dev.run("skills", "approve", 1)
+    dev.run("undo")
+    dev.run("skills", "reject", 1)
+    dev.run("skills", "edit", 1, "--text", dev.run("skills", "show", 1).replace("dist", "wheel"))
+    assert installed() == "Tell support.\n"
+    assert "Tell support." in dev.run("export", "--format", "pack")

@@ -67,7 +67,7 @@ async def test_packs_are_imported_and_exported_in_the_app(dev):
             await pilot.press("i")
             assert "Cannot read" in await answer(pilot, "nowhere")
             await pilot.press("i")
-            assert "Page the" in await answer(pilot, SAMPLE)
+            assert "page notes/on-call.md" in await answer(pilot, SAMPLE)
             sharing.export_pack(pilot.app, pilot.app.desk, pilot.app.desk.folder)
             assert "Wrote out.mempack: 1 memory" in await answer(pilot, "without", dev.home / "out.mempack")
     assert "Write tests first." in (dev.home / "out.mempack").read_text()

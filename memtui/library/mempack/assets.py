@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 from memtui.errors import MemtuiError
 from memtui.hook import repository
 from memtui.library.mempack import entries
-from memtui.library.mempack.entries import Entry, MemoryEntry, PageEntry, SkillEntry
+from memtui.library.mempack.entries import Entry, MemoryEntry, PageEntry, SkillEntry, SkillFile
 from memtui.records import Memory, Origin, Procedure, Project, Scope, Status
 from memtui.store import Store
 from memtui.store.sharing_records import Revision, Sharing
@@ -30,7 +31,7 @@ def of_memory(store: Store, memory: Memory) -> MemoryEntry:
     return entry if memory.scope is Scope.GLOBAL else replace(entry, **_naming(store, memory.project_id))
 
 
-def of_skill(store: Store, project_id: int, procedure: Procedure) -> SkillEntry:
+def of_skill(store: Store, project_id: int, procedure: Procedure, files: Mapping[str, str]) -> SkillEntry:
     resources = (_paths(store, project_id, path, lead="") for path in procedure.resources)
     entry = SkillEntry(
         name=procedure.name,
@@ -40,6 +41,7 @@ def of_skill(store: Store, project_id: int, procedure: Procedure) -> SkillEntry:
         validation=procedure.validation,
         pitfalls=procedure.pitfalls,
         resources=tuple(filter(entries.stays_inside, resources)),
+        files=tuple(SkillFile(path, text) for path, text in files.items()),
     )
     return replace(entry, **_naming(store, project_id))
 
@@ -71,9 +73,10 @@ def as_held(store: Store, revision: Revision) -> tuple[int, Entry]:
         return memory.project_id, of_memory(store, memory)
     if revision.skill_id:
         skill = store.skills.get(revision.skill_id)
-        is_aside = revision.status is not Status.APPROVED
-        procedure = store.skills.versions(skill.id)[revision.skill_version - 1] if is_aside else skill.procedure
-        return skill.project_id, of_skill(store, skill.project_id, procedure)
+        if revision.status is Status.APPROVED:
+            return skill.project_id, of_skill(store, skill.project_id, skill.procedure, store.skill_files.of(skill))
+        procedure = store.skills.versions(skill.id)[revision.skill_version - 1]
+        return skill.project_id, of_skill(store, skill.project_id, procedure, revision.files)
     page = store.sharing.page(revision.page_id or 0)
     if page.text:
         return page.project_id, PageEntry(path=page.path, text=page.text)

@@ -14,6 +14,7 @@ from memtui.hook import marker
 from memtui.library import skills
 from memtui.library.review import LONGEST_MEMORY
 from memtui.records import Kind, Procedure, Scope
+from memtui.sources.instructions.skill_files import LARGEST_FILE, MOST_FILES
 from memtui.sources.redaction import redact
 from memtui.text import one_line
 from memtui.wiki.documents import SUFFIXES
@@ -57,6 +58,11 @@ class MemoryEntry(_Entry, frozen=True, kw_only=True):
     quotes: tuple[str, ...] = ()
 
 
+class SkillFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    path: str  # as the Skill's resources name it
+    text: str
+
+
 class SkillEntry(_Entry, frozen=True, kw_only=True):
     name: str
     when: str
@@ -66,6 +72,7 @@ class SkillEntry(_Entry, frozen=True, kw_only=True):
     pitfalls: tuple[str, ...] = ()
     resources: tuple[str, ...] = ()
     quotes: tuple[str, ...] = ()
+    files: tuple[SkillFile, ...] = ()
 
     @property
     def procedure(self) -> Procedure:
@@ -108,7 +115,8 @@ def in_full(entry: Entry) -> str:
             notes = {name: getattr(entry, name) for name in ("context", "rationale", "alternative", "trigger")}
             return "\n".join([entry.text, *(f"{name.capitalize()}: {text}" for name, text in notes.items() if text)])
         case SkillEntry():
-            return skills.as_text(entry.procedure)
+            files = (f"## The file {file.path}\n{file.text}" for file in entry.files)
+            return "\n\n".join([skills.as_text(entry.procedure), *files])
         case PageEntry():
             return entry.text
 
@@ -119,6 +127,8 @@ def rewritten(entry: AnyEntry, rewrite: Callable[[str], str]) -> AnyEntry:
     for name, value in asdict(entry).items():
         if type(value) is str and name != "id":
             changes[name] = rewrite(value)
+        elif name == "files":
+            changes[name] = tuple(SkillFile(rewrite(file.path), rewrite(file.text)) for file in value)
         elif type(value) is tuple:
             changes[name] = tuple(filter(None, map(rewrite, value)))
     return replace(entry, **changes)
@@ -138,7 +148,7 @@ def cleaned(entry: Entry) -> Entry:
             for path in entry.resources:
                 _check_path(path)
             prose = {name: one_line(getattr(entry, name)) for name in ("when", "when_not", "validation")}
-            return replace(entry, **prose)
+            return replace(entry, files=_checked_files(entry), **prose)
         case PageEntry():
             _check_length(entry.text, LONGEST_PAGE)
             _check_path(entry.path)
@@ -152,6 +162,15 @@ def stays_inside(path: str) -> bool:
 
 def _plain(text: str) -> str:
     return redact(marker.strip(_UNSEEN.sub("", text))).strip() if text else text
+
+
+def _checked_files(skill: SkillEntry) -> tuple[SkillFile, ...]:
+    texts = {file.path: file.text for file in skill.files}
+    if stray := sorted(texts.keys() - skill.resources):
+        raise MemtuiError(f"Its file {one_line(stray[0], 80)!r} is not among its resources. List it, or take it out.")
+    if len(texts) > MOST_FILES or any(len(text) > LARGEST_FILE for text in texts.values()):
+        raise MemtuiError(f"A Skill brings up to {MOST_FILES} files of {LARGEST_FILE:,} characters. Take some out.")
+    return tuple(SkillFile(path, f"{texts[path]}\n") for path in sorted(texts))
 
 
 def _check_length(text: str, longest: int, *notes: str) -> None:

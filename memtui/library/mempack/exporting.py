@@ -103,8 +103,8 @@ def _chosen(
         yield memory.project_id, f"memory:{memory.id}", entry
     for skill in store.skills.deliverable(project_id):
         quotes = dict.fromkeys(each.quote for each in store.skills.evidence(skill.id) if with_evidence)
-        procedure = structs.replace(assets.of_skill(store, skill.project_id, skill.procedure), quotes=tuple(quotes))
-        yield skill.project_id, f"skill:{skill.id}", procedure
+        whole = assets.of_skill(store, skill.project_id, skill.procedure, store.skill_files.of(skill))
+        yield skill.project_id, f"skill:{skill.id}", structs.replace(whole, quotes=tuple(quotes))
     for path in pages:
         yield project.id, f"wiki:{path}", assets.of_page(store, project.id, path)
 

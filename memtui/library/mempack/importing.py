@@ -44,7 +44,7 @@ def import_pack(store: Store, project: Project, path: Path, *, only: str | None 
     homes = {place: assets.matching_project(store, *place) for place in places if len(places) > 1}
     imported, source = Imported(), f"the pack {one_line(printable(path.name), 80)}"
     with store.transaction():
-        reception = Reception(store, store.changes.begin("Imported"), undoable=True)
+        reception = Reception(store, store.changes.begin("Imported"), project, undoable=True)
         for entry in entries:
             if (home := homes.get((entry.project, entry.remote), project)) is None:
                 imported.unmatched[entry.project] += 1
@@ -72,7 +72,7 @@ def _take(store: Store, reception: Reception, project: Project, entry: Entry, so
     known = store.sharing.in_packs(entry.id)
     if any(is_forgotten(store.sharing.revisions(item.id)) for item in known):
         return Arrival.KNOWN
-    near = (item for item in known if item.project_id == project.id or (item.project_id and is_global(entry)))
+    near = (item for item in known if item.project_id == project.id or is_global(entry))
     item = next(near, None) or store.sharing.add_item(Item(entry.id, None, project.id))
     waiting = [revision for revision in store.sharing.revisions(item.id) if revision.status is Status.PENDING]
     arrival = reception.receive(item, entry, author="", source=source, edits={IN_PACKS: entry.revision})

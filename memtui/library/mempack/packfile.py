@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import msgspec
-from msgspec.structs import fields, replace
+from msgspec.structs import asdict, fields, replace
 
 from memtui import files
 from memtui.errors import MemtuiError
@@ -38,7 +38,8 @@ def dumps(entries: Sequence[Entry], team: Mapping[str, object] | None = None) ->
         for entry in sorted((e for e in entries if type(e) is kind), key=lambda e: (e.project, e.remote, e.id)):
             values = {field.name: getattr(entry, field.name) for field in fields(entry)}
             unusual = {f.name: values[f.name] for f in fields(entry) if values[f.name] != f.default or f.name == "kind"}
-            parts.append(_table(f"[[{name}]]", unusual))
+            attached = unusual.pop("files", ())
+            parts += [_table(f"[[{name}]]", unusual), *(_table("[[skill.files]]", asdict(f)) for f in attached)]
     return "\n\n".join([*parts, "[end]\n"])
 
 

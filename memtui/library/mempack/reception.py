@@ -9,8 +9,8 @@ from memtui.distill.instruction_marks import wording
 from memtui.library import skills
 from memtui.library.mempack import assets
 from memtui.library.mempack.edits import covers, in_force, is_forgotten, merged
-from memtui.library.mempack.entries import Entry, MemoryEntry, PageEntry, SkillEntry
-from memtui.records import Job, Link, Memory, Origin, Relation, Status
+from memtui.library.mempack.entries import Entry, MemoryEntry, PageEntry, SkillEntry, is_global
+from memtui.records import Job, Link, Memory, Origin, Project, Relation, Status
 from memtui.store import Store
 from memtui.store.sharing_records import Edits, Item, Revision
 
@@ -24,28 +24,30 @@ class Arrival(StrEnum):
 class Reception:
     """One import or sync, within its transaction."""
 
-    def __init__(self, store: Store, change: int, *, undoable: bool) -> None:
-        self._store, self._change = store, change
+    def __init__(self, store: Store, change: int, folder: Project, *, undoable: bool) -> None:
+        self._store, self._change, self._folder = store, change, folder
         self._undone_with = change if undoable else None
         self._wordings: dict[int, dict[int, set[int]]] = {}
 
     def receive(self, item: Item, entry: Entry, *, author: str, source: str, edits: Edits) -> Arrival:
         revisions, digest = self._store.sharing.revisions(item.id), entry.digest
-        if item.project_id is None or is_forgotten(revisions) or self._has_seen(revisions, digest, edits):
+        project_id = item.project_id or self._folder.id * is_global(entry)  # a global memory outlives its project
+        if not project_id or is_forgotten(revisions) or self._has_seen(revisions, digest, edits):
             return Arrival.KNOWN
         own = [revision for revision in revisions if not revision.is_twin and not revision.is_forgotten]
         draft = Revision(item.id, Status.PENDING, digest, "", author=author, source=source, edits=edits)
-        if twin := self._twin(item.project_id, entry, own, replace(draft, is_twin=True)):
+        if twin := self._twin(project_id, entry, own, replace(draft, is_twin=True)):
             self._store.sharing.add_revision(twin, self._undone_with)
             return Arrival.KNOWN
         match entry:
             case MemoryEntry():
-                draft = replace(draft, memory_id=self._memory(item.project_id, entry, own), quotes=entry.quotes)
+                draft = replace(draft, memory_id=self._memory(project_id, entry, own), quotes=entry.quotes)
             case SkillEntry():
-                skill_id, version = self._skill(item.project_id, entry, own)
-                draft = replace(draft, skill_id=skill_id, skill_version=version, quotes=entry.quotes)
+                files = {file.path: file.text for file in entry.files}
+                skill_id, version = self._skill(project_id, entry, own)
+                draft = replace(draft, skill_id=skill_id, skill_version=version, quotes=entry.quotes, files=files)
             case PageEntry():
-                draft = replace(draft, page_id=self._store.sharing.add_page(item.project_id, entry.path, entry.text))
+                draft = replace(draft, page_id=self._store.sharing.add_page(project_id, entry.path, entry.text))
         self._store.sharing.add_revision(replace(draft, kept=assets.held(self._store, draft).digest), self._undone_with)
         if draft.memory_id and (earlier := self._store.sharing.earlier(draft.memory_id)):
             self._store.memories.relink(draft.memory_id, [Link(draft.memory_id, e, Relation.REPLACES) for e in earlier])
@@ -89,7 +91,7 @@ class Reception:
                 return replace(twin, memory_id=max(same)) if same else None
             case SkillEntry():
                 for skill in store.skills.of(project_id):
-                    known = [assets.of_skill(store, project_id, each) for each in store.skills.versions(skill.id)]
+                    known = [assets.of_skill(store, project_id, each, {}) for each in store.skills.versions(skill.id)]
                     is_same = any((each.when, each.steps) == (entry.when, entry.steps) for each in known)
                     if is_same and all(revision.skill_id != skill.id for revision in own):
                         return replace(twin, skill_id=skill.id)

@@ -112,7 +112,7 @@ def _entry(store: Store, project_id: int, key: str) -> Entry:
         return assets.of_page(store, project_id, name)
     if kind == "skill":
         _check_approved(key, (skill := store.skills.get(int(name))).status)
-        return assets.of_skill(store, project_id, skill.procedure)
+        return assets.of_skill(store, project_id, skill.procedure, store.skill_files.of(skill))
     _check_approved(key, (memory := store.memories.get(int(name))).status)
     return assets.of_memory(store, memory)
 

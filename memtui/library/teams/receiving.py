@@ -27,7 +27,7 @@ class Receiver:
     def __init__(self, store: Store, team: Team, contents: Contents, folder: Project, received: Received) -> None:
         self._store, self._team, self._contents, self._folder, self._received = store, team, contents, folder, received
         self._change = store.changes.begin(f"Synced {team.name}", undoable=False)
-        self._reception = Reception(store, self._change, undoable=False)
+        self._reception = Reception(store, self._change, folder, undoable=False)
         self._homes: dict[tuple[str, str], int | None] = {
             (p.name, p.remote): p.project_id for p in store.teams.projects(team.id) if p.project_id
         }
