@@ -49,4 +49,4 @@ def forget_command(
 
 def _list(heading: str, sentences: list[str]) -> None:
     if sentences:
-        tell("\n  ".join([f"{heading}:", *sentences]))
+        tell("\n  · ".join([f"{heading}:", *sentences]))

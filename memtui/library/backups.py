@@ -16,7 +16,7 @@ from memtui.store import Store, whole
 from memtui.store.copies import Copy
 from memtui.store.snapshots import Reason, Snapshot
 
-KEY_WARNING = "Only your key opens it. To restore it anywhere else, save what `memtui key export` prints."
+KEY_WARNING = "Only your key opens it. To restore it elsewhere or after losing this disk, save `memtui key export`."
 
 _FEWEST_MANUAL = 3
 _CLOCK_SLACK = 5  # seconds: FAT rounds a file's time, and a file server has a clock of its own

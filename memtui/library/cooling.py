@@ -26,11 +26,11 @@ def cool(store: Store, older_than_days: float | None = None) -> Cooled:
     """Down to the watermark now; or, whatever the size, all that is older than so many days."""
     with scratch():
         if older_than_days is None:
-            return to_watermark(store, load_settings().keeping.watermark_mb)
+            return to_watermark(store, load_settings().keeping.watermark_mb, worth_compacting=0)
         return _cool(store, store.cold.candidates(_days_ago(older_than_days)), 0)
 
 
-def to_watermark(store: Store, watermark_mb: int) -> Cooled:
+def to_watermark(store: Store, watermark_mb: int, worth_compacting: float = _WORTH_COMPACTING) -> Cooled:
     """The caller holds `scratch`."""
     size, chosen = whole.size(store.path), []
     if watermark_mb and size > watermark_mb * 1e6:
@@ -40,7 +40,7 @@ def to_watermark(store: Store, watermark_mb: int) -> Cooled:
                 break
             chosen.append((turn_id, freed))
             excess -= freed
-    return _cool(store, chosen, _WORTH_COMPACTING)
+    return _cool(store, chosen, worth_compacting)
 
 
 def _cool(store: Store, chosen: list[tuple[int, int]], worth_compacting: float) -> Cooled:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memtui import files
 from memtui.library import backups, restoring, teams
-from memtui.library.losses import SHORTEST_PHRASE, Loss, Target, bare, loss_of, passages_behind, phrases_of
+from memtui.library.losses import SHORTEST_PHRASE, Loss, Target, bare, loss_of, passages_behind, phrases_of, telling
 from memtui.records import Memory, Session, Status
 from memtui.sources import registry
 from memtui.store import Store
@@ -48,7 +48,7 @@ def plan(store: Store, target: Target) -> Plan:
     said_in = [passage.turn_id for passage in passages] + _turns_naming(store, loss.memories if passages else [])
     stays = [
         *_turns_that_stay(store, loss, said_in, target),
-        *_records_that_stay(store, loss, wordings),
+        *_records_that_stay(store, loss, telling(wordings)),
         *(f"{what} {path}." for path, what in holding.items() if path not in rewritten),
         *teams.copies_of(store, [memory.id for memory in loss.memories]),
         *_whole_copies(store, loss),
@@ -105,6 +105,7 @@ def _what_goes(store: Store, loss: Loss) -> Iterator[str]:
     yield from (f"The Skill {skill.procedure.name} ({skill.status})." for skill in loss.skills)
     if loss.turn_ids and not loss.sessions:
         yield f"{plural(len(loss.turn_ids), 'quoted turn')}, whole."
+    yield "All that was derived from it, and its words in your notes."
     if count := len(store.snapshots.all()):
         yield f"{plural(count, 'snapshot')}. A new one is taken without the text."
 
@@ -135,7 +136,7 @@ def _records_that_stay(store: Store, loss: Loss, wordings: Collection[str]) -> I
         earlier = [version.text for version in store.memories.versions(memory.id)] if memory.version > 1 else []
         texts = memory.text, memory.context, memory.rationale, memory.alternative, *earlier
         if memory.id not in lost and (memory.id in spared or repeats(*texts)):
-            why = "which has the same words" if repeats(*texts) else "which loses only its quotes from there"
+            why = "which has the same words" if repeats(*texts) else "which was also found there"
             yield f"Memory {memory.id} ({memory.status}), {why}: “{one_line(memory.text, 60)}”"
     for skill in store.skills.of(None):
         if skill not in loss.skills and (skill in loss.spared_skills or repeats(str(store.skills.versions(skill.id)))):

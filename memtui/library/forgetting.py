@@ -7,7 +7,7 @@ from contextlib import suppress
 from memtui.errors import MemtuiError
 from memtui.hook import locations, repository
 from memtui.library.forget_plan import Plan
-from memtui.library.losses import Loss, loss_of, phrases_of
+from memtui.library.losses import Loss, loss_of, phrases_of, telling
 from memtui.library.scratch import scratch
 from memtui.records import Job
 from memtui.sources import ingest
@@ -58,7 +58,7 @@ def _erase(store: Store, loss: Loss) -> None:
     erasure.skills([skill.id for skill in loss.skills])
     _erase_turns(store, loss)
     erasure.names(names, phrases)
-    erasure.repeats(phrases)
+    erasure.repeats(telling(phrases))
     store.changes.begin("Forgot", undoable=False)
     store.begin_era()
 

@@ -8,6 +8,7 @@ from memtui.store import Store
 from memtui.store.forgotten import Passage
 
 SHORTEST_PHRASE = 12  # characters: "yes, do that" is in many a turn that has nothing to do with it
+_SHORTEST_WORDING = 8
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,12 @@ def passages_behind(store: Store, memories: list[Memory]) -> Iterator[Passage]:
             yield Passage(evidence.turn_id, max(start, 0), len(evidence.quote))
             if memory.origin is Origin.OBSERVED:
                 commands |= {evidence.quote.lower(), *memory.text.lower().split("`")[1::2]}
-    yield from store.traces.passages(phrases_of(store, memories) | commands - {""})
+    yield from store.traces.passages(telling(phrases_of(store, memories)), commands - {""})
+
+
+def telling(phrases: Iterable[str]) -> set[str]:
+    """To forget a memory that says "test" must not cut that word out of every note."""
+    return {phrase for phrase in phrases if len(phrase) >= _SHORTEST_WORDING}
 
 
 def bare(text: str) -> str:

@@ -57,6 +57,8 @@ def restore(source: Path | None, passphrase: str = "", confirm: Callable[[str], 
         found = _checked(source, folder, passphrase) if source else Unpacked(folder / "memtui.db", None)
         with Store(found.store) as new:
             contents = _contents(new)
+            if source and not source.resolve().is_relative_to(live.parent.resolve()):
+                new.copies.note(source.resolve(), "backup", source.stat().st_mtime)  # no backup knows of itself
         confirm(contents)
         whole.need_room(folder, 2 * whole.size(found.store))  # it passes through the write-ahead log
         with FileLock(live.with_suffix(".lock")):  # no other process sets up or migrates meanwhile

@@ -21,9 +21,6 @@ class Cold(Tables):
     def count(self) -> int:
         return int(self._db.execute("SELECT count(*) FROM cold_turns").fetchone()[0])
 
-    def holds(self, turn_id: int) -> bool:
-        return bool(self._db.execute("SELECT 1 FROM cold_turns WHERE turn_id = ?", (turn_id,)).fetchone())
-
     def candidates(self, before: float) -> list[tuple[int, int]]:
         """The warm turns that nothing quotes, the oldest first, each with the bytes that cooling it frees."""
         rows = self._db.execute(

@@ -16,9 +16,9 @@ class Copy(NamedTuple):
 
 
 class Copies(Tables):
-    def note(self, path: Path, kind: CopyKind) -> None:
+    def note(self, path: Path, kind: CopyKind, at: float | None = None) -> None:
         name = str(path.absolute()).encode(errors="replace").decode()
-        self._db.execute("INSERT OR REPLACE INTO copies VALUES (?, ?, ?)", (name, kind, time.time()))
+        self._db.execute("INSERT OR REPLACE INTO copies VALUES (?, ?, ?)", (name, kind, at or time.time()))
 
     def all(self) -> list[Copy]:
         return [Copy(*row) for row in self._db.execute("SELECT path, kind, at FROM copies ORDER BY path")]

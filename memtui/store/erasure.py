@@ -17,11 +17,15 @@ _SUBJECTS = {
     "projects": (Job.HABITS, Job.LAYERS, Job.INSTRUCTIONS),
     "wiki_pages": (Job.PAGES,),
 }
-# Free text that may repeat a memory, and has to stay.
+# Free text that may repeat a memory, and has to stay: table, column and which rows.
 _MAY_REPEAT = (
-    ("edits", "value"), ("overwritten", "value"), ("changes", "label"), ("deliveries", "why"),
-    ("sessions", "title"), ("memories", "pinned_topic"),
-)  # fmt: skip
+    ("edits", "value", "TRUE"),
+    ("overwritten", "value", "column_name IN ('value', 'pinned_topic', 'stale', 'text')"),
+    ("changes", "label", "instr(label, ' ')"),
+    ("deliveries", "why", "TRUE"),
+    ("sessions", "title", "TRUE"),
+    ("memories", "pinned_topic", "TRUE"),
+)
 _NAMED = (Field.SCENARIO_NOTE, Field.DOSSIER_NOTE, Field.DOSSIER_KIND)
 
 
@@ -118,8 +122,8 @@ class Erasure(Tables):
         self._db.create_function("holds", 1, holds, deterministic=True)
         self._db.create_function("cut", 1, lambda text: pattern.sub(_GAP, text), deterministic=True)
         self._db.execute("INSERT OR IGNORE INTO forgotten_titles SELECT id FROM sessions WHERE holds(title)")
-        for table, column in _MAY_REPEAT:
-            self._db.execute(f"UPDATE {table} SET {column} = cut({column}) WHERE holds({column})")
+        for table, column, rows in _MAY_REPEAT:
+            self._db.execute(f"UPDATE {table} SET {column} = cut({column}) WHERE {rows} AND holds({column})")
         self._db.execute("DELETE FROM wiki_versions WHERE holds(text)")
 
     def leftovers(self) -> None:

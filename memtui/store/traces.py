@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Iterator
 
+from memtui.records import Role
 from memtui.store.forgotten import Passage
 from memtui.store.tables import Tables
 
@@ -41,11 +42,14 @@ class Traces(Tables):
         """
         return {row[0]: bool(row[1]) for row in self._db.execute(query, {"ids": json.dumps(list(turn_ids))})}
 
-    def passages(self, phrases: Collection[str]) -> Iterator[Passage]:
-        """Wherever a turn holds one of these lower-case phrases. It reads them all: tool output has no index."""
-        for turn_id, text, output in self._db.execute("SELECT id, text, output FROM turns") if phrases else ():
+    def passages(self, phrases: set[str], commands: set[str]) -> Iterator[Passage]:
+        """Where turns hold these phrases, or tool calls these commands, in lower case. Output has no index."""
+        in_calls = phrases | commands
+        for turn_id, role, text, output in self._db.execute("SELECT id, role, text, output FROM turns"):
             lowered = f"{text}\0{output}".lower()
-            yield from (Passage(turn_id, lowered.find(phrase), len(phrase)) for phrase in phrases if phrase in lowered)
+            for phrase in in_calls if role == Role.TOOL else phrases:
+                if phrase in lowered:
+                    yield Passage(turn_id, lowered.find(phrase), len(phrase))
 
     def pages_holding(self, phrases: Collection[str]) -> list[str]:
         rows = self._db.execute("SELECT root, path, text FROM wiki_pages JOIN wikis USING (project_id)")

@@ -71,8 +71,9 @@ class Turns(Tables):
         self._db.execute(f"INSERT OR IGNORE INTO erased_turns SELECT key FROM turns WHERE {chosen}", given)
         self._db.execute(
             f"""
-            UPDATE sessions SET first_prompt = '' WHERE EXISTS (
-                SELECT 1 FROM turns WHERE {chosen} AND session_id = sessions.id AND instr(text, first_prompt) = 1
+            UPDATE sessions SET first_prompt = '' WHERE id IN (
+                SELECT session_id FROM turns CROSS JOIN sessions ON sessions.id = session_id
+                WHERE turns.{chosen} AND instr(text, first_prompt) = 1
             )
             """,
             given,

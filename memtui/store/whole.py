@@ -110,7 +110,9 @@ def inherit(new: Path, live: Path) -> None:
                 "UPDATE main.sqlite_sequence SET seq = max(seq, ?) WHERE name = ?", (last, name)
             ).rowcount:
                 db.execute("INSERT INTO main.sqlite_sequence VALUES (?, ?)", (name, last))
-        db.execute("INSERT OR REPLACE INTO main.copies SELECT * FROM live.copies")
+        # Copies that were made still exist, and what was forgotten is not to be read from the logs again.
+        for table in ("erased_turns", "copies", "forgotten_sessions"):
+            db.execute(f"INSERT OR REPLACE INTO main.{table} SELECT * FROM live.{table}")
 
 
 def overwrite(live: Path, new: Path) -> None:

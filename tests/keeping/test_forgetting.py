@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -149,7 +150,7 @@ def test_a_rule_that_was_offered_for_all_projects_goes_with_its_copies(world, sh
     for folder in (shop, world.project("blog")):
         world.run("add", RULE, cwd=folder)
     world.run("sync")
-    assert len(world.json("forget", proposal(world), "--yes")["goes"]) == 4
+    assert len(world.json("forget", proposal(world), "--yes")["goes"]) == 5
     world.run("sync")
     assert traces_of(world, WORD) == set()
 
@@ -226,3 +227,34 @@ def test_a_reader_that_holds_on_to_the_old_pages_is_reported(world, shop, monkey
     reader.close()
     world.run("sync")
     assert traces_of(world, WORD) == set()
+
+
+@pytest.mark.parametrize("text", ["e", "test", "approved"])
+def test_to_forget_a_common_word_harms_nothing_else(world, shop, store, models, text):
+    log = world.claude(shop).user("Always run the tests with pnpm test in this repo, never npm.")
+    world.run("sync", "--logs-only")
+    layers.edit_resume_card(store, session := store.sessions.named(log.id), Field.RESUME_NOTE, "the test is next")
+    world.run("approve", other := world.json("add", "Use tabs.", cwd=shop)["id"])
+    world.run("forget", world.json("add", text, cwd=shop)["id"], "--yes")
+    world.run("sync")
+    assert store.edits.of(session.project_id, Field.RESUME_NOTE) == {"main": "the test is next"}
+    assert proposal(world, "pnpm") != other
+
+
+def test_restoring_an_earlier_backup_does_not_read_a_forgotten_session_again(world, shop):
+    world.run("backup", world.root / "earlier")
+    log = world.claude(shop).user(RULE)
+    world.run("sync", "--logs-only")
+    world.run("forget", "--session", log.id, "--yes")
+    world.run("restore", world.root / "earlier", "--yes")
+    log.user(f"more on {WORD}")
+    world.run("sync")
+    assert traces_of(world, WORD) == set()
+
+
+def test_the_backup_that_a_store_came_from_is_named(world, shop):
+    memory = world.json("add", RULE, cwd=shop)["id"]
+    world.run("backup", world.root / "backup")
+    shutil.rmtree(world.data)
+    world.run("restore", world.root / "backup", "--yes")
+    assert str(world.root / "backup") in world.json("forget", memory, "--yes")["stays"][0]

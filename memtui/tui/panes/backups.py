@@ -56,7 +56,7 @@ class Backups(Pane[Saved]):
         return item.path
 
     def label(self, item: Saved) -> Content:
-        when = look.plain(f"{datetime.fromtimestamp(item.at):%b %d %H:%M}  ", look.MUTED)
+        when = look.plain(f"{_when(item)}  ", look.MUTED)
         return Content.assemble(when, look.line(item.remark, look.ACCENT if item.sort == "Backup" else ""))
 
     def describe(self, item: Saved) -> tuple[str, Sequence[Content]]:
@@ -111,7 +111,7 @@ class Backups(Pane[Saved]):
             self.desk.done(restored.sentences()[0])
 
         blocks = [
-            look.plain(f"All projects go back to how they were {ago(item.at)}, and newer logs are read again."),
+            look.plain(f"All projects go back to {_when(item)}, and newer logs are read again."),
             look.plain("A snapshot of the store as it is now is taken first.", look.MUTED),
         ]
         self.app.push_screen(Confirm(f"Restore this {item.sort.lower()}?", blocks, y="restore"), restore)
@@ -130,3 +130,7 @@ class Backups(Pane[Saved]):
             look.labelled("Snapshots", whole.megabytes(sum(each.size for each in self.store.snapshots.all()))),
         ]
         return [look.lines(facts), *[look.plain(f"A snapshot was skipped. {problem}", look.WARNING)] * bool(problem)]
+
+
+def _when(item: Saved) -> str:
+    return f"{datetime.fromtimestamp(item.at):%b %d %H:%M}"
