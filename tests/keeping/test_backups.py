@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from memtui.config import load_settings
 from memtui.deliver.tools import Toolbox
 from memtui.library import backup_file, review
+from memtui.recall.service import Recall
 from memtui.sources import discovery, ingest
 from memtui.sources.projects import project_at
 from memtui.store import Store, migrations
@@ -187,6 +188,22 @@ def test_a_log_that_is_being_read_during_a_restore_loses_no_turn(world, shop, ba
                 world.run("restore", backup, "--yes")
     world.run("sync", "--logs-only")
     assert world.json("sessions", cwd=shop)[0]["human_turns"] == 3
+
+
+def test_a_search_that_holds_vectors_in_memory_follows_a_restore(world, shop, models):
+    gone = world.claude(shop).user("the invoice totals are rounded wrongly")
+    world.run("sync")
+    world.run("backup", world.root / "backup")
+    world.run("forget", "--session", gone.id, "--yes")
+    world.claude(shop).user("my cat sleeps on the keyboard")
+    world.run("sync")
+    with Store() as store:
+        recall = Recall(store, models)
+        assert len(recall.turns("kitten", None, 1)) == 1
+        world.run("restore", world.root / "backup", "--yes")
+        assert [turn.text for turn in recall.turns("billing sums", None, 1)] == [
+            "the invoice totals are rounded wrongly"
+        ]
 
 
 def test_a_running_sidecar_follows_a_restore(world, shop, models):
