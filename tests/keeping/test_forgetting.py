@@ -258,3 +258,16 @@ def test_the_backup_that_a_store_came_from_is_named(world, shop):
     shutil.rmtree(world.data)
     world.run("restore", world.root / "backup", "--yes")
     assert str(world.root / "backup") in world.json("forget", memory, "--yes")["stays"][0]
+
+
+def test_a_pack_is_named_and_what_was_imported_from_it_can_be_forgotten(world, shop, models):
+    world.claude(shop).user(RULE)
+    world.run("sync")
+    world.run("approve", memory := proposal(world))
+    world.run("export", "--format", "pack", "--output", pack := world.root / "shop.mempack", cwd=shop)
+    assert f"The pack {pack}." in world.json("forget", memory, "--with-evidence", "--yes")["stays"]
+    assert traces_of(world, WORD) == set()
+    shutil.rmtree(world.data)
+    world.run("import", pack, cwd=world.project("blog"))
+    world.run("forget", proposal(world), "--yes")
+    assert traces_of(world, WORD) == set()
