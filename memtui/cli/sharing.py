@@ -37,13 +37,16 @@ def import_command(path: Path, only: str | None, as_json: bool) -> None:
 
 @click.command("share")
 @_assets
-@click.option("--with", "readers", metavar="MEMBER[,...]", multiple=True, help="Encrypted, for these members only.")
+@click.option("--with", "readers", metavar="MEMBER...", multiple=True, help="Encrypted, for these members only.")
 @team_option
 def share_command(assets: tuple[str, ...], readers: tuple[str, ...], team_name: str | None) -> None:
     """Share with a team, at the next sync. An ASSET is memory:ID (or just ID), skill:ID or wiki:PATH."""
     store = open_store()
     # An empty --with must fail, and not share with everybody.
     names = [name.strip() for given in readers for name in given.split(",")]
+    if readers:  # click gives an option one word, and the rest of `--with dev qa` to the assets
+        names += [word for word in assets[1:] if not audience.ASSET.fullmatch(word)]
+        assets = (assets[0], *filter(audience.ASSET.fullmatch, assets[1:]))
     project = here(store)
     for key in audience.share(store, team_named(store, team_name), project.id, assets, names):
         say(f"{key}  {provenance.audience(store.sharing.get(project.id, key))}")

@@ -1,7 +1,12 @@
+from contextlib import suppress
+
 import keyring.backends.fail
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from memtui.library.teams import repository
+from memtui.errors import MemtuiError
+from memtui.library.teams import layout, repository
 from tests.support.people import Person, Remote
 
 
@@ -129,3 +134,24 @@ def test_with_no_keyring_a_passphrase_is_needed_only_for_what_is_encrypted(world
     assert "Your key is locked" in dev.error("team", "sync")
     monkeypatch.setenv("MEMTUI_PASSPHRASE", "correct horse")
     assert dev.sync()["new"] == 1
+
+
+def test_a_member_who_comes_back_under_another_name_can_share_again(remote, rule, lead, dev):
+    lead.run("team", "leave")
+    lead.sync()
+    lead.run("team", "join", remote.path, "--as", "boss")
+    lead.run("edit", rule[lead], "--text", "Use bun.")
+    assert lead.run("share", rule[lead], "--with", "dev", "qa") == "memory:1  only you, dev, qa in core\n"
+    lead.sync()
+    dev.sync()
+    assert [memory["sharing"]["owner"] for memory in dev.memories()] == ["boss"]
+
+
+@given(st.text(st.characters() | st.sampled_from(list("-:/@~ \n\udc80"))))
+def test_whatever_is_typed_as_an_address_or_a_key_is_refused_or_harmless(typed):
+    with pytest.raises(MemtuiError, match="not a public age key"):
+        layout.checked_key(typed)
+    with suppress(MemtuiError):
+        address = repository.address(typed)
+        assert address.isprintable()
+        assert not address.startswith("-")

@@ -16,6 +16,8 @@ from memtui.store import Store
 from memtui.store.sharing_records import Item, Sharing, Standing, Team, Visibility
 from memtui.wiki.reading import read_page
 
+ASSET = re.compile(r"code|\d+|\w+:.*")  # roughly: enough to tell one from a member's name
+
 
 class Shared(NamedTuple):
     key: str
@@ -98,8 +100,11 @@ def _item(store: Store, team: Team, project_id: int, key: str) -> Item:
     if sharing.team not in ("", team.name):
         raise MemtuiError(f"{key} is shared in {sharing.team}. An asset has one team: unshare it first.")
     digest = assets.portable(store, project_id, _entry(store, project_id, key)).digest
-    if item := next((i for i in _items(store, project_id, key) if i.team_id == team.id and not i.owner), None):
-        return item
+    for item in _items(store, project_id, key):
+        # Readers have pinned its owner, so one who came back under another name starts a new item.
+        is_own = not item.owner and any(team.member in r.edits for r in store.sharing.revisions(item.id))
+        if is_own and item.team_id == team.id:
+            return item
     item = store.sharing.add_item(Item(new_uid(), team.id, project_id))
     revision = own_revision(store, item, project_id, key, digest)
     store.sharing.add_revision(replace(revision, author=team.member, edits={team.member: 1}))

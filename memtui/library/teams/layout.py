@@ -101,7 +101,7 @@ def sealed(text: bytes, keys: Sequence[str]) -> bytes:
 def checked_key(key: object) -> str:
     try:
         return str(Recipient.from_str(str(key).strip()))
-    except pyrage.RecipientError:
+    except (pyrage.RecipientError, UnicodeError):
         raise MemtuiError("That is not a public age key. Give what `memtui key show` prints: age1…") from None
 
 

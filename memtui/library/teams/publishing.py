@@ -20,9 +20,12 @@ class Plan:
     changes: dict[str, bytes | None] = field(default_factory=dict)  # None removes a file
     sent: list[Item] = field(default_factory=list)  # as they are to be recorded once the push has succeeded
     withdrawn: list[Item] = field(default_factory=list)
+    gone: list[Item] = field(default_factory=list)  # to be withdrawn, but no longer there
 
 
 class Publisher:
+    """It only reads the store, so that hooks need not wait while it encrypts."""
+
     def __init__(self, store: Store, team: Team, contents: Contents) -> None:
         self._store, self._team, self._contents, self._me = store, team, contents, team.member
         self._keys = {name: member.key for name, member in store.teams.members(team.id).items() if member.is_active}
@@ -48,7 +51,7 @@ class Publisher:
                 self._plan.changes |= dict.fromkeys(paths) | {marker: b""}
                 self._plan.withdrawn.append(replace(item, published=""))
             elif item.published:
-                self._store.sharing.save_item(replace(item, published=""))
+                self._plan.gone.append(replace(item, published=""))
         elif current:
             readers = tuple(reader for reader in item.readers if reader in self._keys)
             self._clear_wider(item)

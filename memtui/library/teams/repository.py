@@ -108,11 +108,11 @@ def cloned(url: str) -> Iterator[Clone]:
 
 def address(typed: str) -> str:
     """A repository's address, in a form that holds in any folder."""
-    if not typed.strip() or typed.startswith("-") or not typed.isprintable() or re.match(r"\w+::", typed):
+    if not (typed := typed.strip()) or typed.startswith("-") or not typed.isprintable() or re.match(r"\w+::", typed):
         raise MemtuiError(f"{typed!r} is not a git address. Give what you would give to `git clone`.")
     if re.search(r"://[^/@]*:[^/@]*@", typed) or redact(typed) != typed:
         raise MemtuiError("That address holds a password or a token. Leave it to git's credential helper.")
-    return typed.strip() if re.match(r"[^/]+:", typed) else os.path.abspath(os.path.expanduser(typed))
+    return typed if re.match(r"[^/]+:", typed) else os.path.abspath(os.path.expanduser(typed))
 
 
 def _data(data: bytes) -> bytes:

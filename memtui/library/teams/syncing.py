@@ -83,7 +83,7 @@ def _exchange(
     contents = layout.contents(clone, [member.name for member in members if member.is_active], secret_key)
     with store.transaction():
         Receiver(store, team, contents, folder, synced.received).run()
-        plan = Publisher(store, team, contents).plan()
+    plan = Publisher(store, team, contents).plan()
     wished = [m for m in members if m.wish or (m.name == team.member and listed.get(m.name) is None)]
     if changes := plan.changes | _member_changes(wished, listed):
         clone.push(changes, team.member, f"Sync by {team.member}")
@@ -131,7 +131,7 @@ def _without(name: str) -> dict[str, bytes | None]:
 
 def _record(store: Store, team: Team, plan: Plan, wished: list[Member]) -> None:
     """Only what was pushed: the user may have shared more, or changed the list again, in the meantime."""
-    for pushed in plan.sent + plan.withdrawn:
+    for pushed in plan.sent + plan.withdrawn + plan.gone:
         store.sharing.save_item(
             replace(store.sharing.item(pushed.id), published=pushed.published, written=pushed.written)
         )

@@ -1,6 +1,6 @@
 """The user's teams with their members, below whatever waits for a decision.
 
-The library's side is imported on use, since `keyring` and the Wiki's parsers would slow the app's start.
+What needs `keyring` and `pyrage` is imported on use: they would slow the app's start.
 """
 
 from collections.abc import Callable, Hashable, Sequence
@@ -10,7 +10,9 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from memtui.errors import MemtuiError
-from memtui.library import provenance
+from memtui.library import incoming, provenance
+from memtui.library.incoming import Matter
+from memtui.library.teams.names import team_named
 from memtui.records import Project
 from memtui.store import Store
 from memtui.store.sharing_records import Member, Standing, Team
@@ -23,7 +25,6 @@ from memtui.tui.screens.dialog import Ask
 from memtui.tui.screens.sharing import converse, import_pack
 
 if TYPE_CHECKING:
-    from memtui.library.incoming import Matter
     from memtui.library.teams.syncing import Synced
 
 _SHOWN_ASSETS = 30
@@ -36,7 +37,7 @@ class Row(NamedTuple):
 
     title: str
     remark: str = ""
-    matter: "Matter | None" = None
+    matter: Matter | None = None
     team: Team | None = None
     member: Member | None = None
 
@@ -55,7 +56,6 @@ class Teams(Pane[Row]):
     ]
 
     def load(self, query: str) -> Sequence[Row]:
-        from memtui.library import incoming
         from memtui.library.teams import membership
 
         rows = [Row(matter.title, matter.topic, matter) for matter in incoming.waiting(self.store)]
@@ -95,10 +95,10 @@ class Teams(Pane[Row]):
         ]
 
     def action_sync(self) -> None:
-        from memtui.library.teams.names import team_named
-
         row = self.rows.current
-        team = row.team if row and row.team else team_named(self.store, None)
+        team = (
+            row.team if row and row.team else next(iter(self.store.teams.all()), None) or team_named(self.store, None)
+        )
         self._sync(lambda *_: team)
 
     def action_enter_team(self, is_new: bool) -> None:
@@ -117,8 +117,6 @@ class Teams(Pane[Row]):
         converse(self.app, self.desk, dialogs)
 
     def action_decide(self, accept: bool) -> None:
-        from memtui.library import incoming
-
         if (row := self.rows.current) and (matter := row.matter):
             incoming.accept(self.store, matter, self._home) if accept else incoming.decline(self.store, matter)
             self.desk.done(f"Done: {matter.accepting if accept else matter.declining}.")
@@ -199,7 +197,7 @@ class Teams(Pane[Row]):
         return answers
 
 
-def matter_card(matter: "Matter") -> list[Content]:
+def matter_card(matter: Matter) -> list[Content]:
     acts = [("a", matter.accepting), *[("r", matter.declining)] * bool(matter.declining)]
     blocks = [look.plain(matter.about), look.keys(*acts)]
     for side in matter.sides:
