@@ -4,6 +4,9 @@ import re
 import time
 from datetime import datetime
 
+from memtui.errors import MemtuiError
+from memtui.hook import terms
+
 # Control codes act on a terminal, and bidirectional overrides make text read as what it is not.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNITS = (("year", 365 * 86400), ("month", 30 * 86400), ("day", 86400), ("hour", 3600), ("minute", 60))
@@ -20,6 +23,20 @@ def one_line(text: str, longest: int | None = None) -> str:
         return line
     cut = line[: longest - 1]
     return (cut.rpartition(" ")[0] if " " in cut[longest // 2 :] else cut) + "…"
+
+
+def excerpt(text: str, query: str, longest: int) -> str:
+    """Of a long text, the stretch that holds the most words of the query."""
+    line, words, step = one_line(text), terms.words(query), longest // 2
+    starts = range(0, max(1, len(line) - step), step)
+    start = max(starts, key=lambda start: sum(word in line[start : start + longest].lower() for word in words))
+    return ("…" if start else "") + one_line(line[start:], longest)
+
+
+def whole_number(typed: str) -> int:
+    if not (digits := typed.strip().replace(",", "")).isdecimal() or len(digits) > 9:
+        raise MemtuiError(f"{one_line(typed, 30)!r} is not a whole number. Type digits only.")
+    return int(digits)
 
 
 def plural(count: int, noun: str) -> str:

@@ -46,7 +46,7 @@ async def tour(project):
                 while (now := standing(store, Settings(), scan=False)).backlog or not now.watching or now.doing:
                     await pilot.pause(0.3)
                 await app.workers.wait_for_complete()
-                app.tick()
+                await app.tick()
                 app.desk.tell("", False)
                 await pilot.pause(0.3)
                 svg = app.export_screenshot().replace("<svg ", '<svg xml:space="preserve" ', 1)

@@ -8,8 +8,9 @@ from typing import Any
 
 import click
 
-from memtui.errors import MemtuiError
-from memtui.hook import locations, profiles
+from memtui.errors import MemtuiError, explain_os_error
+from memtui.hook import locations
+from memtui.hook.profiles import using
 from memtui.store import explain
 from memtui.text import printable
 
@@ -29,6 +30,9 @@ _MODULES = {
     "forget": ("forget",),
     "backups": ("backup", "restore", "snapshots"),
     "storage": ("storage", "unused"),
+    "assets": ("assets",),
+    "loadouts": ("loadouts",),
+    "profiles": ("profiles",),
     "keys": ("key",),
     "models": ("models",),
     "doctor": ("doctor",),
@@ -63,10 +67,7 @@ class _Commands(click.Group):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(0)
         except OSError as error:
-            where = f" ({error.filename})" if error.filename else ""
-            raise click.ClickException(
-                printable(f"{error.strerror or error}{where}. Mend that and try again.")
-            ) from error
+            raise click.ClickException(printable(explain_os_error(error))) from error
 
 
 @click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -76,7 +77,7 @@ class _Commands(click.Group):
 def memtui(ctx: click.Context, profile: str | None) -> None:
     """Say it once, to any agent. With no command, opens the app."""
     try:
-        ctx.with_resource(profiles.using(profile, os.getcwd()))
+        ctx.with_resource(using(profile, os.getcwd()))
     except ValueError as error:
         raise MemtuiError(str(error)) from None
     if profile and profile != locations.DEFAULT_PROFILE and not os.path.exists(locations.home()):

@@ -14,6 +14,8 @@ from memtui.store import Store
 
 SEARCH_FLOOR = 0.15  # someone who searches wants to see more than an agent should be told unasked
 
+_BY_MEANING = 10
+
 
 class Recall:
     def __init__(self, store: Store, models: Models | None = None, *, patience: float = 5.0) -> None:
@@ -27,6 +29,12 @@ class Recall:
             return self._store.turns.many(answer["ids"])
         index = self._indexes.setdefault(project_id, TurnIndex(project_id))
         return search_turns(self._store, self._models, index, query, project_id, Gates(count))
+
+    def turns_while_typing(self, query: str, project_id: int | None, count: int) -> list[Turn]:
+        """The last word may be unfinished. Half a word that no turn has finds nothing, however near in meaning."""
+        typed = self._store.turns.many(list(self._store.turns.matching(query, project_id, count, typing=True)))
+        best = self.turns(query, project_id, _BY_MEANING) if typed or " " in query else []
+        return list({turn.id: turn for turn in [*best, *typed]}.values())
 
     def for_agent(self, query: str, project_id: int, loadout: Loadout = EVERYTHING) -> tuple[list[Match], list[Turn]]:
         """Deliverable memories and turns, the best first. Foresight may have them ready."""

@@ -11,6 +11,8 @@ from typing import Self
 from memtui.errors import MemtuiError
 from memtui.hook import locations
 from memtui.store import migrations, whole
+from memtui.store.activity import Activity
+from memtui.store.assets import Assets
 from memtui.store.bookmarks import Bookmarks
 from memtui.store.changes import Changes
 from memtui.store.code import Code
@@ -70,6 +72,8 @@ class Store:
         self.edits = Edits(db)
         self.vectors = TurnVectors(db)
         self.deliveries = Deliveries(db)
+        self.activity = Activity(db)
+        self.assets = Assets(db)
         self.loadouts = Loadouts(db)
         self.copies = Copies(db)
         self.sharing = SharedItems(db)

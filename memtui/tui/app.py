@@ -1,23 +1,28 @@
 """The app: it keeps a sidecar running, and what is on show in step with the store."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from pathlib import Path
 from typing import ClassVar
 
 from textual import events
 from textual.actions import ActionParseResult
-from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.dom import DOMNode
 
 from memtui.config import Settings
 from memtui.library import review
 from memtui.sidecar.child import ChildSidecar
-from memtui.sidecar.status import standing
+from memtui.sidecar.status import is_paused, set_paused, standing
 from memtui.sources.projects import project_at
 from memtui.store import Store
 from memtui.text import printable
+from memtui.tui import themes
+from memtui.tui.background import off_screen
+from memtui.tui.copying import copy
 from memtui.tui.desk import Desk
+from memtui.tui.ordered_keys import OrderedKeysApp
+from memtui.tui.pace import Pace
+from memtui.tui.screens.conversation import Conversation
 from memtui.tui.screens.help import Help
 from memtui.tui.screens.main import Main
 from memtui.tui.screens.trouble import Trouble
@@ -27,34 +32,39 @@ from memtui.tui.widgets.status_line import StatusLine
 _TICK_SECONDS = 1.0
 
 
-class MemtuiApp(App[str]):
+class MemtuiApp(OrderedKeysApp[str]):
     """Its result, if it has one, is for printing once the terminal is back."""
 
     TITLE = "memtui"
+    ENABLE_COMMAND_PALETTE = False  # Textual's own reads its entries as markup, and looks like no other dialog
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("u", "undo", "undo"),
-        Binding("exclamation_mark", "trouble", "status and problems", show=False),
+        Binding("ctrl+t", "switch_theme", "light or dark", show=False),
+        Binding("exclamation_mark", "trouble", "status, problems", show=False),
         Binding("question_mark", "help", "help"),
+        Binding("ctrl+c", "interrupt", show=False, priority=True),
     ]
 
     def __init__(
         self, store: Store, settings: Settings, folder: Path, *, watch: bool = True, tabs: Tabs = TABS
     ) -> None:
         super().__init__()
-        self.desk = Desk(store, settings, project_at(store, folder), None, self._tell, self._reload)
+        self.desk = Desk(store, settings, project_at(store, folder), None, self._tell, self._reload, self._show)
         self.main = Main(self.desk, tabs)
+        self.animation_level = "none"
         self._sidecar = ChildSidecar() if watch else None
         self._generation = store.generation()
+        self._pace = Pace()
         self._touched = False
         self._settle_on_folder()
+        themes.apply(self, settings.ui.theme)
 
     def get_default_screen(self) -> Main:
         return self.main
 
     def on_mount(self) -> None:
-        self.theme = "tokyo-night"
-        self.set_interval(_TICK_SECONDS, self.tick)
-        self.call_after_refresh(self.tick)
+        self.main.set_interval(_TICK_SECONDS, self._begin_tick)
+        self.call_after_refresh(self._begin_tick)
 
     def on_unmount(self) -> None:
         if self._sidecar:
@@ -74,15 +84,20 @@ class MemtuiApp(App[str]):
             return await super().run_action(action, default_namespace, namespaces)
         return True
 
-    def tick(self) -> None:
+    async def tick(self) -> None:
+        """Catch up with what other processes did."""
         with self.desk.reporting():
+            now = await off_screen(lambda store: standing(store, self.desk.settings, scan=False))
+            if not self.is_running or not self.screen_stack:
+                return
             if (generation := self.desk.store.generation()) != self._generation:
                 self._generation = generation
                 self._settle_on_folder()
                 self._reload()
-            now = standing(self.desk.store, self.desk.settings, scan=False)
+            self._pace.note(now)
+            self.main.welcome.show(now, self._pace)
             for line in self.screen.query(StatusLine):
-                line.show(now)
+                line.show(now, self._pace)
             if self._sidecar and not now.running:
                 self._sidecar.start()
 
@@ -90,10 +105,37 @@ class MemtuiApp(App[str]):
         self.desk.done(f"Undid: {review.undo(self.desk.store)}")
 
     def action_help(self) -> None:
-        self.push_screen(Help(self.screen.active_bindings.values()))
+        screen = self.screen
+        title, about = (
+            ("Conversation", screen.ABOUT)
+            if isinstance(screen, Conversation)
+            else (self.main.pane.TITLE, self.main.pane.ABOUT)
+        )
+        self.push_screen(Help(screen, title, about, shared=(Main,)))
 
     def action_trouble(self) -> None:
         self.push_screen(Trouble(self.desk))
+
+    def action_pause(self) -> None:
+        set_paused(self.desk.store, paused := not is_paused(self.desk.store))
+        self.desk.tell("Paused. Hooks keep working." if paused else "Carrying on.", False)
+
+    def action_switch_theme(self) -> None:
+        themes.switch(self, self.desk)
+
+    def action_pick_theme(self) -> None:
+        themes.pick(self, self.desk)
+
+    def action_interrupt(self) -> None:
+        """Copies what the mouse has selected, and otherwise quits, as it does everywhere else."""
+        if selected := self.screen.get_selected_text() or getattr(self.focused, "selected_text", ""):
+            self.desk.tell(f"{copy(self, selected)} the selection.", False)
+        else:
+            self.exit()
+
+    def _begin_tick(self) -> None:
+        if not any(worker.group == "tick" for worker in self.workers):
+            self.run_worker(self.tick(), group="tick")
 
     def _settle_on_folder(self) -> None:
         """Show all projects until the folder's own has something, but never switch under the user's hands."""
@@ -110,3 +152,6 @@ class MemtuiApp(App[str]):
     def _reload(self) -> None:
         if reload := getattr(self.screen, "reload", None):
             reload()
+
+    def _show(self, title: str, key: Hashable) -> None:
+        self.main.call_next(self.run_action, ("", "show", (title, key)), self.main)

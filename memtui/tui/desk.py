@@ -1,12 +1,12 @@
 """What every part of the app works with."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from memtui.config import Settings
-from memtui.errors import MemtuiError
+from memtui.errors import MemtuiError, explain_os_error
 from memtui.recall.service import Recall
 from memtui.records import Project
 from memtui.store import Store, explain
@@ -20,6 +20,7 @@ class Desk:
     project: Project | None  # the one on show; None for all
     tell: Callable[[str, bool], None]  # shows a message; True makes it an error
     changed: Callable[[], None]  # redraws what the store holds
+    show: Callable[[str, Hashable], None]  # goes to the list with this title and, unless None, to this in it
 
     @property
     def project_id(self) -> int | None:
@@ -47,3 +48,5 @@ class Desk:
             self.tell(str(error), True)
         except sqlite3.Error as error:
             self.tell(explain(error), True)
+        except OSError as error:
+            self.tell(explain_os_error(error), True)

@@ -1,8 +1,10 @@
 """Styled text. Whatever comes from a log or a repository goes through here, and so is never read as markup."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from textual.content import Content
+from textual.style import Style
 
 from memtui.text import one_line, printable
 
@@ -12,6 +14,9 @@ PRIMARY = "$text-primary"
 GOOD = "$text-success"
 WARNING = "$text-warning"
 BAD = "$text-error"
+
+_DIFF_STYLES = {"+": GOOD, "-": BAD}
+_PROGRESS = 20
 
 
 def plain(text: str, style: str = "") -> Content:
@@ -45,6 +50,30 @@ def sections(parts: Mapping[str, Sequence[str]]) -> list[Content]:
         )
         for name, texts in filled.items()
     ]
+
+
+def table(facts: Mapping[str, str]) -> Content:
+    """Those with a value, in two columns."""
+    width = max(map(len, facts), default=0)
+    return lines(labelled(label.ljust(width), text) for label, text in facts.items() if text)
+
+
+def diff(changed: Iterable[str]) -> Content:
+    return lines(plain(line, _DIFF_STYLES.get(line[:1], MUTED)) for line in changed)
+
+
+def progress(share: float) -> Content:
+    filled = round(_PROGRESS * share)
+    return plain("━" * filled, ACCENT) + plain("─" * (_PROGRESS - filled), MUTED)
+
+
+def stressing(content: Content, words: Iterable[str]) -> Content:
+    pattern = "|".join(map(re.escape, words))
+    return content.highlight_regex(re.compile(pattern, re.IGNORECASE), style=f"bold {ACCENT}") if pattern else content
+
+
+def clickable(content: Content, action: str) -> Content:
+    return content.stylize(Style.from_meta({"@click": action}))
 
 
 def keys(*pairs: tuple[str, str]) -> Content:

@@ -23,7 +23,7 @@ async def test_a_skill_is_drafted_from_a_session_and_approved(world, shop):
     world.claude(shop).user("rotate the keys").shell("./keys.sh new").shell("./reload.sh")
     world.run("sync")
     async with running_app(shop) as pilot:
-        await pilot.press("3", "S", "4")
+        await pilot.press("3", "n", "4")
         assert "2  ./reload.sh" in await drawn(pilot)
         await pilot.press("a")
     assert [(s["name"], s["status"]) for s in world.json("skills", "list", cwd=shop)] == [("rotate-keys", "approved")]

@@ -30,7 +30,7 @@ async def test_one_key_approves_one_rejects_and_one_undoes(world, shop, propose)
         screen = await drawn(pilot)
         assert "Use pnpm [/bold] ␛[31m, never npm." in screen
         assert "Inbox 3" in screen
-        assert "a approve  r reject  e edit  u undo  / search  x export  ? help" in screen
+        assert "a approve  r reject  e edit  u undo  / search  x export  : commands  ? help" in screen
         await pilot.press("a", "r")
         assert (texts(world, "approved"), texts(world, "rejected")) == (RULES[:1], RULES[1:2])
         await pilot.press("u")
@@ -64,7 +64,7 @@ async def test_a_new_proposal_appears_without_moving_the_cursor(world, shop, pro
     async with running_app(shop) as pilot:
         await pilot.press("j")
         propose("Never log emails.", 1.0)
-        pilot.app.tick()
+        await pilot.app.tick()
         assert "Never log emails." in await drawn(pilot)
         await pilot.press("a")
     assert texts(world, "approved") == ["Keep commits small."]
@@ -135,11 +135,11 @@ async def test_the_model_is_offered_without_taking_the_keyboard_and_a_no_is_reme
 async def test_a_failed_download_is_explained_and_offered_again(shop, monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     async with running_app(shop) as pilot:
-        await pilot.press("y")
+        await pilot.press("Y")
         await pilot.app.workers.wait_for_complete()
         screen = await drawn(pilot)
     assert "Cannot download" in screen
-    assert "y download" in screen
+    assert "Y download" in screen
 
 
 @pytest.mark.parametrize("filled", [False, True])
@@ -151,5 +151,5 @@ async def test_no_key_breaks_any_pane(world, shop, request, filled):
         for number, panes in enumerate(pilot.app.main._tabs.values(), 1):
             for _ in panes:
                 await pilot.press(str(number), "j", "enter", "escape", "T", "escape", "f", "escape", "question_mark")
-                assert "─ Keys ─" in await drawn(pilot)
+                assert "─ Help: " in await drawn(pilot)
                 await pilot.press("escape", "right_square_bracket")

@@ -14,7 +14,7 @@ from memtui.deliver.skill_folders import skill_markdown
 from memtui.deliver.tools.protocol import Caller, Line, Tool, about, bullets, heading, remark
 from memtui.distill import dossiers, persona, scenarios
 from memtui.errors import MemtuiError
-from memtui.hook import marker, repository, terms
+from memtui.hook import marker, repository
 from memtui.hook.loadouts import HISTORY
 from memtui.library import suggestions
 from memtui.recall.foresight import DEPTH
@@ -22,7 +22,7 @@ from memtui.recall.memories import relevant
 from memtui.recall.service import SEARCH_FLOOR
 from memtui.records import LONGEST_PROPOSAL, SMALLEST_BUDGET, Memory, Role, Turn
 from memtui.sources import registry
-from memtui.text import day, one_line, plural
+from memtui.text import day, excerpt, one_line, plural
 
 _LARGEST_BUDGET = 2_200  # tokens that fit into one answer
 _EXCERPT = 500
@@ -56,7 +56,8 @@ class Search(Tool):
         agent = registry.title(caller.store.sessions.get(turn.session_id).agent)
         by_user = turn.role.is_human and not turn.delegated
         who = f"the user, to {agent}" if by_user else f"{agent}, {turn.tool}" if turn.role is Role.TOOL else agent
-        text = _excerpt(f"{turn.text} (failed: {turn.output[-_EXCERPT:]})" if turn.failed else turn.text, self.query)
+        whole = f"{turn.text} (failed: {turn.output[-_EXCERPT:]})" if turn.failed else turn.text
+        text = excerpt(whole, self.query, _EXCERPT)
         return Line(f"- {inert(f'{day(turn.at)}, {who}: {text}')}", f"turn:{turn.id}", "found by a search")
 
 
@@ -155,11 +156,3 @@ def _page(marked: str, item: str = "", memories: Iterable[Memory] = ()) -> list[
     keys = {memory_line(memory): f"memory:{memory.id}" for memory in memories}
     title, *rest = marked.rpartition(marker.BEGIN)[2].partition(marker.END)[0].strip().split("\n")
     return [Line(title, item), *(Line(line, keys.get(line, ""), f"part of {item}") for line in rest)]
-
-
-def _excerpt(text: str, query: str) -> str:
-    """Of a long turn, the stretch that holds the most words of the query."""
-    line, words = one_line(text), terms.words(query)
-    starts = range(0, max(1, len(line) - _EXCERPT // 2), _EXCERPT // 2)
-    start = max(starts, key=lambda start: sum(word in line[start : start + _EXCERPT].lower() for word in words))
-    return ("…" if start else "") + one_line(line[start:], _EXCERPT)

@@ -17,12 +17,12 @@ from memtui.tui.panes.base import Pane
 from memtui.tui.screens.choice import Choice
 
 _SHOWN_DELIVERIES = 12
-_STYLES = {"+": look.GOOD, "-": look.BAD}
 _HOT_CHOICES = {"Approved memory only": False, "Also where work stands (raw history, not reviewed)": True}
 
 
 class Agents(Pane[Agent]):
     TITLE = "Agents"
+    ABOUT = "A connected agent gets approved memory by itself. Its settings change only as shown, and d undoes that."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("c", "connect", "connect"),
         Binding("d", "disconnect", "disconnect"),
@@ -46,6 +46,8 @@ class Agents(Pane[Agent]):
         receipt = receipt_of(item.key)
         hot = "; sessions start with where work stands" * bool(receipt and receipt.hot)
         blocks = [look.labelled("Gets" if receipt else "Would get", item.gets + hot)]
+        if (loadout := self.store.loadouts.bound(item.key)).id:
+            blocks.append(look.labelled("Loadout", loadout.name))
         try:
             to_connect = plans.plan(item, connected=True).changes
             if receipt and not to_connect:
@@ -65,24 +67,22 @@ class Agents(Pane[Agent]):
         return []
 
     def action_connect(self) -> None:
-        agent = self.rows.current
+        if (agent := self.rows.current) is None:
+            return
 
-        def connect(choice: str | None) -> None:
-            if agent and choice is not None:
-                with self.desk.reporting():
-                    problems = plans.connect(self.store, agent, hot=_HOT_CHOICES.get(choice, False))
-                    self.desk.done(" ".join([f"Connected {agent.title}. {agent.next_step}", *problems[:1]]))
+        def connect(hot: bool) -> None:
+            problems = plans.connect(self.store, agent, hot=hot)
+            self.desk.done(" ".join([f"Connected {agent.title}. {agent.next_step}", *problems[:1]]))
 
-        if agent and agent.has_hooks:
-            self.app.push_screen(Choice("Sessions start with", list(_HOT_CHOICES), look.line), connect)
+        if agent.has_hooks:
+            self.ask(Choice("Sessions start with", list(_HOT_CHOICES), look.line), lambda c: connect(_HOT_CHOICES[c]))
         else:
-            connect("")
+            connect(False)
 
     def action_disconnect(self) -> None:
         if (agent := self.rows.current) and receipt_of(agent.key):
-            with self.desk.reporting():
-                problems = plans.disconnect(self.store, agent)
-                self.desk.done(" ".join([f"Disconnected {agent.title}.", *problems[:1]]))
+            problems = plans.disconnect(self.store, agent)
+            self.desk.done(" ".join([f"Disconnected {agent.title}.", *problems[:1]]))
 
     def _deliveries(self, agent: Agent) -> Iterator[Content]:
         deliveries = self.store.deliveries.to_agent(agent.key, self.desk.project_id, _SHOWN_DELIVERIES)
@@ -96,6 +96,4 @@ class Agents(Pane[Agent]):
 
 def _diff(change: Change) -> Content:
     name, *lines = change.diff()
-    return look.lines(
-        [look.plain(name, "bold"), *(look.plain(line, _STYLES.get(line[:1], look.MUTED)) for line in lines)]
-    )
+    return look.lines([look.plain(name, "bold"), look.diff(lines)])

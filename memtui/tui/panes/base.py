@@ -13,16 +13,51 @@ from textual.widgets import Input
 from memtui.deliver.packs import Order
 from memtui.text import one_line
 from memtui.tui import look
+from memtui.tui.copying import copy
 from memtui.tui.desk import Desk
+from memtui.tui.screens.dialog import Dialog, Result, ask
 from memtui.tui.widgets.detail import Detail
 from memtui.tui.widgets.editor import Editor, edit_outside
 from memtui.tui.widgets.rows import Item, Rows
 
 
-class Pane(Horizontal, Generic[Item]):
-    """A subclass says what its items are and how they look, and binds keys to acts on `self.rows.current`."""
+class View(Horizontal):
+    """What a tab shows."""
 
     TITLE: ClassVar[str]
+    ABOUT: ClassVar[str] = ""  # for the help
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk, self.store = desk, desk.store
+
+    def reload(self) -> None:
+        """Runs whenever it is shown, and whenever the store changes while it is."""
+        raise NotImplementedError
+
+    def take_focus(self) -> None:
+        raise NotImplementedError
+
+    def go_to(self, key: Hashable) -> None:
+        raise NotImplementedError
+
+    @property
+    def project_id(self) -> int:
+        """The one project that adding and exporting apply to."""
+        return self.desk.project_id or self.desk.folder.id
+
+    def order(self) -> Order:
+        """What `x` exports."""
+        return Order(self.store.projects.get(self.project_id), self.desk.settings.pack.budget)
+
+    def ask(self, dialog: Dialog[Result], then: Callable[[Result], object]) -> None:
+        ask(self.app, self.desk, dialog, then)
+
+
+class Pane(View, Generic[Item]):
+    """A subclass says what its items are and how they look, and binds keys to acts on `self.rows.current`."""
+
+    CAN_MARK: ClassVar[bool] = False  # its acts take `self.rows.chosen`
     DEFAULT_CSS = """
     Pane > .list { width: 1fr; max-width: 90; }
     Pane > Detail, Pane > Editor { width: 1fr; }
@@ -36,16 +71,22 @@ class Pane(Horizontal, Generic[Item]):
     Pane Input, Pane Input:focus { display: none; border: none; height: 1; padding: 0 1; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("slash", "search", "search"),
-        Binding("escape", "clear", "clear the search and the marks", show=False),
+        Binding("slash", "search", "search", tooltip="search this list"),
+        Binding("escape", "clear", "clear search and marks", show=False),
         Binding("enter", "open", "open", show=False),
+        Binding("y", "copy", "copy", show=False),
+        Binding("space", "mark", "mark, to act on several", show=False),
+        Binding("asterisk", "mark_all", "mark all, or none", show=False),
+        Binding("down,ctrl+n", "move(1)", show=False),  # also while typing a search
+        Binding("up", "move(-1)", show=False),
     ]
 
     def __init__(self, desk: Desk) -> None:
-        super().__init__()
-        self.desk, self.store = desk, desk.store
+        super().__init__(desk)
         self.rows: Rows[Item] = Rows(self.key, self.label)
+        self.rows.can_mark = self.CAN_MARK
         self._box = Vertical(classes="list")
+        self._box.border_title = self.TITLE
         self._search = Input(placeholder="Search", select_on_focus=False)
         self._detail, self._editor = Detail(), Editor()
         self._shown: Hashable = None
@@ -73,12 +114,13 @@ class Pane(Horizontal, Generic[Item]):
         """Which project an act is meant for while all are on show."""
         return None
 
-    def order(self) -> Order:
-        """What `x` exports."""
-        return Order(self.store.projects.get(self.project_id), self.desk.settings.pack.budget)
+    def text_of(self, item: Item) -> str:
+        """What `y` copies."""
+        return "\n\n".join(block.plain for block in self.describe(item)[1] if isinstance(block, Content))
 
     def counter(self) -> str:
-        return f"{self.rows.cursor + 1:,} of {len(self.rows.items):,}" if self.rows.items else ""
+        marked = f"{self.rows.marks:,} marked · " if self.rows.marks else ""
+        return f"{marked}{self.rows.cursor + 1:,} of {len(self.rows.items):,}" if self.rows.items else ""
 
     def action_open(self) -> None:
         self._detail.focus()
@@ -92,7 +134,6 @@ class Pane(Horizontal, Generic[Item]):
 
     @property
     def project_id(self) -> int:
-        """The one project that adding and exporting apply to."""
         item = self.rows.current
         return self.desk.project_id or (item is not None and self.project_of(item)) or self.desk.folder.id
 
@@ -106,16 +147,20 @@ class Pane(Horizontal, Generic[Item]):
     def take_focus(self) -> None:
         self.screen.set_focus(self._editor if self._editor.display else self.rows)
 
-    def project_tag(self, item: Item) -> Content:
+    def project_tag(self, project_id: int) -> Content:
         """For a row: its project's name, while all are on show."""
-        if self.desk.project is None and (project_id := self.project_of(item)):
-            return look.plain(f"{one_line(self.store.projects.get(project_id).name, 12)} ", look.MUTED)
-        return Content()
+        name = "" if self.desk.project else f"{one_line(self.store.projects.get(project_id).name, 12)} "
+        return look.plain(name, look.MUTED)
 
     def go_to(self, key: Hashable) -> None:
-        self.action_clear()
-        self.reload()
+        self.search_for("")
         self.rows.go_to(key)
+
+    def search_for(self, query: str) -> None:
+        """The cursor stays on its item if that is still listed."""
+        with self._search.prevent(Input.Changed):
+            self._search.value, self._search.display = query, bool(query)
+        self.reload()
 
     def edit(self, title: str, text: str, save: Callable[[str], object], *, outside: bool = False) -> None:
         """Turn the right-hand side into an editor. Text from $EDITOR that cannot be saved lands there too."""
@@ -135,13 +180,31 @@ class Pane(Horizontal, Generic[Item]):
 
         return save
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self.CAN_MARK or action not in ("mark", "mark_all")
+
+    def action_mark(self) -> None:
+        self.rows.toggle_mark()
+
+    def action_mark_all(self) -> None:
+        self.rows.toggle_all_marks()
+        self._describe()
+
+    def action_move(self, by: int) -> None:
+        self.rows.action_move(by)
+
+    def action_copy(self) -> None:
+        if chosen := self.rows.chosen:
+            text = "\n".join(map(self.text_of, chosen))
+            self.desk.tell(f"{copy(self.app, text)} “{one_line(text, 40)}”", False)
+
     def action_search(self) -> None:
         self._search.display = True
         self.screen.set_focus(self._search)
 
     def action_clear(self) -> None:
-        self._search.value, self._search.display = "", False
         self.rows.clear_marks()
+        self.search_for("")
         self.take_focus()
 
     def on_input_changed(self, event: Input.Changed) -> None:
@@ -149,7 +212,7 @@ class Pane(Horizontal, Generic[Item]):
         with self.desk.reporting():
             self.reload()
         if event.value:
-            self.rows.action_move(-self.rows.cursor)
+            self.rows.go_to_top()
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         event.stop()

@@ -1,28 +1,24 @@
 """The project's code: its files and symbols, and trees of callers, callees and impact that can be walked."""
 
-import sqlite3
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from threading import Thread
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.message import Message
 from textual.visual import VisualType
-from textual.widgets import Input
 
 from memtui.codegraph import impact, lookup
 from memtui.codegraph.index import index_project
 from memtui.codegraph.overview import sessions_that_edited
 from memtui.errors import MemtuiError
 from memtui.records import Project
-from memtui.store import Store, explain
 from memtui.store.code_records import Editing, Symbol, SymbolKind
 from memtui.text import plural
 from memtui.tui import look
+from memtui.tui.background import off_screen
 from memtui.tui.desk import Desk
 from memtui.tui.panes import code_card, code_trees
 from memtui.tui.panes.base import Pane
@@ -53,6 +49,7 @@ class _View:
 
 class Code(Pane[Row]):
     TITLE = "Code"
+    ABOUT = "The project's files and symbols, who calls what, and what a change would reach."
     DEFAULT_CSS = """
     Code > .list { width: 2fr; }
     Code > Detail { width: 3fr; }
@@ -65,16 +62,11 @@ class Code(Pane[Row]):
         Binding("C", f"show('{Tree.CALLEES}')", "callees"),
         Binding("i", f"show('{Tree.IMPACT}')", "impact"),
         Binding("d", "diff", "diff"),
-        Binding("t", "tests", "the tests that this impact reaches", show=False),
+        Binding("t", "tests", "the tests that it reaches", show=False),
         Binding("s", "sessions", "sessions that edited it", show=False),
-        Binding("r", "index", "index now", show=False),
-        Binding("backspace", "up", "go to the row above this one in the tree", show=False),
+        Binding("R", "index", "index now", show=False),
+        Binding("backspace", "up", "up the tree", show=False),
     ]
-
-    @dataclass
-    class Indexed(Message):
-        trouble: str
-        then: Callable[[], None] | None
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -149,8 +141,17 @@ class Code(Pane[Row]):
         return [
             look.heading(f"The code of {self._project.name} is not indexed yet."),
             look.plain("A git project is indexed by itself once an agent works in it."),
-            look.keys(("r", "index it now"), ("p", "switch project")),
+            look.keys(("R", "index it now"), ("p", "switch project")),
         ]
+
+    def text_of(self, item: Row) -> str:
+        return item.symbol.place if item.symbol else item.path
+
+    def go_to(self, key: Hashable) -> None:
+        """To a symbol, among its namesakes."""
+        assert isinstance(key, Symbol)
+        self.search_for(key.name)
+        self.rows.go_to(next((row.key for row in self.rows.items if row.symbol == key), None))
 
     def action_open(self) -> None:
         if (row := self.rows.current) and row.has_children:
@@ -178,21 +179,16 @@ class Code(Pane[Row]):
         def label(test: Symbol) -> Content:
             return Content.assemble(look.line(test.qualified), look.plain(f"  {test.place}", look.MUTED))
 
-        def show(test: Symbol | None) -> None:
-            if test:
-                self._push(_View(Tree.CALLEES, test))
-
-        self.app.push_screen(Choice("Tests reached", tests, label), show)
+        self.ask(Choice("Tests reached", tests, label), lambda test: self._push(_View(Tree.CALLEES, test)))
 
     def action_sessions(self) -> None:
         if not (edits := sessions_that_edited(self.store, self._project_id, symbol := self._chosen())):
             raise MemtuiError(f"No session is known to have edited {symbol.path}.")
 
-        def read(editing: Editing | None) -> None:
-            if editing:
-                self.app.push_screen(Conversation(self.desk, editing.session_id, editing.turn_id))
+        def read(editing: Editing) -> None:
+            self.app.push_screen(Conversation(self.desk, editing.session_id, editing.turn_id))
 
-        self.app.push_screen(Choice(f"Edited {symbol.path}", edits, partial(code_card.editing_label, self.store)), read)
+        self.ask(Choice(f"Edited {symbol.path}", edits, partial(code_card.editing_label, self.store)), read)
 
     def action_clear(self) -> None:
         """Back one step: out of a search, or else to the tree before this one."""
@@ -208,29 +204,19 @@ class Code(Pane[Row]):
         root = self.store.code.root(project.id)
         folder = Path(root if root and Path(root).is_dir() else project.path)
 
-        def work() -> None:
-            try:
-                with Store(self.store.path) as store:
-                    index_project(store, project, folder, gently=True)
-                self.post_message(self.Indexed("", then))
-            except (MemtuiError, OSError, sqlite3.Error) as error:
-                self.post_message(
-                    self.Indexed(explain(error) if isinstance(error, sqlite3.Error) else str(error), None)
-                )
+        async def index() -> None:
+            with self.desk.reporting():
+                try:
+                    await off_screen(lambda store: index_project(store, project, folder, gently=True))
+                finally:
+                    self._indexing = False
+                    self.desk.changed()
+                then() if then else self.desk.tell("The index is up to date", False)
 
         if not self._indexing:
             self._indexing = True
             self.reload()
-            Thread(target=work, daemon=True).start()  # quitting does not wait: the next run carries on
-
-    def on_code_indexed(self, event: Indexed) -> None:
-        self._indexing = False
-        with self.desk.reporting():
-            self.desk.changed()
-            if event.then:
-                event.then()
-            else:
-                self.desk.tell(event.trouble or "The index is up to date", bool(event.trouble))
+            self.run_worker(index())
 
     def _symbol(self, row: Row) -> Symbol | None:
         """A file's is its module."""
@@ -246,21 +232,16 @@ class Code(Pane[Row]):
         self._views[-1].query = self._query
         self._views.append(view)
         try:
-            self._reload_with("")
+            self.search_for("")
         except MemtuiError:
             self._pop()
             raise
-        self.rows.action_move(-self.rows.cursor)
+        self.rows.go_to_top()
 
     def _pop(self) -> None:
         self._views.pop()
-        self._reload_with(self._views[-1].query)
+        self.search_for(self._views[-1].query)
         self.rows.go_to(self._views[-1].cursor)
-
-    def _reload_with(self, query: str) -> None:
-        with self._search.prevent(Input.Changed):  # which would move the cursor
-            self._search.value, self._search.display = query, bool(query)
-        self.reload()
 
     def _grow(self, view: _View) -> tuple[Sequence[Row], Children]:
         store, project_id = self.store, self._project_id

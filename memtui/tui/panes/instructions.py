@@ -31,10 +31,11 @@ _LONGEST_QUOTE = 3_000
 
 class Instructions(Pane[Row]):
     TITLE = "Agents' files"
+    ABOUT = "What agents load from their own files: ≠ contradicts, = repeats, ✂ is past a cap, ✓ is in memtui."
+    CAN_MARK = True
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("a", "adopt", "adopt"),
-        Binding("f", "filter", "only marked"),
-        Binding("space", "mark", "mark, to act on several", show=False),
+        Binding("f", "filter", "only flagged"),
         Binding("R", "read", "read the files again", show=False),
     ]
 
@@ -63,7 +64,7 @@ class Instructions(Pane[Row]):
     def counter(self) -> str:
         marks = Counter(mark for listed in self._entries.values() for entry in listed for mark in entry.marks)
         counts = [f"{sign} {marks[mark]:,}" for mark, (sign, _) in _SIGNS.items() if marks[mark]]
-        return "  ".join([*counts, "only marked" if self._only_marked else super().counter()])
+        return "  ".join([*counts, "only flagged" if self._only_marked else super().counter()])
 
     def label(self, item: Row) -> Content:
         if isinstance(item, InstructionFile):
@@ -96,7 +97,7 @@ class Instructions(Pane[Row]):
 
     def when_empty(self) -> Sequence[Content]:
         if self._only_marked:
-            return [look.heading("Nothing is marked."), look.keys(("f", "show everything"))]
+            return [look.heading("Nothing is flagged."), look.keys(("f", "show everything"))]
         return [
             look.heading("No agent has files of its own here."),
             look.plain("CLAUDE.md, AGENTS.md, rules, agents' notes and Skills appear here. memtui only reads them."),
@@ -117,9 +118,6 @@ class Instructions(Pane[Row]):
     def action_filter(self) -> None:
         self._only_marked = not self._only_marked
         self.reload()
-
-    def action_mark(self) -> None:
-        self.rows.toggle_mark()
 
     def action_read(self) -> None:
         read_files(self.store, self.project_id)

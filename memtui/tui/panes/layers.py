@@ -23,8 +23,9 @@ _LISTED = 8
 
 class Scenarios(Pane[Scenario]):
     TITLE = "Scenarios"
+    ABOUT = "Approved memories by topic, with the sessions, files and pages behind them."
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("R", "rename", "rename"),
+        Binding("E", "rename", "rename"),
         Binding("e", "note", "edit"),
         Binding("enter", "open", "go to the evidence", show=False),
     ]
@@ -43,7 +44,9 @@ class Scenarios(Pane[Scenario]):
 
     def label(self, item: Scenario) -> Content:
         return Content.assemble(
-            look.plain(f"{len(item.memories):>3} ", look.ACCENT), self.project_tag(item), look.line(item.name)
+            look.plain(f"{len(item.memories):>3} ", look.ACCENT),
+            self.project_tag(item.project_id),
+            look.line(item.name),
         )
 
     def describe(self, item: Scenario) -> tuple[str, Sequence[Content]]:
@@ -87,6 +90,7 @@ class Scenarios(Pane[Scenario]):
 
 class Dossiers(Pane[Entity]):
     TITLE = "Dossiers"
+    ABOUT = "All that is known of a person, a service, a library or an error."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n", "track", "track"),
         Binding("r", "hide", "hide"),
@@ -108,7 +112,7 @@ class Dossiers(Pane[Entity]):
 
     def label(self, item: Entity) -> Content:
         kind = look.plain(f"{item.kind:8}", look.BAD if item.kind is EntityKind.ERROR else look.PRIMARY)
-        return Content.assemble(kind, self.project_tag(item), look.line(item.name))
+        return Content.assemble(kind, self.project_tag(item.project_id), look.line(item.name))
 
     def describe(self, item: Entity) -> tuple[str, Sequence[Content]]:
         dossier = dossiers.dossier(self.store, item)
@@ -150,33 +154,31 @@ class Dossiers(Pane[Entity]):
 
     def action_follow(self) -> None:
         if self.rows.current and (related := dossiers.dossier(self.store, self.rows.current).related):
-            self.app.push_screen(
-                Choice("Related", related, self.label), lambda e: self.go_to(self.key(e)) if e else None
-            )
+            self.ask(Choice("Related", related, self.label), lambda entity: self.go_to(self.key(entity)))
 
     def action_open(self) -> None:
         if self.rows.current and (mentions := dossiers.dossier(self.store, self.rows.current).mentions):
             choice = Choice("Go to", mentions, lambda mention: look.labelled(ago(mention.at), one_line(mention.quote)))
-            self.app.push_screen(
-                choice, lambda m: m and self.app.push_screen(Conversation(self.desk, m.session_id, m.turn_id, m.quote))
-            )
+            self.ask(choice, lambda m: self.app.push_screen(Conversation(self.desk, m.session_id, m.turn_id, m.quote)))
 
 
 class Persona(MemoryPane):
     """Each line is a memory, so editing the persona is editing memory, and no rebuild can lose it."""
 
     TITLE = "Persona"
+    ABOUT = "Who you are and how you work. Each line is an approved memory."
     STATUSES = (Status.APPROVED,)
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n", "add", "new"),
         Binding("r", "reject", "archive"),
-        Binding("T", "move", "move"),
+        Binding("T", "file_under", "move"),
     ]
 
     def load(self, query: str) -> Sequence[Memory]:
         sections = persona.persona(self.store, self.desk.project_id)
         lines = [m for memories in sections.values() for m in memories if query.lower() in m.text.lower()]
-        self._firsts = {next((m.id for m in memories if m in lines), 0): name for name, memories in sections.items()}
+        shown = {memory.id for memory in lines}
+        self._firsts = {next((m.id for m in memories if m.id in shown), 0): name for name, memories in sections.items()}
         return lines
 
     def label(self, item: Memory) -> Content:
@@ -195,7 +197,7 @@ class Persona(MemoryPane):
 
         self.edit("About you, for all projects", "", add)
 
-    def action_move(self) -> None:
+    def action_file_under(self) -> None:
         ids = [memory.id for memory in self.rows.chosen]
         move = self.saving(lambda section: layers.move_memories(self.store, ids, section))
-        self.app.push_screen(Choice("Move to", persona.SECTIONS, look.line), lambda section: section and move(section))
+        self.ask(Choice("Move to", persona.SECTIONS, look.line), move)

@@ -6,77 +6,70 @@ from typing import Any, ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from memtui.distill import ranking
 from memtui.errors import MemtuiError
-from memtui.inference import catalog
 from memtui.library import layers, review
 from memtui.records import Kind, Memory, Relation, Scope, Status
 from memtui.text import one_line, plural
 from memtui.tui import look
-from memtui.tui.desk import Desk
-from memtui.tui.panes.base import Pane
+from memtui.tui.panes.asset_pane import AssetPane
 from memtui.tui.panes.memory_card import memory_card
 from memtui.tui.screens.conversation import open_evidence
 from memtui.tui.screens.trigger import TriggerEditor
+from memtui.tui.widgets.rows import Item
 
-_UNFOLDED = 15
 _EDITOR_TITLES = {"text": "Edit", "rationale": "Why"}
 
 
-class MemoryPane(Pane[Memory]):
-    STATUSES: ClassVar[tuple[Status, ...]]
+class MemoryActs(AssetPane[Item]):
+    """The keys of any list with memories in it."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("a", "approve", "approve", show=False),
         Binding("A", "approve(True)", "approve, and keep what it replaces", show=False),
         Binding("e", "edit", "edit"),
         Binding("E", "edit('text', True)", "edit in $EDITOR", show=False),
         Binding("K", "next_kind", "change its kind", show=False),
-        Binding("s", "switch_scope", "switch between this project and all", show=False),
+        Binding("s", "switch_scope", "for this project, or for all", show=False),
         Binding("w", "edit('rationale')", "edit why", show=False),
         Binding("t", "trigger", "see and edit its trigger", show=False),
-        Binding("T", "move", "move it to a scenario", show=False),
-        Binding("m", "combine", "combine with the memory that it repeats", show=False),
+        Binding("T", "file_under", "move it to a scenario", show=False),
+        Binding("m", "combine", "combine with what it repeats", show=False),
         Binding("n", "add", "new memory", show=False),
-        Binding("space", "mark", "mark, to act on several", show=False),
-        Binding("enter", "open", "go to its place in the conversation", show=False),
+        Binding("enter", "open", "go to where it was said", show=False),
     ]
 
-    def load(self, query: str) -> Sequence[Memory]:
-        memories = self.store.memories
-        if query:
-            return memories.many(list(memories.matching(query, self.desk.project_id, self.STATUSES, typing=True)))
-        return memories.of(self.desk.project_id, self.STATUSES)
+    @property
+    def memory(self) -> Memory | None:
+        """Under the cursor."""
+        return self.rows.current if isinstance(self.rows.current, Memory) else None
 
-    def key(self, item: Memory) -> int:
-        return item.id
+    @property
+    def memories(self) -> list[Memory]:
+        """Those that an act is meant for."""
+        return [item for item in self.rows.chosen if isinstance(item, Memory)]
 
-    def project_of(self, item: Memory) -> int:
-        return item.project_id
-
-    def label(self, item: Memory) -> Content:
-        count = look.plain(f"×{item.times} ", look.ACCENT) if item.times > 1 else Content("   ")
-        notes = [look.plain("stale ", look.WARNING)] if item.stale else []
-        notes.append(look.plain("global ", look.PRIMARY) if item.scope is Scope.GLOBAL else self.project_tag(item))
-        return Content.assemble(count, *notes, look.line(item.text))
-
-    def describe(self, item: Memory) -> tuple[str, Sequence[Content]]:
-        return memory_card(self.store, item)
+    def memory_label(self, memory: Memory) -> Content:
+        count = look.plain(f"×{memory.times} ", look.ACCENT) if memory.times > 1 else Content("   ")
+        stale = look.plain("stale " if memory.stale else "", look.WARNING)
+        is_global = memory.scope is Scope.GLOBAL
+        place = look.plain("global ", look.PRIMARY) if is_global else self.project_tag(memory.project_id)
+        return Content.assemble(count, stale, place, look.line(memory.text))
 
     def action_approve(self, keep_both: bool = False) -> None:
-        if chosen := self.rows.chosen:
+        if chosen := self.memories:
             retired = [] if keep_both else [old for new in chosen for old in review.replaced_by(self.store, new.id)]
             review.approve(self.store, [memory.id for memory in chosen], keep_both=keep_both)
             self._report("Approved", chosen, f", replacing {_named(retired)}" if retired else "")
 
     def action_reject(self) -> None:
         """What was once approved is archived instead: it was no mistake."""
-        if chosen := self.rows.chosen:
+        if chosen := self.memories:
             was_approved = all(memory.status is Status.APPROVED for memory in chosen)
             (review.archive if was_approved else review.reject)(self.store, [memory.id for memory in chosen])
             self._report("Archived" if was_approved else "Rejected", chosen)
 
     def action_edit(self, field: str = "text", outside: bool = False) -> None:
-        if (memory := self.rows.current) is None:
+        if (memory := self.memory) is None:
             return
 
         def save(text: str) -> None:
@@ -86,36 +79,38 @@ class MemoryPane(Pane[Memory]):
         self.edit(_EDITOR_TITLES[field], getattr(memory, field), save, outside=outside)
 
     def action_trigger(self) -> None:
-        if memory := self.rows.current:
+        if memory := self.memory:
             self.app.push_screen(TriggerEditor(self.desk, memory))
 
-    def action_move(self) -> None:
-        if chosen := self.rows.chosen:
+    def action_file_under(self) -> None:
+        if chosen := self.memories:
             move = self.saving(lambda topic: layers.move_memories(self.store, [memory.id for memory in chosen], topic))
             self.edit("Scenario", chosen[0].pinned_topic or chosen[0].topic, move)
 
     def action_next_kind(self) -> None:
-        if memory := self.rows.current:
+        if chosen := self.memories:
             kinds = list(Kind)
-            kind = kinds[(kinds.index(memory.kind) + 1) % len(kinds)]
-            review.edit(self.store, memory.id, kind=kind)
+            kind = kinds[(kinds.index(chosen[0].kind) + 1) % len(kinds)]
+            for memory in chosen:
+                review.edit(self.store, memory.id, kind=kind)
             self.desk.done(f"Now a {kind}.")
 
     def action_switch_scope(self) -> None:
-        if memory := self.rows.current:
-            scope = Scope.GLOBAL if memory.scope is Scope.PROJECT else Scope.PROJECT
-            review.edit(self.store, memory.id, scope=scope)
-            name = self.store.projects.get(memory.project_id).name
+        if chosen := self.memories:
+            scope = Scope.GLOBAL if chosen[0].scope is Scope.PROJECT else Scope.PROJECT
+            for memory in chosen:
+                review.edit(self.store, memory.id, scope=scope)
+            name = self.store.projects.get(chosen[0].project_id).name
             self.desk.done("Now for all projects." if scope is Scope.GLOBAL else f"Now for {name} only.")
 
     def action_combine(self) -> None:
-        if memory := self.rows.current:
+        if memory := self.memory:
             links = [link for link in self.store.memories.links(memory.id) if link.relation is Relation.SAME]
             repeated = self.store.memories.many(
                 [link.older if link.newer == memory.id else link.newer for link in links]
             )
             others = [
-                other for other in [*self.rows.chosen, *repeated] if other.id != memory.id and other.status.is_living
+                other for other in [*self.memories, *repeated] if other.id != memory.id and other.status.is_living
             ]
             if not others:
                 raise MemtuiError(
@@ -131,11 +126,8 @@ class MemoryPane(Pane[Memory]):
             lambda text: self._report("Added", [review.add(self.store, project.id, text)]),
         )
 
-    def action_mark(self) -> None:
-        self.rows.toggle_mark()
-
     def action_open(self) -> None:
-        if memory := self.rows.current:
+        if memory := self.memory:
             open_evidence(self.app, self.desk, self.store.memories.evidence(memory.id))
 
     def _report(self, verb: str, memories: Sequence[Memory], more: str = "") -> None:
@@ -143,57 +135,34 @@ class MemoryPane(Pane[Memory]):
         self.desk.done(f"{verb} {_named(memories)}{more}")
 
 
-class Inbox(MemoryPane):
-    TITLE = "Inbox"
-    STATUSES = (Status.PENDING,)
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("a", "approve", "approve"),
-        Binding("r", "reject", "reject"),
-        Binding("z", "fold", "show or fold the less likely proposals", show=False),
-    ]
-
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._folded = True
-        self._hidden = 0
+class MemoryPane(MemoryActs[Memory]):
+    STATUSES: ClassVar[tuple[Status, ...]]
 
     def load(self, query: str) -> Sequence[Memory]:
+        memories = self.store.memories
         if query:
-            self._hidden = 0
-            return super().load(query)
-        waiting = ranking.inbox(self.store, self.desk.project_id)
-        held = self.rows.current.id if self.rows.current else None  # never fold away what is being read
-        shown = [m for place, m in enumerate(waiting) if not self._folded or place < _UNFOLDED or m.id == held]
-        self._hidden = len(waiting) - len(shown)
-        return shown
+            return memories.many(list(memories.matching(query, self.desk.project_id, self.STATUSES, typing=True)))
+        return memories.of(self.desk.project_id, self.STATUSES)
 
-    def counter(self) -> str:
-        return super().counter() + (f" · z shows {self._hidden:,} more" if self._hidden else "")
+    def key(self, item: Memory) -> str:
+        return f"memory:{item.id}"
 
-    def when_empty(self) -> Sequence[Content]:
-        elsewhere = sum(self.store.memories.count_by_project(Status.PENDING).values())
-        if drafts := sum(skill.is_waiting for skill in self.store.skills.of(self.desk.project_id)):
-            return [look.heading("No memories to review."), look.keys(("4", f"{plural(drafts, 'Skill')} to review"))]
-        if elsewhere:
-            waiting = f"{plural(elsewhere, 'proposal')} in other projects."
-            return [look.heading("Nothing to review here."), look.plain(waiting), look.keys(("p", "switch project"))]
-        if not catalog.EMBEDDER.path.exists():
-            why = "Proposals need a small local model. Your sessions can be read and searched without it."
-            return [
-                look.heading("No proposals yet."),
-                look.plain(why),
-                look.keys(("M", "get the model"), ("3", "sessions")),
-            ]
-        why = "When you tell an agent something worth keeping, it appears here within seconds."
-        return [look.heading("Nothing to review."), look.plain(why), look.keys(("n", "new memory"), ("x", "export"))]
+    def project_of(self, item: Memory) -> int:
+        return item.project_id
 
-    def action_fold(self) -> None:
-        self._folded = not self._folded
-        self.reload()
+    def text_of(self, item: Memory) -> str:
+        return item.text
+
+    def label(self, item: Memory) -> Content:
+        return self.memory_label(item)
+
+    def describe(self, item: Memory) -> tuple[str, Sequence[Content]]:
+        return memory_card(self.store, item)
 
 
 class Approved(MemoryPane):
     TITLE = "Approved"
+    ABOUT = "What your agents are given."
     STATUSES = (Status.APPROVED,)
     BINDINGS: ClassVar[list[BindingType]] = [Binding("n", "add", "new"), Binding("r", "reject", "archive")]
 
@@ -204,6 +173,7 @@ class Approved(MemoryPane):
 
 class Retired(MemoryPane):
     TITLE = "Retired"
+    ABOUT = "Rejected, superseded and archived memories. A rejected one is never proposed again."
     STATUSES = (Status.REJECTED, Status.SUPERSEDED, Status.ARCHIVED)
     BINDINGS: ClassVar[list[BindingType]] = [Binding("a", "approve(True)", "bring back")]
 

@@ -11,10 +11,13 @@ from memtui.deliver import packs
 from memtui.deliver.items import Item
 from memtui.deliver.packs import Order
 from memtui.errors import MemtuiError
+from memtui.hook.loadouts import EVERYTHING, Loadout
 from memtui.records import SMALLEST_BUDGET, Field
+from memtui.text import whole_number
 from memtui.tui import look
 from memtui.tui.desk import Desk
 from memtui.tui.panes.base import Pane
+from memtui.tui.screens.choice import Choice
 from memtui.tui.screens.export import pack_text
 
 
@@ -30,21 +33,24 @@ _MARKS = {_IN: ("✓", look.GOOD), _NO_ROOM: ("…", look.WARNING), _WITHHELD: (
 
 class Packs(Pane[Entry]):
     TITLE = "Pack"
+    ABOUT = "The exact text that an agent starts with, and why each item is in or out."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("t", "set_task", "task"),
         Binding("a", f"choose('{packs.PINNED}')", "pin"),
         Binding("r", f"choose('{packs.DROPPED}')", "drop"),
         Binding("b", "set_budget", "budget"),
         Binding("R", "toggle_resume", "resume"),
+        Binding("L", "pick_loadout", "see it through a loadout", show=False),
     ]
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._task_text, self._budget, self._resume = "", desk.settings.pack.budget, False
+        self._loadout_id = 0
         self._choices: dict[str, str] = {}
 
     def order(self) -> Order:
-        order = super().order()
+        order = replace(super().order(), loadout=self.store.loadouts.get(self._loadout_id))
         return replace(order, budget=self._budget, task=self._task_text, resume_branch="" if self._resume else None)
 
     def load(self, query: str) -> Sequence[Entry]:
@@ -55,6 +61,9 @@ class Packs(Pane[Entry]):
 
     def key(self, item: Entry) -> str:
         return item.item.key
+
+    def text_of(self, item: Entry) -> str:
+        return item.item.text
 
     def label(self, item: Entry) -> Content:
         mark, style = _MARKS[item.fate]
@@ -85,19 +94,26 @@ class Packs(Pane[Entry]):
         def save(task: str) -> None:
             self._task_text = task.strip()
             self.reload()
-            self.rows.action_move(-self.rows.cursor)
+            self.rows.go_to_top()
 
         self.edit("What will the agent work on?", self._task_text, save)
 
     def action_set_budget(self) -> None:
         def save(text: str) -> None:
-            digits = text.strip().replace(",", "")
-            if not digits.isdecimal() or len(digits) > 7 or int(digits) < SMALLEST_BUDGET:
+            if (budget := whole_number(text)) < SMALLEST_BUDGET:
                 raise MemtuiError(f"A budget is a number of tokens, {SMALLEST_BUDGET} at least.")
-            self._budget = int(digits)
+            self._budget = budget
             self.reload()
 
         self.edit("Budget in tokens", str(self._budget), save)
+
+    def action_pick_loadout(self) -> None:
+        def pick(loadout: Loadout) -> None:
+            self._loadout_id, self._budget = loadout.id, loadout.budget or self.desk.settings.pack.budget
+            self.reload()
+
+        every = [EVERYTHING, *self.store.loadouts.all()]
+        self.ask(Choice("Loadout", every, lambda loadout: look.line(loadout.name or "None: everything")), pick)
 
     def action_toggle_resume(self) -> None:
         self._resume = not self._resume

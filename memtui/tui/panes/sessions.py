@@ -35,9 +35,10 @@ Entry = Branch | Session | Turn
 
 class Sessions(Pane[Entry]):
     TITLE = "Sessions"
+    ABOUT = "Where work stands on each branch, then every conversation. Search goes through all that was said."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "read"),
-        Binding("S", "learn", "make a Skill"),
+        Binding("n", "learn", "make a Skill"),
         Binding("e", f"edit_card('{Field.RESUME_NOTE}')", "add a note to the resume card", show=False),
         Binding("E", f"edit_card('{Field.RESUME_GOAL}')", "reword the resume card's goal", show=False),
     ]
@@ -45,12 +46,7 @@ class Sessions(Pane[Entry]):
     def load(self, query: str) -> Sequence[Entry]:
         project_id = self.desk.project_id
         if query:
-            typed = self.store.turns.many(list(self.store.turns.matching(query, project_id, _HITS, typing=True)))
-            return (
-                list({turn.id: turn for turn in [*self.desk.recall.turns(query, project_id, 10), *typed]}.values())
-                if typed or " " in query
-                else []
-            )
+            return self.desk.recall.turns_while_typing(query, project_id, _HITS)
         return [
             *map(Branch, resume.latest_by_branch(self.store, project_id, _CARDS)),
             *self.store.sessions.recent(project_id),
@@ -79,7 +75,9 @@ class Sessions(Pane[Entry]):
             return Content.assemble(look.plain(f"{name[:6]:7}", style), look.line(item.text))
         if isinstance(item, Branch):
             return Content.assemble(
-                look.plain("Resume ", look.ACCENT), self.project_tag(item), look.line(item.session.branch)
+                look.plain("Resume ", look.ACCENT),
+                self.project_tag(item.session.project_id),
+                look.line(item.session.branch),
             )
         return Content.assemble(
             look.plain(f"{_age(item.ended_at):>4}   ", look.MUTED),
@@ -129,14 +127,14 @@ class Sessions(Pane[Entry]):
         if card:
             lines = [(name, line) for name, found in card.sections.items() for line in found if line.turn_id]
             choice = Choice("Go to", lines, lambda pair: look.labelled(f"{pair[0]:15}", one_line(pair[1].text)))
-            self.app.push_screen(choice, lambda pair: go(pair[1].turn_id) if pair else None)
+            self.ask(choice, lambda pair: go(pair[1].turn_id))
         else:
             go(item.id if isinstance(item, Turn) else None)
 
     def action_learn(self) -> None:
         if item := self.rows.current:
             self.desk.done(
-                f"Drafted {skills.learn(self.store, self._session(item)).procedure.name}; it is in the Skills tab."
+                f"Drafted {skills.learn(self.store, self._session(item)).procedure.name}; it waits in the Inbox."
             )
 
     def action_edit_card(self, name: str) -> None:

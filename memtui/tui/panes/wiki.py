@@ -1,27 +1,23 @@
 """The project's documents: a tree of pages, their text, and links that can be followed and retraced."""
 
-import sqlite3
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from threading import Thread
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.message import Message
 from textual.visual import VisualType
-from textual.widgets import Input
 
 from memtui.distill.page_ties import ties
 from memtui.errors import MemtuiError
 from memtui.recall.pages import search_pages
 from memtui.records import Project
-from memtui.store import Store, explain
 from memtui.store.wiki_records import Reach
 from memtui.text import plural
 from memtui.tui import look
+from memtui.tui.background import off_screen
 from memtui.tui.desk import Desk
 from memtui.tui.panes import wiki_rows, wiki_text, wiki_ways
 from memtui.tui.panes.base import Pane
@@ -53,6 +49,7 @@ class _Place:
 
 class Wiki(Pane[Row]):
     TITLE = "Wiki"
+    ABOUT = "The project's documents, with their links to each other, to code and to memories."
     DEFAULT_CSS = """
     Wiki > .list { width: 2fr; max-width: 50; }
     Wiki > Detail, Wiki > Editor { width: 3fr; }
@@ -64,14 +61,10 @@ class Wiki(Pane[Row]):
         Binding("b", "follow(True)", "backlinks"),
         Binding("backspace", "back", "back"),
         Binding("o", "mend", "broken links and orphans", show=False),
-        Binding("a", "add", "add a folder", show=False),
-        Binding("d", "drop", "drop an added folder", show=False),
-        Binding("r", "index", "index now", show=False),
+        Binding("n", "add", "add a folder", show=False),
+        Binding("r", "drop", "drop an added folder", show=False),
+        Binding("R", "index", "index now", show=False),
     ]
-
-    @dataclass
-    class Indexed(Message):
-        trouble: str
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -139,8 +132,14 @@ class Wiki(Pane[Row]):
         return [
             look.heading(f"The Wiki of {self._project.name} {state}."),
             look.plain("It is made of the project's Markdown, reStructuredText and text files."),
-            look.keys(("r", "index now"), ("a", "add a folder")),
+            look.keys(("R", "index now"), ("n", "add a folder")),
         ]
+
+    def text_of(self, item: Row) -> str:
+        return self.store.wiki.text(item.page.id) if item.page else item.key[0]
+
+    def go_to(self, key: Hashable) -> None:
+        self._go(cast(Key, key), "", False)
 
     def on_descendant_focus(self) -> None:
         if self._detail.has_focus:
@@ -167,12 +166,7 @@ class Wiki(Pane[Row]):
         if not (ways := [way for way in ways if way.kind == BACKLINK or not backwards]):
             raise MemtuiError("No other page links here." if backwards else "Nothing is linked from here.")
 
-        def chosen(way: Way | None) -> None:
-            if way:
-                with self.desk.reporting():
-                    self._take(way, row)
-
-        self.app.push_screen(Choice("Backlinks" if backwards else "Links", ways, Way.label), chosen)
+        self.ask(Choice("Backlinks" if backwards else "Links", ways, Way.label), lambda way: self._take(way, row))
 
     def action_back(self) -> None:
         if not self._trail:
@@ -192,7 +186,7 @@ class Wiki(Pane[Row]):
 
     def action_mend(self) -> None:
         self._go(("", ""), "", not self._mending)
-        self.rows.action_move(-self.rows.cursor)
+        self.rows.go_to_top()
 
     def action_add(self) -> None:
         def save(typed: str) -> None:
@@ -212,30 +206,25 @@ class Wiki(Pane[Row]):
     def action_index(self) -> None:
         project = self._project
 
-        def work() -> None:
-            try:
-                with Store(self.store.path) as store:
-                    trouble = " ".join(refresh(store, project).problems)
-            except (MemtuiError, OSError, sqlite3.Error) as error:
-                trouble = explain(error) if isinstance(error, sqlite3.Error) else str(error)
-            self.post_message(self.Indexed(trouble))
+        async def index() -> None:
+            with self.desk.reporting():
+                try:
+                    problems = await off_screen(lambda store: refresh(store, project).problems)
+                finally:
+                    self._runs -= 1
+                    self.desk.changed()
+                self.desk.tell(" ".join(problems) or "The Wiki is up to date", bool(problems))
 
         self._runs += 1
         self.reload()
-        Thread(target=work, daemon=True).start()  # quitting does not wait: the next run carries on
-
-    def on_wiki_indexed(self, event: Indexed) -> None:
-        self._runs -= 1
-        with self.desk.reporting():
-            self.desk.changed()
-            self.desk.tell(event.trouble or "The Wiki is up to date", bool(event.trouble))
+        self.run_worker(index())
 
     def _ways(self, read: Reading) -> list[Way]:
         return wiki_ways.ways(read, ties(self.store, self._project_id, read))
 
     def _folder_card(self, row: Row) -> list[Content]:
         count = sum(page.path.startswith(row.key[0]) for page in self.store.wiki.pages(self._project_id))
-        keys = [("o", "broken links and orphans"), ("a", "add a folder"), *[("d", "drop this one")] * bool(row.remark)]
+        keys = [("o", "broken links and orphans"), ("n", "add a folder"), *[("r", "drop this one")] * bool(row.remark)]
         return [look.heading(plural(count, "page")), look.lines(map(look.keys, keys))]
 
     def _take(self, way: Way, row: Row) -> None:
@@ -256,7 +245,5 @@ class Wiki(Pane[Row]):
         self._mending = mending
         if not (query or mending):
             self._opened |= wiki_rows.way_to(key[0]) | ({(key[0], "")} if key[1] else set())
-        with self._search.prevent(Input.Changed):  # which would move the cursor
-            self._search.value, self._search.display = query, bool(query)
-        self.reload()
+        self.search_for(query)
         self.rows.go_to(key)

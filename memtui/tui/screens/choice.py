@@ -1,6 +1,7 @@
 """Picking one of several things."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -25,7 +26,7 @@ class Choice(Dialog[Item]):
     def __init__(self, title: str, items: Sequence[Item], label: Callable[[Item], Content]) -> None:
         super().__init__()
         self._title, self._items, self._label = title, items, label
-        self.rows: Rows[Item] = Rows(id, label)
+        self.rows: Rows[Item] = Rows(id, label, "Nothing matches.")
 
     def compose(self) -> ComposeResult:
         with self.frame(self._title, ("enter", "choose")):
@@ -34,12 +35,19 @@ class Choice(Dialog[Item]):
 
     def on_mount(self) -> None:
         self.rows.can_focus = False
-        self.rows.styles.height = min(len(self._items), _MOST_ROWS)
+        self.rows.styles.height = max(1, min(len(self._items), _MOST_ROWS))
         self.rows.show(self._items)
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        self.rows.show([item for item in self._items if event.value.lower() in self._label(item).plain.lower()])
-        self.rows.action_move(-self.rows.cursor)
+        """Those with the words in a row come first."""
+        typed = event.value.casefold()
+        found = [(text, item) for text, item in self._texts if all(word in text for word in typed.split())]
+        self.rows.show([item for text, item in sorted(found, key=lambda each: typed not in each[0])])
+        self.rows.go_to_top()
+
+    @cached_property
+    def _texts(self) -> list[tuple[str, Item]]:
+        return [(self._label(item).plain.casefold(), item) for item in self._items]
 
     def on_input_submitted(self) -> None:
         self.dismiss(self.rows.current)

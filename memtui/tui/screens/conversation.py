@@ -19,14 +19,17 @@ from memtui.records import Evidence, Role, Turn
 from memtui.sources import registry
 from memtui.text import ago, one_line, printable
 from memtui.tui import look
+from memtui.tui.copying import copy
 from memtui.tui.desk import Desk
 from memtui.tui.screens.choice import Choice
+from memtui.tui.screens.dialog import ask
 from memtui.tui.widgets.key_line import KeyLine
 from memtui.tui.widgets.rows import Rows
 from memtui.tui.widgets.status_line import StatusLine
 
 
 class Conversation(Screen[None]):
+    ABOUT = "One conversation. Select any passage, with the keys or the mouse, and remember it."
     DEFAULT_CSS = """
     Conversation Rows, Conversation TextArea {
         width: 1fr; border: round $foreground 25%; border-title-color: $text-muted; border-subtitle-color: $text-muted;
@@ -44,6 +47,7 @@ class Conversation(Screen[None]):
         Binding("n", "next_prompt(1)", "your next"),
         Binding("N", "next_prompt(-1)", "your previous", show=False),
         Binding("t", "toggle_tools", "tools"),
+        Binding("y", "copy", "copy", show=False),
     ]
 
     def __init__(self, desk: Desk, session_id: int, turn_id: int | None = None, passage: str = "") -> None:
@@ -72,7 +76,7 @@ class Conversation(Screen[None]):
         self.reload()
         self.rows.go_to(self._wanted)
         self._show_turn()
-        self.rows.focus()
+        self.set_focus(self.rows)
 
     def reload(self) -> None:
         store, roles = self._desk.store, [role for role in Role if self._with_tools or role is not Role.TOOL]
@@ -107,6 +111,10 @@ class Conversation(Screen[None]):
             start, end = self._selection()
             memory = review.remember(self._desk.store, turn.id, _whole(turn)[start:end] or turn.text)
             self._desk.done(f"Remembered “{one_line(memory.text, 50)}”")
+
+    def action_copy(self) -> None:
+        text = self.text.selected_text or self.text.text
+        self._desk.tell(f"{copy(self.app, text)} “{one_line(text, 40)}”", False)
 
     def _label(self, turn: Turn) -> Content:
         name, style = speaker(turn)
@@ -154,21 +162,18 @@ def speaker(turn: Turn) -> tuple[str, str]:
 def open_evidence(app: App[Any], desk: Desk, evidence: Sequence[Evidence]) -> None:
     """Go to a quote's place in its conversation, asking which if there are several."""
 
-    def go(item: Evidence | None) -> None:
-        if item:
-            app.push_screen(Conversation(desk, item.session_id, item.turn_id, item.quote))
+    def go(item: Evidence) -> None:
+        app.push_screen(Conversation(desk, item.session_id, item.turn_id, item.quote))
+
+    def label(item: Evidence) -> Content:
+        return look.labelled(f"{registry.title(item.agent)}, {ago(item.at)}", one_line(item.quote))
 
     if not evidence:
         raise MemtuiError("This was not said in a conversation, so there is none to go to.")
     if len(evidence) == 1:
         go(evidence[0])
     else:
-        app.push_screen(
-            Choice(
-                "Go to", evidence, lambda e: look.labelled(f"{registry.title(e.agent)}, {ago(e.at)}", one_line(e.quote))
-            ),
-            go,
-        )
+        ask(app, desk, Choice("Go to", evidence, label), go)
 
 
 def _whole(turn: Turn) -> str:

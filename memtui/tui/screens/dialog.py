@@ -1,14 +1,16 @@
 """The frame that all dialogs share."""
 
-from typing import ClassVar, TypeVar
+from collections.abc import Callable
+from typing import Any, ClassVar, TypeVar
 
-from textual.app import ComposeResult
+from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Input
 
 from memtui.tui import look
+from memtui.tui.desk import Desk
 
 Result = TypeVar("Result")
 
@@ -28,6 +30,17 @@ class Dialog(ModalScreen[Result | None]):
         box = Vertical()
         box.border_title, box.border_subtitle = look.line(title), look.keys(*keys, ("esc", "close"))
         return box
+
+
+def ask(app: App[Any], desk: Desk, dialog: Dialog[Result], then: Callable[[Result], object]) -> None:
+    """`then` gets the answer, unless the dialog is closed or left empty. What it raises is reported."""
+
+    def answered(answer: Result | None) -> None:
+        if answer is not None and answer != "":
+            with desk.reporting():
+                then(answer)
+
+    app.push_screen(dialog, answered)
 
 
 class Ask(Dialog[str]):

@@ -8,14 +8,15 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Static
 
-from memtui.deliver import clipboard, formats
+from memtui.deliver import formats
 from memtui.deliver.formats import Format
-from memtui.deliver.packs import Order, Pack, build_pack
+from memtui.deliver.packs import Order, Pack, build_pack, record
 from memtui.text import one_line
 from memtui.tui import look
+from memtui.tui.copying import copy
 from memtui.tui.desk import Desk
 from memtui.tui.screens.choice import Choice
-from memtui.tui.screens.dialog import Ask, Dialog
+from memtui.tui.screens.dialog import Ask, Dialog, ask
 from memtui.tui.widgets.detail import Detail
 
 _NAMED_MISFITS = 30
@@ -49,34 +50,29 @@ class Export(Dialog[None]):
         )
 
     def action_copy(self) -> None:
-        self.app.copy_to_clipboard(self._pack.text)  # through the terminal, which works over SSH
-        verb = "Copied" if clipboard.copy(self._pack.text) else "Asked the terminal to copy"
-        self._finish(f"{verb} {self._pack.summary()}")
+        record(self._desk.store, self._order, self._pack, "", "the clipboard")
+        self._finish(f"{copy(self.app, self._pack.text)} {self._pack.summary()}")
 
     def action_print(self) -> None:
+        record(self._desk.store, self._order, self._pack, "", "stdout")
         self.app.exit(self._pack.text)
 
     def action_to_file(self, keep_current: bool) -> None:
-        folder = Path(self._order.project.path)
+        desk, folder = self._desk, Path(self._order.project.path)
 
         def place(form: Format) -> Path:
             return formats.default_place(form, folder) or folder / f"memory.{'json' if form is Format.JSON else 'md'}"
 
-        def write(form: Format, name: str | None) -> None:
-            if name:
-                with self._desk.reporting():
-                    path, store = Path(name).expanduser(), self._desk.store
-                    kept_for = folder if keep_current else None
-                    pack = formats.export_to(store, self._desk.recall, self._order, form, path, kept_for=kept_for)
-                    self._finish(f"Wrote {path.name}: {pack.summary()}")
+        def write(form: Format, name: str) -> None:
+            path, kept_for = Path(name).expanduser(), folder if keep_current else None
+            pack = formats.export_to(desk.store, desk.recall, self._order, form, path, kept_for=kept_for)
+            self._finish(f"Wrote {path.name}: {pack.summary()}")
 
-        def ask_where(form: Format | None) -> None:
-            if form:
-                self.app.push_screen(Ask("Write to", str(place(form))), lambda name: write(form, name))
+        def ask_where(form: Format) -> None:
+            ask(self.app, desk, Ask("Write to", str(place(form))), lambda name: write(form, name))
 
-        self.app.push_screen(
-            Choice("Format", list(Format), lambda form: look.labelled(f"{form:9}", place(form).name)), ask_where
-        )
+        choice = Choice("Format", list(Format), lambda form: look.labelled(f"{form:9}", place(form).name))
+        ask(self.app, desk, choice, ask_where)
 
     def _finish(self, message: str) -> None:
         self._desk.tell(message, False)

@@ -1,34 +1,57 @@
-"""Every key that works where the user is."""
+"""What the pane in focus is for, and every key that works there."""
 
 from collections.abc import Iterable
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from textual.app import ComposeResult
+from textual.app import App, ComposeResult
 from textual.binding import ActiveBinding, Binding, BindingType
-from textual.containers import VerticalScroll
+from textual.containers import Horizontal
 from textual.content import Content
+from textual.screen import Screen
 from textual.widgets import Static
 
 from memtui.tui import look
 from memtui.tui.screens.dialog import Dialog
+from memtui.tui.widgets.detail import Detail
+from memtui.tui.widgets.rows import Rows
 
 
 class Help(Dialog[None]):
-    DEFAULT_CSS = "Help VerticalScroll { height: auto; max-height: 80vh; scrollbar-size-vertical: 1; }"
+    DEFAULT_CSS = """
+    Help > Vertical { width: 96%; max-width: 110; max-height: 96%; }
+    Help Detail { height: auto; max-height: 86vh; padding: 0; }
+    Help Horizontal { height: auto; margin-top: 1; }
+    Help Horizontal > Static { width: 4fr; text-wrap: nowrap; text-overflow: ellipsis; }
+    Help Horizontal > .own { width: 6fr; }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,q", "dismiss(None)", "close")]
 
-    def __init__(self, bindings: Iterable[ActiveBinding]) -> None:
+    def __init__(self, behind: Screen[Any], title: str, about: str, shared: tuple[type, ...]) -> None:
+        """The keys of the `shared` kinds of widget are the same on every tab."""
         super().__init__()
-        # Textual's own bindings start with a capital, and are not worth the room.
-        self._listed = [active.binding for active in bindings if active.binding.description[:1].islower()]
+        self._title, self._about, self._own, self._shared = title, about, list[Binding](), list[Binding]()
+        for active in sorted(described(behind), key=lambda active: isinstance(active.node, Rows | Detail)):
+            is_shared = isinstance(active.node, (App, Rows, Detail, *shared))
+            (self._shared if is_shared else self._own).append(active.binding)
 
     def compose(self) -> ComposeResult:
-        keys: dict[str, dict[str, None]] = {}
-        for binding in sorted(self._listed, key=lambda binding: binding.action.startswith(("move", "page"))):
-            keys.setdefault(binding.description, {})[self.app.get_key_display(binding)] = None
+        with self.frame(f"Help: {self._title}", ("j", "more")), Detail():
+            yield Static(look.plain(self._about))
+            with Horizontal():
+                yield Static(self._table("Here", self._own), classes="own")
+                yield Static(self._table("Everywhere", self._shared))
+
+    def _table(self, heading: str, bindings: Iterable[Binding]) -> Content:
+        keys: dict[str, str] = {}
+        for binding in bindings:
+            keys.setdefault(binding.tooltip or binding.description, self.app.get_key_display(binding))
+        width = max(map(len, keys.values()), default=0)
         rows = (
-            Content.assemble(look.plain(f"{' '.join(names):>9}  ", f"bold {look.ACCENT}"), act)
-            for act, names in keys.items()
+            Content.assemble(look.plain(f"{key:>{width}} ", f"bold {look.ACCENT}"), act) for act, key in keys.items()
         )
-        with self.frame("Keys", ("↓", "more")), VerticalScroll():
-            yield Static(look.lines(rows))
+        return look.lines([look.heading(heading), *rows])
+
+
+def described(screen: Screen[Any]) -> list[ActiveBinding]:
+    """Textual's own bindings start with a capital, and are not worth the room."""
+    return [active for active in screen.active_bindings.values() if active.binding.description[:1].islower()]

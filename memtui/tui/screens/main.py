@@ -1,7 +1,7 @@
 """The tabs, and the keys that work on all of them."""
 
-from collections.abc import Callable
-from typing import Any, ClassVar
+from collections.abc import Callable, Hashable
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -14,31 +14,42 @@ from memtui.records import Project, Status
 from memtui.text import plural
 from memtui.tui import look
 from memtui.tui.desk import Desk
-from memtui.tui.panes.base import Pane
+from memtui.tui.panes.base import View
 from memtui.tui.screens.choice import Choice
+from memtui.tui.screens.dialog import ask
 from memtui.tui.screens.export import Export
+from memtui.tui.screens.palette import open_palette
+from memtui.tui.screens.search import Search
 from memtui.tui.tabs import Tabs
 from memtui.tui.widgets.key_line import KeyLine
-from memtui.tui.widgets.model_offer import ModelOffer
 from memtui.tui.widgets.status_line import StatusLine
 from memtui.tui.widgets.top_bar import TopBar
+from memtui.tui.widgets.welcome import Welcome
 
 _ALL = Project(0, "All projects", "")
+_KEYLESS = {
+    "choose a theme": "app.pick_theme",
+    "pause the background work, or carry on": "app.pause",
+}
 
 
 class Main(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(str(n + 1), f"tab({n})", "go to a tab", show=False, key_display="1-9") for n in range(9)),
-        Binding("right,l", "step_tab(1)", "next tab", show=False),
-        Binding("left,h", "step_tab(-1)", "previous tab", show=False),
-        Binding("right_square_bracket", "step_pane(1)", "next list of this tab", show=False),
-        Binding("left_square_bracket", "step_pane(-1)", "previous list of this tab", show=False),
+        Binding("colon,ctrl+p", "palette", "commands", tooltip="all commands"),
+        Binding("ctrl+f", "search", "search everything", show=False),
         Binding("x", "export", "export"),
+        *(Binding(str(n + 1), f"tab({n})", "go to a tab", show=False, key_display="1-9") for n in range(9)),
+        Binding("0", "show('Overview')", "overview", show=False),
+        Binding("right,l", "step_tab(1)", "previous, next tab", show=False, key_display="h l"),
+        Binding("left,h", "step_tab(-1)", show=False),
+        Binding("right_square_bracket", "step_pane(1)", "this tab's lists", show=False, key_display="[ ]"),
+        Binding("left_square_bracket", "step_pane(-1)", show=False),
+        Binding("tab", "app.focus_next", "list or detail", show=False),
         Binding("p", "pick_project", "switch project", show=False),
-        Binding("P", "merge_project", "merge this project into another", show=False),
+        Binding("P", "merge_project", "merge projects", show=False),
         Binding("M", "offer_models", "get models", show=False),
-        Binding("y", "answer_offer(True)", "Download", show=False),
-        Binding("N", "answer_offer(False)", "Not now", show=False),
+        Binding("Y", "answer_offer(True)", show=False),
+        Binding("N", "answer_offer(False)", show=False),
         Binding("q", "app.quit", "quit", show=False),
     ]
 
@@ -46,18 +57,17 @@ class Main(Screen[None]):
         super().__init__()
         self._desk, self._tabs = desk, tabs
         self._tab, self._pane_of_tab = 0, [0] * len(tabs)
-        self._panes: dict[type, Pane[Any]] = {}  # each is made when it is first shown
-        self._top, self._body, self.offer = TopBar(), Container(), ModelOffer(desk)
+        self._panes: dict[type, View] = {}  # each is made when it is first shown
+        self._top, self._body, self.welcome = TopBar(), Container(), Welcome(desk)
 
     def compose(self) -> ComposeResult:
         yield self._top
-        yield self.offer
+        yield self.welcome
         yield self._body
         yield StatusLine()
         yield KeyLine()
 
     async def on_mount(self) -> None:
-        self.offer.offer()
         await self.action_tab(0)
 
     def on_resize(self) -> None:
@@ -68,11 +78,12 @@ class Main(Screen[None]):
             self.reload()
 
     @property
-    def pane(self) -> Pane[Any]:
+    def pane(self) -> View:
         return self._panes[self._siblings()[self._pane_of_tab[self._tab]]]
 
     def reload(self) -> None:
         self._show_tabs()
+        self.welcome.offer()
         for pane in self._panes.values():
             if pane.display and pane.is_mounted:
                 pane.reload()
@@ -81,29 +92,47 @@ class Main(Screen[None]):
         if number >= len(self._tabs):
             return
         self._tab = number
-        siblings, place = self._siblings(), self._pane_of_tab[number]
-        if (kind := siblings[place]) not in self._panes:
+        if (kind := self._siblings()[self._pane_of_tab[number]]) not in self._panes:
             self._panes[kind] = kind(self._desk)
             await self._body.mount(self._panes[kind])
         for pane in self._panes.values():
             pane.display = pane is self.pane
-        following = look.plain(f"  ] {siblings[(place + 1) % len(siblings)].TITLE}", f"not bold {look.MUTED}")
-        self.pane.set_title(Content.assemble(kind.TITLE, following if len(siblings) > 1 else ""))
         self.pane.take_focus()
         self.reload()
+
+    async def action_pane(self, number: int) -> None:
+        self._pane_of_tab[self._tab] = number % len(self._siblings())
+        await self.action_tab(self._tab)
 
     async def action_step_tab(self, by: int) -> None:
         await self.action_tab((self._tab + by) % len(self._tabs))
 
     async def action_step_pane(self, by: int) -> None:
-        self._pane_of_tab[self._tab] = (self._pane_of_tab[self._tab] + by) % len(self._siblings())
-        await self.action_tab(self._tab)
+        await self.action_pane(self._pane_of_tab[self._tab] + by)
+
+    async def action_show(self, title: str, key: Hashable = None) -> None:
+        for tab, kinds in enumerate(self._tabs.values()):
+            if title in (titles := [kind.TITLE for kind in kinds]):
+                self._tab = tab
+                await self.action_pane(titles.index(title))
+                if key is not None:
+                    self.pane.go_to(key)
+
+    def action_palette(self) -> None:
+        going = {
+            f"go to {tab}" + f" ▸ {kind.TITLE}" * (len(kinds) > 1): f"show({kind.TITLE!r})"
+            for tab, kinds in self._tabs.items()
+            for kind in kinds
+        }
+        open_palette(self.app, _KEYLESS | going)
+
+    def action_search(self) -> None:
+        self.app.push_screen(Search(self._desk))
 
     def action_pick_project(self) -> None:
-        def switch(project: Project | None) -> None:
-            if project:
-                self._desk.project = None if project is _ALL else project
-                self._desk.changed()
+        def switch(project: Project) -> None:
+            self._desk.project = None if project is _ALL else project
+            self._desk.changed()
 
         self._choose_project("Switch project", [_ALL, *self._desk.store.projects.in_use()], switch)
 
@@ -111,12 +140,10 @@ class Main(Screen[None]):
         store = self._desk.store
         merged = store.projects.get(self.pane.project_id)
 
-        def merge(into: Project | None) -> None:
-            if into:
-                with self._desk.reporting():
-                    review.merge_projects(store, merged.id, into.id)
-                    self._desk.project = into
-                    self._desk.done(f"Merged {merged.name} into {into.name}")
+        def merge(into: Project) -> None:
+            review.merge_projects(store, merged.id, into.id)
+            self._desk.project = into
+            self._desk.done(f"Merged {merged.name} into {into.name}")
 
         self._choose_project(f"Merge {merged.name} into", [p for p in store.projects.in_use() if p != merged], merge)
 
@@ -124,32 +151,29 @@ class Main(Screen[None]):
         self.app.push_screen(Export(self._desk, self.pane.order()))
 
     def action_offer_models(self) -> None:
-        self.offer.offer(again=True)
+        self.welcome.offer_models()
 
     def action_answer_offer(self, accepted: bool) -> None:
-        (self.offer.accept if accepted else self.offer.decline)()
+        self.welcome.answer(accepted)
 
-    def _siblings(self) -> list[type[Pane[Any]]]:
+    def _siblings(self) -> list[type[View]]:
         return list(list(self._tabs.values())[self._tab])
 
     def _show_tabs(self) -> None:
         store, project_id = self._desk.store, self._desk.project_id
-        waiting = {
-            "Inbox": store.memories.count_waiting(project_id),
-            "Skills": sum(skill.is_waiting for skill in store.skills.of(project_id)),
-        }
-        names = [f"{name} {waiting[name]}" if waiting.get(name) else name for name in self._tabs]
-        self._top.show((self._desk.project or _ALL).name, names, self._tab)
+        waiting = store.memories.count_waiting(project_id) + sum(s.is_waiting for s in store.skills.of(project_id))
+        names = [f"{name} {waiting}" if name == "Inbox" and waiting else name for name in self._tabs]
+        lists = [kind.TITLE for kind in self._siblings()]
+        self._top.show((self._desk.project or _ALL).name, names, self._tab, lists, self._pane_of_tab[self._tab])
 
-    def _choose_project(self, title: str, projects: list[Project], then: Callable[[Project | None], None]) -> None:
+    def _choose_project(self, title: str, projects: list[Project], then: Callable[[Project], None]) -> None:
         pending = self._desk.store.memories.count_by_project(Status.PENDING)
         pending[_ALL.id] = sum(pending.values())
 
         def label(project: Project) -> Content:
             waiting = plural(pending[project.id], "proposal") if pending.get(project.id) else ""
             name = look.line(project.name).truncate(22, ellipsis=True, pad=True)
-            return Content.assemble(
-                name, look.plain(f"{waiting:>14}  ", look.ACCENT), look.line(project.path, look.MUTED)
-            )
+            count = look.plain(f"{waiting:>14}  ", look.ACCENT)
+            return Content.assemble(name, count, look.line(project.path, look.MUTED))
 
-        self.app.push_screen(Choice(title, projects, label), then)
+        ask(self.app, self._desk, Choice(title, projects, label), then)

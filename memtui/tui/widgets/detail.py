@@ -19,8 +19,12 @@ class Detail(VerticalScroll):
     Detail > .quote { margin-top: 0; border-left: outer $accent; padding-left: 1; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("j", "scroll_down", "scroll down", show=False),
-        Binding("k", "scroll_up", "scroll up", show=False),
+        Binding("j", "scroll_down", "down, up", show=False, key_display="j k"),
+        Binding("k", "scroll_up", show=False),
+        Binding("ctrl+d", "page_down", "page down, up", show=False, key_display="^d ^u"),
+        Binding("ctrl+u", "page_up", show=False),
+        Binding("g", "scroll_home", "first, last", show=False, key_display="g G"),
+        Binding("G", "scroll_end", show=False),
     ]
 
     def show(self, blocks: Sequence[VisualType]) -> None:

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ClassVar
 
-from textual import events
 from textual.app import App, SuspendNotSupported
 from textual.binding import Binding, BindingType
 from textual.message import Message
@@ -24,6 +23,7 @@ class Editor(TextArea):
         Binding("enter", "save", "save"),
         Binding("ctrl+j", "new_line", "new line"),
         Binding("escape", "close", "cancel"),
+        Binding("tab,shift+tab", "", show=False),  # the focus must not leave unsaved text behind
     ]
 
     class Closed(Message):
@@ -50,14 +50,6 @@ class Editor(TextArea):
 
     def action_close(self) -> None:
         self.post_message(self.Closed())
-
-    async def on_key(self, event: events.Key) -> None:
-        """A priority binding would save before the keys typed just ahead of it had arrived."""
-        if event.key in ("enter", "tab"):
-            event.stop()
-            event.prevent_default()
-        if event.key == "enter":
-            await self.run_action("save")
 
 
 def edit_outside(app: App[Any], text: str) -> str:

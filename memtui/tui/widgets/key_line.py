@@ -1,18 +1,23 @@
 """The bottom line: the main keys that work just now."""
 
+from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Static
 
 from memtui.tui import look
 
-_LAST = ("edit", "undo", "search", "export", "help")  # in this order on every tab, after the tab's own
+_LAST = ("edit", "undo", "search", "export", "commands", "help")  # in this order on every tab, after the tab's own
 
 
 class KeyLine(Static):
     DEFAULT_CSS = "KeyLine { height: 1; padding: 0 1; background: $panel 50%; text-wrap: nowrap; }"
 
     def on_mount(self) -> None:
+        self.auto_links = False
         self.screen.bindings_updated_signal.subscribe(self, self._show)
+
+    def on_resize(self) -> None:
+        self._show(self.screen)
 
     def _show(self, screen: Screen[object]) -> None:
         shown = {
@@ -23,7 +28,12 @@ class KeyLine(Static):
         if "save" in shown:  # the pane's keys only type while its editor is open
             shown.pop("search", None)
         order = sorted(shown, key=lambda act: _LAST.index(act) if act in _LAST else -1)
-        pairs = [(self.app.get_key_display(shown[act]), act) for act in order]
-        while len(pairs) > 2 and look.keys(*pairs).cell_length > self.app.size.width - 2:
-            del pairs[-2]  # the last is help, which lists the others
-        self.update(look.keys(*pairs))
+        keys = [
+            look.clickable(
+                look.keys((self.app.get_key_display(shown[act]), act)), f"app.simulate_key({shown[act].key!r})"
+            )
+            for act in order
+        ]
+        while len(keys) > 2 and sum(key.cell_length + 2 for key in keys) > self.app.size.width:
+            del keys[-2]  # the last is help, which lists the others
+        self.update(Content("  ").join(keys))

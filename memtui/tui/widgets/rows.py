@@ -12,6 +12,8 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.visual import Visual
 
+from memtui.tui import look
+
 Item = TypeVar("Item")
 
 
@@ -23,12 +25,12 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
     Rows:focus > .rows--cursor { background: $primary 30%; text-style: bold; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down,j", "move(1)", "down", show=False),
-        Binding("up,k", "move(-1)", "up", show=False),
-        Binding("pagedown,ctrl+d", "page(1)", "page down", show=False),
-        Binding("pageup,ctrl+u", "page(-1)", "page up", show=False),
-        Binding("home,g", "move(-1000000000)", "first", show=False),
-        Binding("end,G", "move(1000000000)", "last", show=False),
+        Binding("down,j", "move(1)", "down, up", show=False, key_display="j k"),
+        Binding("up,k", "move(-1)", show=False),
+        Binding("pagedown,ctrl+d", "page(1)", "page down, up", show=False, key_display="^d ^u"),
+        Binding("pageup,ctrl+u", "page(-1)", show=False),
+        Binding("home,g", "move(-1000000000)", "first, last", show=False, key_display="g G"),
+        Binding("end,G", "move(1000000000)", show=False),
     ]
 
     class Moved(Message):
@@ -37,9 +39,11 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
     class Opened(Message):
         """A row was double-clicked."""
 
-    def __init__(self, key: Callable[[Item], Hashable], label: Callable[[Item], Content]) -> None:
+    def __init__(self, key: Callable[[Item], Hashable], label: Callable[[Item], Content], when_empty: str = "") -> None:
         super().__init__()
         self._key, self._label = key, label
+        self.when_empty = when_empty
+        self.can_mark = self.cursor_needs_focus = False
         self.items: Sequence[Item] = []
         self.cursor = 0
         self._marked: set[Hashable] = set()
@@ -72,6 +76,17 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
             self.action_move(number - self.cursor)
         return number is not None
 
+    def go_to_top(self) -> None:
+        self.action_move(-self.cursor)
+
+    def toggle_all_marks(self) -> None:
+        self._marked = set() if self._marked else set(map(self._key, self.items))
+        self.refresh()
+
+    @property
+    def marks(self) -> int:
+        return len(self._marked)
+
     def toggle_mark(self) -> None:
         if self.current is not None:
             self._marked ^= {self._key(self.current)}
@@ -93,19 +108,30 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
     def on_resize(self) -> None:
         self._reveal()
 
+    def watch_has_focus(self, _has_focus: bool) -> None:
+        super().watch_has_focus(_has_focus)
+        self.refresh()
+
     def on_click(self, event: events.Click) -> None:
         if (offset := event.get_content_offset(self)) and (number := offset.y + self.scroll_offset.y) < len(self.items):
             self.action_move(number - self.cursor)
-            if event.chain == 2:
+            if self.can_mark and (event.ctrl or offset.x < 2):
+                self._marked ^= {self._key(self.items[number])}
+            elif event.chain == 2:
                 self.post_message(self.Opened())
 
     def render_line(self, y: int) -> Strip:
         number, width = y + self.scroll_offset.y, self.scrollable_content_region.width
-        if number >= len(self.items):
+        at_cursor = bool(self.items) and number == self.cursor and (self.has_focus or not self.cursor_needs_focus)
+        if number < len(self.items):
+            item = self.items[number]
+            mark = "●" if self._key(item) in self._marked else "▶" if at_cursor else " "
+            row = Content.assemble((mark, look.ACCENT), " ", self._label(item))
+        elif number == 0:
+            row = look.plain(f" {self.when_empty}", look.MUTED)
+        else:
             return Strip.blank(width, self.rich_style)
-        item, at_cursor = self.items[number], number == self.cursor
-        mark = "●" if self._key(item) in self._marked else "▶" if at_cursor else " "
-        row = Content.assemble((mark, "$text-accent"), " ", self._label(item)).truncate(width, ellipsis=True, pad=True)
+        row = row.truncate(width, ellipsis=True, pad=True)
         style = self.get_visual_style("rows--cursor") if at_cursor else self.visual_style
         strips = Visual.to_strips(self, row, width, 1, style, apply_selection=False, pad=True)
         return strips[0] if strips else Strip.blank(width)

@@ -9,6 +9,7 @@ from textual.widgets import Static
 from memtui.sidecar.status import Standing
 from memtui.text import plural
 from memtui.tui import look
+from memtui.tui.pace import Pace
 
 _MESSAGE_SECONDS = 6
 
@@ -35,20 +36,20 @@ class StatusLine(Horizontal):
             self._timer.stop()
         self._timer = self.set_timer(_MESSAGE_SECONDS * (2 if is_error else 1), self.message.update)
 
-    def show(self, now: Standing) -> None:
+    def show(self, now: Standing, pace: Pace) -> None:
         troubles = len(now.problems) + len(now.failures)
         warning = look.plain(f"{plural(troubles, 'problem')} (!)  ", look.WARNING) if troubles else Content()
-        self.standing.update(Content.assemble(warning, _summary(now)))
+        self.standing.update(Content.assemble(warning, _summary(now, pace)))
 
 
-def _summary(now: Standing) -> Content:
+def _summary(now: Standing, pace: Pace) -> Content:
     if now.trouble:
         return look.plain("● cannot write (!)", look.BAD)
     if not now.running:
         return look.plain("○ not watching", look.MUTED)
     if now.paused:
         return look.plain("‖ paused", look.WARNING)
-    if now.doing:
-        return look.plain(f"◐ {now.doing} · {now.unread_logs or now.backlog:,} to go", look.ACCENT)
+    if pace.doing:
+        return look.plain(f"◐ {pace.doing} · {pace.time_left or f'{pace.left:,} to go'}", look.ACCENT)
     agents = plural(len(now.sessions), "agent") if now.sessions else "for logs"
     return Content.assemble(look.plain("● ", look.GOOD), look.plain(f"watching {agents}", look.MUTED))

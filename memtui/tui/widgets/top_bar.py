@@ -1,11 +1,11 @@
-"""The project and the tabs, on one line."""
+"""The project and the tabs on one line, and below it the lists of a tab that has several."""
 
 from collections.abc import Sequence
 
 from textual.content import Content
-from textual.style import Style
 from textual.widgets import Static
 
+from memtui.hook import locations
 from memtui.text import one_line
 from memtui.tui import look
 
@@ -13,30 +13,31 @@ _ROOMY = 100
 
 
 class TopBar(Static):
-    DEFAULT_CSS = """
-    TopBar {
-        height: 1; padding: 0 1; text-wrap: nowrap; text-overflow: clip;
-        link-style: none; link-color: $foreground 0%; link-background-hover: $primary 30%;
-    }
-    """
+    DEFAULT_CSS = "TopBar { height: auto; padding: 0 1; text-wrap: nowrap; text-overflow: clip; }"
 
     def __init__(self) -> None:
         super().__init__()
         self.auto_links = False
 
-    def show(self, project: str, tabs: Sequence[str], current: int) -> None:
+    def show(self, project: str, tabs: Sequence[str], tab: int, panes: Sequence[str], pane: int) -> None:
         width = self.app.size.width
-        gap = "   " if width >= _ROOMY else "  " if sum(len(tab) + 2 for tab in tabs) + 12 < width else " "
-        names = Content(gap).join(
-            _clickable(look.plain(tab, "bold underline" if number == current else look.MUTED), f"screen.tab({number})")
-            for number, tab in enumerate(tabs)
-        )
-        names = names.highlight_regex(r"\d+", style=look.ACCENT)
-        brand = look.plain("memtui  ", f"bold {look.PRIMARY}") if width >= names.cell_length + 28 else Content()
-        room = max(4, width - names.cell_length - brand.cell_length - len(gap) - 5)
+        gap = "   " if width >= _ROOMY else "  " if sum(len(name) + 2 for name in tabs) + 12 < width else " "
+        names = _strip(tabs, tab, gap, "tab").highlight_regex(r"\d+", style=look.ACCENT)
+        profile = "" if locations.profile() == locations.DEFAULT_PROFILE else locations.profile()
+        brand = profile or ("memtui" if width >= names.cell_length + 28 else "")
+        lead = look.clickable(look.plain(brand and f"{brand}  ", f"bold {look.PRIMARY}"), "screen.show('Overview')")
+        room = max(4, width - names.cell_length - lead.cell_length - len(gap) - 5)
         name = look.plain(one_line(project), f"bold {look.ACCENT}").truncate(min(room, 30), ellipsis=True)
-        self.update(Content.assemble(brand, _clickable(name + " ▾", "screen.pick_project"), gap, " ", names))
+        lead = Content.assemble(lead, look.clickable(name + " ▾", "screen.pick_project"), gap, " ")
+        lines = [lead + names]
+        if len(panes) > 1:
+            left, right = (look.plain(key, f"bold {look.ACCENT}") for key in ("[ ", " ]"))
+            below = Content.assemble(left, _strip(panes, pane, gap, "pane"), right)
+            under_its_tab = lead.cell_length + sum(len(each + gap) for each in tabs[:tab]) - 2
+            lines.append(below.pad_left(max(0, min(under_its_tab, width - 2 - below.cell_length))))
+        self.update(look.lines(lines))
 
 
-def _clickable(content: Content, action: str) -> Content:
-    return content.stylize(Style.from_meta({"@click": action}))
+def _strip(names: Sequence[str], current: int, gap: str, action: str) -> Content:
+    styled = (look.plain(name, "bold underline" if n == current else look.MUTED) for n, name in enumerate(names))
+    return Content(gap).join(look.clickable(name, f"screen.{action}({n})") for n, name in enumerate(styled))

@@ -1,0 +1,117 @@
+"""The real app in a terminal, over 100,000 turns and 5,000 memories: its first screen, and each key's answer.
+
+A key has been answered when the last of the drawing that it causes has reached the terminal.
+"""
+
+import os
+import pty
+import random
+import re
+import select
+import statistics
+import subprocess
+import termios
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from scratch import MEMTUI, Scratch
+
+from memtui.inference import catalog
+from memtui.records import Kind, Memory, Origin, Status
+from memtui.sources.projects import project_at
+from memtui.store import Store
+
+TURNS, MEMORIES, WAITING = 100_000, 5_000, 500
+ROWS, COLUMNS = 40, 120
+QUIET = 0.15  # seconds with no drawing, after which a key's answer is complete
+
+JOURNEYS = {
+    "review": "1" + "jjjakjrjau" * 4,
+    "browse 4,500 memories": "2" + "jjjjGkkkg" * 3 + "KuKusu",
+    "search them": "/test the api\x1b" * 2,
+    "browse sessions": "3" + "j" * 25,
+    "search all turns": "/failing test\x1b" * 2,
+    "library": "9" + "jjjjGkg" * 3,
+    "switch tabs": "123456789" * 2,
+}
+
+
+def fill(scratch: Scratch) -> Path:
+    """All in one project, which is the worst case. The sidecar is left with every turn to work on."""
+    [project] = scratch.write_history(335, projects=1)
+    scratch.run("sync", "--logs-only")
+    chance = random.Random(1)
+    with Store(scratch.data / "memtui.db") as store, store.transaction():
+        project_id, turns = project_at(store, project).id, store.turns.last_id()
+        assert turns >= TURNS, turns
+        said = [turn for turn in store.turns.many(range(1, turns + 1)) if turn.role.is_human]
+        for number, turn in enumerate(chance.sample(said, MEMORIES)):
+            status = Status.PENDING if number < WAITING else Status.APPROVED
+            draft = Memory(turn.text[:200], chance.choice(list(Kind)), project_id, Origin.SAID, turn.at, status)
+            store.memories.add_evidence(store.memories.add(draft).id, turn.id, turn.text[:200])
+        store.notes.set(f"declined {catalog.WRITER.gguf}", "yes")
+    print(f"{turns:,} turns, {MEMORIES:,} memories")
+    return project
+
+
+@contextmanager
+def app(scratch: Scratch, project: Path) -> Iterator[tuple[int, float]]:
+    """Its terminal, and the seconds until that showed the Inbox's first proposal."""
+    screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (ROWS, COLUMNS))
+    env = scratch.env | {"TERM": "xterm-256color", "ESCDELAY": "1"}
+    start, drawn = time.perf_counter(), b""
+    with subprocess.Popen(MEMTUI, cwd=project, env=env, stdin=terminal, stdout=terminal, stderr=terminal) as process:
+        try:
+            while "▶".encode() not in drawn:
+                drawn += os.read(screen, 1 << 16)
+            yield screen, time.perf_counter() - start
+        finally:
+            os.write(screen, b"\x03")
+            while process.poll() is None:
+                answer(screen, "")
+    os.close(screen), os.close(terminal)
+
+
+def answer(screen: int, key: str) -> float | None:
+    """None if nothing was drawn. The status line changes by itself, so it does not count."""
+    start, last = time.perf_counter(), None
+    os.write(screen, key.encode())
+    while select.select([screen], [], [], QUIET if last else 1.0)[0]:
+        if set(re.findall(rb"\x1b\[(\d+);\d+H", os.read(screen, 1 << 16))) != {b"%d" % (ROWS - 1)}:
+            last = time.perf_counter() - start
+        elif time.perf_counter() - start > 2:
+            break
+    return last
+
+
+def measure(scratch: Scratch, project: Path, title: str) -> None:
+    starts = []
+    for _ in range(5):
+        with app(scratch, project) as (_, seconds):
+            starts.append(seconds)
+    print(f"\n{title}\n  first screen: median {statistics.median(starts):.2f} s, slowest {max(starts):.2f} s")
+    every = []
+    with app(scratch, project) as (screen, _):
+        time.sleep(2)
+        answer(screen, "")
+        for name, keys in JOURNEYS.items():
+            times = [1000 * seconds for key in keys if (seconds := answer(screen, key))]
+            every += times
+            print(f"  {name:24} median {statistics.median(times):4.0f} ms, slowest {max(times):4.0f} ms")
+    print(f"  {len(every)} keys: median {statistics.median(every):.0f} ms, p95 {statistics.quantiles(every, n=20)[-1]:.0f} ms")
+
+
+if __name__ == "__main__":
+    with Scratch() as scratch:
+        project = fill(scratch)
+        with subprocess.Popen([*MEMTUI, "watch"], env=scratch.env, stderr=subprocess.DEVNULL) as sidecar:
+            try:
+                time.sleep(5)
+                measure(scratch, project, "While the models work")
+                scratch.run("pause")
+                measure(scratch, project, "At rest")
+            finally:
+                sidecar.terminate()

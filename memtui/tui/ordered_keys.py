@@ -1,0 +1,47 @@
+"""Keys that arrive in one burst, as they do over SSH, act as if each had been typed after the last took effect."""
+
+import asyncio
+from contextlib import suppress
+from typing import TypeVar
+
+from textual import events
+from textual.app import App
+from textual.message_pump import MessagePump
+from textual.widgets import Input, TextArea
+
+Result = TypeVar("Result")
+
+_PATIENCE = 0.5  # seconds, for a widget that is removed before it answers
+
+
+class OrderedKeysApp(App[Result]):
+    """Textual hands a key to the focused widget at once but runs its binding later, by when `/a` has approved."""
+
+    async def on_event(self, event: events.Event) -> None:
+        if not isinstance(event, events.Key) or event.is_forwarded or self._is_typed(event):
+            await super().on_event(event)
+            return
+        await self._settle()
+        if (active := self.screen.active_bindings.get(event.key)) and active.enabled:
+            await self.run_action(active.binding.action, active.node)
+        else:
+            await super().on_event(event)
+        await self._settle()
+
+    def _is_typed(self, event: events.Key) -> bool:
+        is_field = isinstance(self.focused, Input) or (
+            isinstance(self.focused, TextArea) and not self.focused.read_only
+        )
+        return is_field and event.is_printable
+
+    async def _settle(self) -> None:
+        """Wait until all from the focused widget up to its screen have handled what they were sent."""
+        for node in (self.focused or self.screen).ancestors_with_self[:-1]:
+            await _drained(node)
+
+
+async def _drained(node: MessagePump) -> None:
+    done = asyncio.Event()
+    if node.call_later(done.set):
+        with suppress(TimeoutError):
+            await asyncio.wait_for(done.wait(), _PATIENCE)

@@ -1,0 +1,65 @@
+"""The keys that work on any asset, in whichever list it is shown."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+
+from memtui.errors import MemtuiError
+from memtui.hook.loadouts import USUAL, Loadout
+from memtui.library import assets, loadouts
+from memtui.text import plural
+from memtui.tui import look
+from memtui.tui.panes.base import Pane
+from memtui.tui.screens.choice import Choice
+from memtui.tui.screens.dialog import Ask
+from memtui.tui.screens.versions import Versions
+from memtui.tui.widgets.rows import Item
+
+_NEW = Loadout(0, "A new loadout…", 0, {})
+
+
+class AssetPane(Pane[Item]):
+    CAN_MARK = True
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("V", "versions", "versions, and revert", show=False),
+        Binding("L", "equip", "put into a loadout, or take out", show=False),
+    ]
+
+    def asset_key(self, item: Item) -> str:
+        return str(self.key(item))
+
+    @property
+    def chosen_keys(self) -> Sequence[str]:
+        if not (keys := [self.asset_key(item) for item in self.rows.chosen]):
+            raise MemtuiError("There is nothing here to act on.")
+        return keys
+
+    def action_versions(self) -> None:
+        if (item := self.rows.current) is not None:
+            asset = assets.find(self.store, self.project_of(item) or self.project_id, self.asset_key(item))
+            self.app.push_screen(Versions(self.desk, asset))
+
+    def action_equip(self) -> None:
+        keys = self.chosen_keys
+
+        def holds(loadout: Loadout) -> bool:
+            return all(loadout.priorities.get(key) for key in keys)
+
+        def label(loadout: Loadout) -> Content:
+            return Content.assemble(look.plain("✓ " if holds(loadout) else "  ", look.GOOD), look.line(loadout.name))
+
+        def create(name: str) -> None:
+            self.desk.done(f"Made {loadouts.create(self.store, name, keys).name}. Bind it under Hub ▸ Loadouts.")
+
+        def toggle(loadout: Loadout) -> None:
+            self.rows.clear_marks()
+            if loadout is _NEW:
+                self.ask(Ask("Its name"), create)
+                return
+            loadouts.set_priority(self.store, loadout, keys, None if holds(loadout) else USUAL)
+            verb = "Took {} out of" if holds(loadout) else "Put {} into"
+            self.desk.done(f"{verb.format(plural(len(keys), 'asset'))} {loadout.name}.")
+
+        self.ask(Choice("Loadout", [*self.store.loadouts.all(), _NEW], label), toggle)

@@ -1,0 +1,115 @@
+"""Every asset, with its owner, its use, who gets it and whether it worked."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+
+from memtui.library import assets
+from memtui.library.effect import effect_of
+from memtui.sources import registry
+from memtui.store.assets import Asset
+from memtui.text import ago
+from memtui.tui import look, places
+from memtui.tui.desk import Desk
+from memtui.tui.panes.asset_pane import AssetPane
+from memtui.tui.screens.choice import Choice
+from memtui.tui.screens.versions import change
+
+_FILTERS = {
+    "Everything": "", "Memories": "is:memory", "Skills": "is:skill", "Wiki pages": "is:wiki", "CodeGraphs": "is:code",
+    "Said again after delivery": "is:repeated", "Approved, but never used": "is:approved is:unused",
+    "Stale": "is:stale", "Private": "is:private", "Shared with a team": "is:team",
+    "Shared with named members": "is:restricted", "From others": "is:received",
+}  # fmt: skip
+_TYPES = {"memory": "memory", "skill": "Skill", "wiki": "page", "code": "code"}
+_SHOWN_REPEATS, _SHOWN_CHANGE = 3, 8
+
+
+class Library(AssetPane[Asset]):
+    TITLE = "Library"
+    ABOUT = "All that agents can be given. The number is how often it was; ↻ marks what you had to say again."
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("f", "filter", "filter"),
+        Binding("o", "order", "order"),
+        Binding("V", "versions", "versions", tooltip="versions, and revert"),
+        Binding("L", "equip", "loadout", tooltip="put into a loadout, or take out"),
+        Binding("enter", "open", "go to it", show=False),
+    ]
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._order = next(iter(assets.ORDERS))
+
+    def load(self, query: str) -> Sequence[Asset]:
+        return assets.browse(self.store, self.desk.project_id, query, self._order)
+
+    def key(self, item: Asset) -> Hashable:
+        return item.project_id, item.key
+
+    def asset_key(self, item: Asset) -> str:
+        return item.key
+
+    def project_of(self, item: Asset) -> int:
+        return item.project_id
+
+    def text_of(self, item: Asset) -> str:
+        return item.title
+
+    def counter(self) -> str:
+        return f"{self._order} · {super().counter()}" if self.rows.items else ""
+
+    def label(self, item: Asset) -> Content:
+        is_given = item.status in ("approved", "indexed")
+        return Content.assemble(
+            look.plain(f"{_TYPES[item.type]:6}", look.PRIMARY),
+            look.plain(f"{item.uses or '·':>4}", look.GOOD if item.uses else look.MUTED),
+            look.plain("↻" if item.said_again else " ", look.WARNING),
+            look.plain("" if is_given else f"{item.status} ", look.WARNING if item.status == "stale" else look.MUTED),
+            self.project_tag(item.project_id),
+            look.line(item.title, "" if is_given else look.MUTED),
+        )
+
+    def describe(self, item: Asset) -> tuple[str, Sequence[Content]]:
+        facts = assets.facts(self.store, item, self.store.sharing.get(item.project_id, item.key))
+        blocks = [look.plain(item.title, "bold"), look.table(facts)]
+        if item.type == "memory":
+            blocks += self._effect(item)
+        if len(editions := assets.editions(self.store, item)) > 1:
+            title = look.heading(f"Version {editions[-1].number}: {editions[-1].change}")
+            blocks.append(look.lines([title, change(editions, len(editions) - 1, _SHOWN_CHANGE)]))
+        return f"{item.key} · {self.store.projects.get(item.project_id).name}", blocks
+
+    def when_empty(self) -> Sequence[Content]:
+        why = "Memories, Skills, Wiki pages and CodeGraphs are listed here, with how often agents were given each."
+        return [look.heading("The library is empty."), look.plain(why), look.keys(("1", "Inbox"))]
+
+    def action_open(self) -> None:
+        if asset := self.rows.current:
+            places.show_asset(self.desk, asset)
+
+    def action_filter(self) -> None:
+        choice = Choice(
+            "Show", list(_FILTERS), lambda name: look.plain(f"{name:28}") + look.plain(_FILTERS[name], look.MUTED)
+        )
+        self.ask(choice, lambda name: self.search_for(_FILTERS[name]))
+
+    def action_order(self) -> None:
+        orders = list(assets.ORDERS)
+        self._order = orders[(orders.index(self._order) + 1) % len(orders)]
+        self.reload()
+        self.rows.go_to_top()
+
+    def _effect(self, asset: Asset) -> Iterator[Content]:
+        effect = effect_of(self.store, asset.number)
+        style = {True: look.GOOD, False: look.WARNING, None: look.MUTED}[effect.worked]
+        given = (
+            look.plain(" · ".join(filter(None, [ago(each.at), registry.title(each.agent), each.why])), look.MUTED)
+            for each in effect.latest
+        )
+        yield look.lines([look.heading("Did it work?"), look.plain(effect.verdict, style), *given])
+        for repeat in effect.repeats[:_SHOWN_REPEATS]:
+            said = repeat.evidence
+            yield look.plain(f"Said again to {registry.title(said.agent)} {ago(said.at)}", look.MUTED)
+            yield look.quote(said.quote)

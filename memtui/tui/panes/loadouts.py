@@ -1,0 +1,159 @@
+"""Loadouts, each with its entries beneath it, beside the pack that it makes."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from typing import ClassVar, NamedTuple
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+
+from memtui.deliver.connect.agents import AGENTS
+from memtui.deliver.packs import Order, build_pack
+from memtui.errors import MemtuiError
+from memtui.hook.loadouts import HIGHEST, USUAL, Loadout
+from memtui.library import loadouts
+from memtui.text import whole_number
+from memtui.tui import look
+from memtui.tui.panes.base import Pane
+from memtui.tui.screens.choice import Choice
+from memtui.tui.screens.export import pack_text
+
+_SETS = {
+    "skills": "all Skills", "wiki": "all Wiki pages", "code": "the CodeGraph", "history": "raw history",
+} | {name: f"all {name}" for name in loadouts.SETS if name not in ("skills", "wiki", "code", "history")}  # fmt: skip
+
+
+class Entry(NamedTuple):
+    loadout: Loadout
+    key: str = ""  # "" for the loadout's own row
+    title: str = ""
+
+
+class Loadouts(Pane[Entry]):
+    TITLE = "Loadouts"
+    ABOUT = "An agent or a role with a loadout gets only what that holds, the higher priorities first."
+    CAN_MARK = True
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("n", "create", "new"),
+        Binding("a", "add", "add", tooltip="add an asset, or a set of them"),
+        Binding("r", "remove", "remove", tooltip="remove the entry, or the loadout"),
+        Binding("c", "bind", "bind", tooltip="bind to an agent or a role, or unbind"),
+        Binding("plus,equals_sign", "shift(1)", "priority", key_display="+/-", tooltip="raise or lower its priority"),
+        Binding("minus", "shift(-1)", show=False),
+        Binding("b", "budget", "set its budget", show=False),
+        Binding("e", "rename", "rename", show=False),
+    ]
+
+    def load(self, query: str) -> Sequence[Entry]:
+        every = self.store.loadouts.all()
+        titles = self._titles(None) if any(each.priorities for each in every) else {}
+        entries = [
+            entry
+            for each in every
+            for entry in (Entry(each, "", each.name), *(Entry(each, k, titles.get(k, k)) for k in each.priorities))
+        ]
+        return [entry for entry in entries if query.casefold() in f"{entry.loadout.name} {entry.title}".casefold()]
+
+    def key(self, item: Entry) -> Hashable:
+        return item.loadout.id, item.key
+
+    def order(self) -> Order:
+        order, entry = super().order(), self.rows.current
+        return replace(order, loadout=entry.loadout, budget=entry.loadout.budget or order.budget) if entry else order
+
+    def label(self, item: Entry) -> Content:
+        if not item.key:
+            holders = look.line(self._holders(item.loadout), look.MUTED)
+            return Content.assemble(look.line(item.title, f"bold {look.PRIMARY}"), "  ", holders)
+        priority = item.loadout.priorities[item.key]
+        number = look.plain(f"{priority or 'out':>3} ", look.ACCENT if priority else look.BAD)
+        return Content.assemble(number, look.line(item.title, "italic" if item.key in _SETS else ""))
+
+    def describe(self, item: Entry) -> tuple[str, Sequence[Content]]:
+        pack = build_pack(self.store, self.desk.recall, self.order())
+        facts = {
+            "For": self._holders(item.loadout) or "nobody yet; press c",
+            "Budget": f"{pack.budget:,} tokens" + ("" if item.loadout.budget else ", the usual one"),
+            "Pack": pack.summary(),
+        }
+        emphasis = next((each.text for each in pack.included if each.key == item.key), "")
+        return f"{item.loadout.name} · {pack.project}", [look.table(facts), pack_text(pack, emphasis)]
+
+    def when_empty(self) -> Sequence[Content]:
+        why = "Every agent gets everything. With a loadout, a reviewer might get only your constraints and the code."
+        return [look.heading("No loadouts."), look.plain(why), look.keys(("n", "new loadout"))]
+
+    def action_create(self) -> None:
+        def create(name: str) -> None:
+            loadout = loadouts.create(self.store, name)
+            self.desk.done(f"Made {loadout.name}. Add to it with a, and bind it with c.")
+            self.rows.go_to((loadout.id, ""))
+
+        self.edit("Name of the new loadout", "", create)
+
+    def action_add(self) -> None:
+        loadout = self._loadout()
+        titles = self._titles(self.desk.project_id)
+        keys = [key for key in titles if key not in loadout.priorities]
+
+        def add(key: str) -> None:
+            loadouts.set_priority(self.store, loadout, [key], USUAL)
+            self.desk.done(f"Added to {loadout.name}.")
+            self.rows.go_to((loadout.id, key))
+
+        self.ask(Choice(f"Add to {loadout.name}", keys, lambda key: look.labelled(f"{key[:12]:12}", titles[key])), add)
+
+    def action_remove(self) -> None:
+        loadout, keys = self._loadout(), self._chosen_keys()
+        if keys:
+            loadouts.set_priority(self.store, loadout, keys, None)
+        else:
+            loadouts.delete(self.store, loadout)
+        self.desk.done(f"Removed from {loadout.name}." if keys else f"Deleted {loadout.name}.")
+
+    def action_shift(self, by: int) -> None:
+        loadout = self._loadout()
+        if not (keys := self._chosen_keys()):
+            raise MemtuiError("Go to one of the loadout's entries first.")
+        priority = max(0, min(HIGHEST, loadout.priorities[keys[0]] + by))
+        loadouts.set_priority(self.store, loadout, keys, priority)
+        self.desk.done(f"Priority {priority}." if priority else "Left out, even if a set holds it.")
+
+    def action_bind(self) -> None:
+        loadout, bindings = self._loadout(), self.store.loadouts.bindings()
+        known = [*map(loadouts.role, loadouts.ROLES), *(loadouts.agent(agent.name) for agent in AGENTS), *bindings]
+
+        def label(holder: str) -> Content:
+            has = self.store.loadouts.get(bindings.get(holder, 0)).name
+            return look.plain(f"{loadouts.title(holder):24}") + look.plain(has and f"has {has}", look.MUTED)
+
+        def toggle(holder: str) -> None:
+            is_bound = bindings.get(holder) == loadout.id
+            loadouts.bind(self.store, None if is_bound else loadout, [holder])
+            self.desk.done(f"Now {loadouts.title(holder)} gets {'everything' if is_bound else loadout.name}.")
+
+        self.ask(Choice(f"Bind {loadout.name} to", list(dict.fromkeys(known)), label), toggle)
+
+    def action_budget(self) -> None:
+        loadout = self._loadout()
+        save = self.saving(lambda text: loadouts.edit(self.store, loadout, budget=whole_number(text or "0")))
+        self.edit("Budget in tokens; 0 for the usual one", str(loadout.budget or ""), save)
+
+    def action_rename(self) -> None:
+        loadout = self._loadout()
+        self.edit("Name", loadout.name, self.saving(lambda name: loadouts.edit(self.store, loadout, name=name)))
+
+    def _loadout(self) -> Loadout:
+        if self.rows.current is None:
+            raise MemtuiError("There is no loadout yet. Press n to make one.")
+        return self.rows.current.loadout
+
+    def _chosen_keys(self) -> list[str]:
+        return [entry.key for entry in self.rows.chosen if entry.key and entry.loadout.id == self._loadout().id]
+
+    def _holders(self, loadout: Loadout) -> str:
+        return ", ".join(map(loadouts.title, loadouts.holders(self.store, loadout)))
+
+    def _titles(self, project_id: int | None) -> dict[str, str]:
+        assets = [a for a in self.store.assets.of(project_id) if project_id is None or a.status != "rejected"]
+        return {name: _SETS[name] for name in loadouts.SETS} | {a.key: a.title for a in assets if a.key not in _SETS}

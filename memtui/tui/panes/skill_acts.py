@@ -1,0 +1,38 @@
+"""What the keys do to Skills, in the Inbox and in their own tab."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from memtui.library import skills
+from memtui.records import Skill
+from memtui.text import plural
+from memtui.tui.panes.base import Pane
+from memtui.tui.screens.conversation import open_evidence
+
+
+def approve(pane: Pane[Any], chosen: Sequence[Skill]) -> None:
+    _report(pane, "Approved", [skills.approve(pane.store, skill.id) for skill in chosen])
+
+
+def reject(pane: Pane[Any], chosen: Sequence[Skill]) -> None:
+    verb = "Kept" if all(skill.proposal for skill in chosen) else "Rejected"
+    _report(pane, verb, [skills.reject(pane.store, skill.id) for skill in chosen])
+
+
+def edit(pane: Pane[Any], skill: Skill, *, outside: bool) -> None:
+    def save(text: str) -> None:
+        _report(pane, "Saved", [skills.edit(pane.store, skill.id, text)])
+
+    pane.edit("Edit", skills.as_text(skill.procedure), save, outside=outside)
+
+
+def open_run(pane: Pane[Any], skill: Skill) -> None:
+    firsts = {run.session_id: run for run in pane.store.skills.evidence(skill.id)[::-1]}
+    open_evidence(pane.app, pane.desk, list(firsts.values())[::-1])
+
+
+def _report(pane: Pane[Any], verb: str, done: Sequence[Skill]) -> None:
+    if done:
+        pane.rows.clear_marks()
+        named = f"{done[0].procedure.name} v{done[0].version}" if len(done) == 1 else plural(len(done), "Skill")
+        pane.desk.done(f"{verb} {named}")

@@ -1,0 +1,35 @@
+"""The app's colours. The choice is kept in the settings."""
+
+from typing import Any
+
+from textual.app import App
+
+from memtui.errors import MemtuiError
+from memtui.library import settings
+from memtui.tui import look
+from memtui.tui.desk import Desk
+from memtui.tui.screens.choice import Choice
+from memtui.tui.screens.dialog import ask
+
+_OURS = {"dark": "tokyo-night", "light": "catppuccin-latte"}
+
+
+def apply(app: App[Any], name: str) -> None:
+    if (theme := _OURS.get(name, name)) not in app.available_themes:
+        raise MemtuiError(f"There is no theme {name!r}. Run `memtui config unset ui.theme`, and choose one in the app.")
+    app.theme = theme
+
+
+def switch(app: App[Any], desk: Desk) -> None:
+    _keep(app, desk, "light" if app.current_theme.dark else "dark")
+
+
+def pick(app: App[Any], desk: Desk) -> None:
+    names = [*_OURS, *sorted(name for name in app.available_themes if "ansi" not in name)]
+    ask(app, desk, Choice("Theme", names, look.line), lambda name: _keep(app, desk, name))
+
+
+def _keep(app: App[Any], desk: Desk, name: str) -> None:
+    apply(app, name)
+    settings.set_setting("ui.theme", name)
+    desk.done(f"Theme: {name}")
