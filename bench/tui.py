@@ -40,7 +40,7 @@ JOURNEYS = {
 
 def fill(scratch: Scratch) -> Path:
     """All in one project, which is the worst case. The sidecar is left with every turn to work on."""
-    [project] = scratch.write_history(335, projects=1)
+    [project] = scratch.write_history(400, projects=1)
     scratch.run("sync", "--logs-only")
     chance = random.Random(1)
     with Store(scratch.data / "memtui.db") as store, store.transaction():

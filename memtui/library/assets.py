@@ -11,8 +11,8 @@ from memtui.store.assets import Asset, Edition
 from memtui.store.sharing_records import Sharing
 from memtui.text import ago, plural
 
-ORDERS: dict[str, Callable[[Asset], tuple[float, float]]] = {
-    "last used": lambda asset: (asset.last_used, asset.at),
+ORDERS: dict[str, Callable[[Asset], tuple[float, ...]]] = {
+    "last used": lambda asset: (asset.last_used, asset.status == "approved", asset.at),
     "most used": lambda asset: (asset.uses, asset.last_used),
     "newest": lambda asset: (asset.at, asset.version),
 }

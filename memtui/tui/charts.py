@@ -5,13 +5,12 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 _EIGHTHS_UP = " ▁▂▃▄▅▆▇█"
-_EIGHTHS_ACROSS = " ▏▎▍▌▋▊▉█"
 
 
 def bar(share: float, width: int) -> str:
     """Anything above zero shows."""
-    whole, rest = divmod(math.ceil(8 * width * min(1.0, share)), 8)
-    return ("█" * whole + _EIGHTHS_ACROSS[rest])[:width].ljust(width)
+    whole, half = divmod(math.ceil(2 * width * min(1.0, share)), 2)
+    return ("━" * whole + "╸" * half).ljust(width)
 
 
 def columns(values: Sequence[int], height: int, tallest: int) -> list[str]:

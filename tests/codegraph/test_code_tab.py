@@ -19,7 +19,7 @@ async def test_a_project_is_indexed_from_the_empty_tab_and_browsed_down_to_its_s
     repo.save({"shop/[b]cart.py": "class Cart:\n    def total(self):\n        return '[red]\x1b'\n", "x.min.js": ""})
     async with code_tab(repo) as pilot:
         assert "not indexed yet" in await drawn(pilot)
-        await pilot.press("r")
+        await pilot.press("R")
         await shows(pilot, "[b]cart.py")
         await pilot.press("j", "enter", "j", "enter", "j")
         screen = await drawn(pilot)

@@ -43,7 +43,7 @@ async def test_a_folder_is_added_from_the_empty_tab_and_its_text_stays_text(docs
     (world.home / "n" / "a.md").write_text("# [red]Hi\n[bold]x \x1b[2J\n\n```\n\x1b]0;t\n```\n")
     async with wiki_tab(docs) as pilot:
         assert "not indexed yet" in await drawn(pilot)
-        await pilot.press("a", *"~/n", "enter")
+        await pilot.press("n", *"~/n", "enter")
         wait_until(docs.paths)
         pilot.app.desk.changed()
         await pilot.press("j")

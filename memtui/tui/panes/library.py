@@ -23,7 +23,7 @@ _FILTERS = {
     "Stale": "is:stale", "Private": "is:private", "Shared with a team": "is:team",
     "Shared with named members": "is:restricted", "From others": "is:received",
 }  # fmt: skip
-_TYPES = {"memory": "memory", "skill": "Skill", "wiki": "page", "code": "code"}
+_TYPES = {"memory": "", "skill": "Skill ", "wiki": "page ", "code": ""}
 _SHOWN_REPEATS, _SHOWN_CHANGE = 3, 8
 
 
@@ -63,11 +63,10 @@ class Library(AssetPane[Asset]):
     def label(self, item: Asset) -> Content:
         is_given = item.status in ("approved", "indexed")
         return Content.assemble(
-            look.plain(f"{_TYPES[item.type]:6}", look.PRIMARY),
-            look.plain(f"{item.uses or '·':>4}", look.GOOD if item.uses else look.MUTED),
+            look.plain(f"{item.uses or '·':>3}", look.GOOD if item.uses else look.MUTED),
             look.plain("↻" if item.said_again else " ", look.WARNING),
             look.plain("" if is_given else f"{item.status} ", look.WARNING if item.status == "stale" else look.MUTED),
-            self.project_tag(item.project_id),
+            look.plain(_TYPES[item.type], look.PRIMARY),
             look.line(item.title, "" if is_given else look.MUTED),
         )
 

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Grid
+from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Static
 
@@ -34,11 +34,11 @@ class Dashboard(View):
     DEFAULT_CSS = """
     Dashboard { layout: vertical; }
     Dashboard > Static { height: auto; padding: 0 1; text-wrap: nowrap; }
-    Dashboard > Grid { grid-size: 2 2; grid-rows: 1fr; height: 1fr; }
     Dashboard > Static, Dashboard Rows {
         border: round $foreground 25%; border-title-color: $text-muted; border-subtitle-color: $text-muted;
     }
-    Dashboard Rows { height: 100%; }
+    Dashboard Rows { height: 1fr; min-height: 3; }
+    Dashboard .layers { max-height: 10; height: 4fr; }
     Dashboard Rows:focus { border: round $primary; border-title-color: $text-primary; border-title-style: bold; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -59,14 +59,11 @@ class Dashboard(View):
     def compose(self) -> ComposeResult:
         self._activity.border_title = "Your prompts, and what agents were given"
         yield self._activity
-        boxes: dict[str, Rows[Any]] = {
-            "You repeat most": self._repeated, "Given most": self._delivered,
-            "Stale": self._stale, "Layers": self._layers,
-        }  # fmt: skip
-        with Grid():
-            for title, rows in boxes.items():
-                rows.border_title, rows.cursor_needs_focus = title, True
-                yield rows
+        self._layers.add_class("layers")
+        yield Horizontal(
+            Vertical(_box("You repeat most", self._repeated), _box("Given most", self._delivered)),
+            Vertical(_box("Layers", self._layers), _box("Stale", self._stale)),
+        )
 
     def take_focus(self) -> None:
         self.screen.set_focus(self._repeated)
@@ -113,7 +110,7 @@ class Dashboard(View):
     def _draw_activity(self) -> None:
         if self._found is None:
             return
-        width, room = max(10, self.size.width - 4 - _NAME - _TOTAL), max(3, self.size.height * 2 // 5 - 3)
+        width, room = max(10, self.size.width - 4 - _NAME - _TOTAL), max(4, self.size.height * 2 // 5 - 4 + (self.size.height > 24))
         days = days_shown(self._found, fewest=14)
         agents = [(registry.title(agent), counts) for agent, counts in self._found.prompts.items()]
         if len(agents) > room - 1:
@@ -149,6 +146,11 @@ class Dashboard(View):
         share = math.log1p(count) / math.log1p(max(1, *(count for _, count in self._layers.items)))
         drawn = charts.bar(share, max(4, self._layers.size.width - 25))
         return Content.assemble(f"{name:10}{count:>9,} ", look.plain(drawn, look.PRIMARY))
+
+
+def _box(title: str, rows: Rows[Any]) -> Rows[Any]:
+    rows.border_title, rows.cursor_needs_focus = title, True
+    return rows
 
 
 def _axis(days: range, width: int) -> str:

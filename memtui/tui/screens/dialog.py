@@ -22,6 +22,7 @@ class Dialog(ModalScreen[Result | None]):
         width: 90%; max-width: 100; height: auto; max-height: 90%; padding: 0 1; background: $surface;
         border: round $primary; border-title-style: bold; border-subtitle-color: $foreground;
     }
+    Dialog Rows > .rows--cursor { background: $primary 30%; text-style: bold; }
     Dialog Input, Dialog Input:focus { border: none; height: 1; padding: 0 1; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)", "close")]

@@ -11,6 +11,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from memtui.tui import look
+from memtui.tui.panes.base import Pane
 from memtui.tui.screens.dialog import Dialog
 from memtui.tui.widgets.detail import Detail
 from memtui.tui.widgets.rows import Rows
@@ -21,8 +22,8 @@ class Help(Dialog[None]):
     Help > Vertical { width: 96%; max-width: 110; max-height: 96%; }
     Help Detail { height: auto; max-height: 86vh; padding: 0; }
     Help Horizontal { height: auto; margin-top: 1; }
-    Help Horizontal > Static { width: 4fr; text-wrap: nowrap; text-overflow: ellipsis; }
-    Help Horizontal > .own { width: 6fr; }
+    Help Horizontal > Static { width: 1fr; text-wrap: nowrap; text-overflow: ellipsis; }
+    Help Horizontal > .own { width: 42; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,q", "dismiss(None)", "close")]
 
@@ -30,15 +31,15 @@ class Help(Dialog[None]):
         """The keys of the `shared` kinds of widget are the same on every tab."""
         super().__init__()
         self._title, self._about, self._own, self._shared = title, about, list[Binding](), list[Binding]()
-        for active in sorted(described(behind), key=lambda active: isinstance(active.node, Rows | Detail)):
-            is_shared = isinstance(active.node, (App, Rows, Detail, *shared))
+        for active in described(behind):
+            is_shared = isinstance(active.node, (App, Rows, Detail, *shared)) or active.binding in Pane.BINDINGS
             (self._shared if is_shared else self._own).append(active.binding)
 
     def compose(self) -> ComposeResult:
         with self.frame(f"Help: {self._title}", ("j", "more")), Detail():
             yield Static(look.plain(self._about))
             with Horizontal():
-                yield Static(self._table("Here", self._own), classes="own")
+                yield Static(self._table("Here", sorted(self._own, key=_prominence)), classes="own")
                 yield Static(self._table("Everywhere", self._shared))
 
     def _table(self, heading: str, bindings: Iterable[Binding]) -> Content:
@@ -50,6 +51,11 @@ class Help(Dialog[None]):
             Content.assemble(look.plain(f"{key:>{width}} ", f"bold {look.ACCENT}"), act) for act, key in keys.items()
         )
         return look.lines([look.heading(heading), *rows])
+
+
+def _prominence(binding: Binding) -> tuple[bool, bool]:
+    """Those of the bottom line first, and those that need Shift last."""
+    return not binding.show, binding.key.isupper()
 
 
 def described(screen: Screen[Any]) -> list[ActiveBinding]:

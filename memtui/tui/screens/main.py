@@ -35,7 +35,7 @@ _KEYLESS = {
 
 class Main(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("colon,ctrl+p", "palette", "commands", tooltip="all commands"),
+        Binding("colon,ctrl+p", "palette", "commands", key_display=":", tooltip="all commands"),
         Binding("ctrl+f", "search", "search everything", show=False),
         Binding("x", "export", "export"),
         *(Binding(str(n + 1), f"tab({n})", "go to a tab", show=False, key_display="1-9") for n in range(9)),

@@ -144,5 +144,6 @@ def _everything(query: str, project_id: int | None, repository: int, store: Stor
         yield Found("code", symbol.qualified or symbol.path, f"{symbol.kind} · {symbol.place}", symbol)
     for hit in search_pages(store, None, query, repository, _OF_EACH, patience=_PATIENCE):
         yield Found("page", hit.excerpt or hit.section.trail, f"{hit.page.path} · {hit.section.trail}", hit)
-    for turn in recall.turns_while_typing(query, project_id, _TURNS):
+    turns = recall.turns_while_typing(query, project_id, _TURNS)
+    for turn in {each.text: each for each in turns}.values():  # once, however often it was said
         yield Found(speaker(turn)[0], f"{turn.text} {turn.output}", ago(turn.at), turn)
