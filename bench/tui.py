@@ -101,7 +101,8 @@ def measure(scratch: Scratch, project: Path, title: str) -> None:
             times = [1000 * seconds for key in keys if (seconds := answer(screen, key))]
             every += times
             print(f"  {name:24} median {statistics.median(times):4.0f} ms, slowest {max(times):4.0f} ms")
-    print(f"  {len(every)} keys: median {statistics.median(every):.0f} ms, p95 {statistics.quantiles(every, n=20)[-1]:.0f} ms")
+    p95 = statistics.quantiles(every, n=20)[-1]
+    print(f"  {len(every)} keys: median {statistics.median(every):.0f} ms, p95 {p95:.0f} ms")
 
 
 if __name__ == "__main__":

@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
+from typing import NamedTuple
 
 from memtui.codegraph.overview import project_map
 from memtui.deliver.inert import inert
@@ -33,8 +34,7 @@ class Section(StrEnum):
     HOT = "Where work stands (quoted from raw history, not reviewed)"
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(NamedTuple):
     key: str  # stays the same from pack to pack
     section: Section
     text: str
@@ -42,6 +42,7 @@ class Item:
     kind: str = ""  # a memory's
 
 
+@lru_cache(maxsize=2**14)
 def memory_line(memory: Memory) -> str:
     asides = [f"instead of {memory.alternative}"] if memory.alternative not in memory.text else []
     asides += [f"why: {memory.rationale}"] if memory.rationale not in memory.text else []

@@ -76,9 +76,9 @@ def build_pack(store: Store, recall: Recall, order: Order) -> Pack:
     wanted, withheld = [], _stale(store, order.project.id)
     for item in _candidates(store, recall, order):
         if reason := _withheld(item, order, choices.get(item.key, "")):
-            withheld.append(replace(item, why=reason))
+            withheld.append(item._replace(why=reason))
         elif item.section in order.sections:
-            wanted.append(replace(item, why="you pinned it") if choices.get(item.key) == PINNED else item)
+            wanted.append(item._replace(why="you pinned it") if choices.get(item.key) == PINNED else item)
     pinned = [item for item in wanted if choices.get(item.key) == PINNED]
     return replace(fit(order.project.name, wanted, order.budget, pinned, order.loadout), withheld=withheld)
 
@@ -90,16 +90,19 @@ def fit(
     if budget < SMALLEST_BUDGET:
         raise MemtuiError(f"A pack needs a budget of {SMALLEST_BUDGET} tokens at least. Raise it.")
     room = 4 * budget - len(marker.wrap(_opening(project)).encode())
-    spent = dict.fromkeys(Section, 0)
+    left, spent = room, dict.fromkeys(Section, 0)
     chosen: set[Item] = set()
 
     def take(item: Item, share: float) -> None:
+        nonlocal left
+        if len(item.text) >= left or item in chosen:
+            return
         used = spent[item.section]
         cost = len(f"{item.text}\n".encode()) + (0 if used else len(f"{_heading(item.section)}\n".encode()))
-        limit = min(share * room, items.HOT_BYTES if item.section is Section.HOT else room)
-        if item not in chosen and sum(spent.values()) + cost <= room and used + cost <= limit:
+        if cost <= left and used + cost <= min(share * room, items.HOT_BYTES if item.section is Section.HOT else room):
             chosen.add(item)
             spent[item.section] += cost
+            left -= cost
 
     for item in [*pinned, *[item for item in wanted if item.section is Section.TASK][:1]]:
         take(item, 1)
@@ -148,7 +151,7 @@ def _withheld(item: Item, order: Order, choice: str) -> str:
 
 
 def _stale(store: Store, project_id: int) -> list[Item]:
-    stale = (memory for memory in store.memories.of(project_id, [Status.APPROVED]) if memory.stale)
+    stale = (memory for memory in store.memories.waiting(project_id) if memory.status is Status.APPROVED)
     return [Item(f"memory:{m.id}", Section.NOTES, items.memory_line(m), f"stale: {m.stale}") for m in stale]
 
 

@@ -1,6 +1,7 @@
 """Who the user is and how they work, from approved memories alone. To edit a line is to edit its memory."""
 
 import re
+from functools import lru_cache
 
 from memtui.records import Kind, Memory, Origin, Scope
 from memtui.store import Store
@@ -29,6 +30,7 @@ def persona(store: Store, project_id: int | None) -> dict[str, list[Memory]]:
     return {name: sorted(memories, key=lambda m: (-m.times, m.id)) for name, memories in sections.items() if memories}
 
 
+@lru_cache(maxsize=2**14)
 def section_of(memory: Memory) -> str:
     if memory.pinned_topic in SECTIONS:
         return memory.pinned_topic

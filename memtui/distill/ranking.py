@@ -11,9 +11,7 @@ _YEAR = 365 * 86400
 
 def inbox(store: Store, project_id: int | None) -> list[Memory]:
     """What waits for the user: approved memories that have gone stale, then proposals."""
-    living = store.memories.of(project_id, [Status.PENDING, Status.APPROVED])
-    now = time.time()
-    waiting = [memory for memory in living if memory.status is Status.PENDING or memory.stale]
+    waiting, now = store.memories.waiting(project_id), time.time()
     return sorted(waiting, key=lambda memory: (memory.status is Status.PENDING, -worth(memory, now)))
 
 

@@ -5,7 +5,6 @@ import re
 from dataclasses import replace
 
 from memtui.codegraph import anchors
-from memtui.distill import digest, skill_drafts, skill_mining
 from memtui.errors import MemtuiError
 from memtui.records import Procedure, Purpose, Session, Skill, Status
 from memtui.sources.redaction import redact
@@ -83,6 +82,8 @@ def edit(store: Store, skill_id: int, text: str) -> Skill:
 
 def learn(store: Store, session: Session) -> Skill:
     """Draft a Skill from the stretch of one session in which the most was done."""
+    from memtui.distill import digest, skill_drafts, skill_mining  # numpy would hold up the app's first screen
+
     runs = [
         skill_mining.without_reruns(run)
         for run in skill_mining.runs(store, digest.session_steps(store.turns.of(session.id)))

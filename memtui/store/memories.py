@@ -1,10 +1,11 @@
 """Memories, with their evidence, their links and their versions."""
 
 import json
-import sqlite3
 import time
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, fields
+from functools import lru_cache
+from typing import Any
 
 from memtui.errors import MemtuiError
 from memtui.hook import terms
@@ -13,11 +14,13 @@ from memtui.records import Evidence, Kind, Link, Memory, Origin, Relation, Role,
 from memtui.store.tables import Tables
 
 _VERSIONED = "status, scope, kind, text, context, rationale, alternative, trigger"
-_SELECT = "SELECT m.*, (SELECT count(*) FROM evidence WHERE memory_id = m.id) AS times FROM memories AS m"
-_IN_SCOPE = """
-    (:project IS NULL OR m.project_id = :project OR m.scope = 'global')
-    AND m.status IN (SELECT value FROM json_each(:statuses))
-"""
+_FIELDS = [field.name for field in fields(Memory)]  # the last, `times`, is no column
+_SELECT = (
+    f"SELECT m.{', m.'.join(_FIELDS[:-1])}, (SELECT count(*) FROM evidence WHERE memory_id = m.id) FROM memories AS m"
+)
+_IN_REACH = "(:project IS NULL OR m.project_id = :project OR m.scope = 'global')"
+_IN_SCOPE = f"{_IN_REACH} AND m.status IN (SELECT value FROM json_each(:statuses))"
+_WAITING = f"{_IN_REACH} AND (status = 'pending' OR (status = 'approved' AND stale != ''))"
 _LARGEST_ID = 2**63 - 1
 
 
@@ -26,32 +29,35 @@ class Memories(Tables):
         row = self._db.execute(f"{_SELECT} WHERE id = ?", (min(abs(memory_id), _LARGEST_ID),)).fetchone()
         if row is None or row["id"] != memory_id:
             raise MemtuiError(f"There is no memory {memory_id}. See `memtui list --all-projects` for the ids.")
-        return _memory(row)
+        return _memory(*row)
 
     def many(self, ids: Sequence[int]) -> list[Memory]:
         """The memories that still exist, in the order of `ids`."""
         query = f"{_SELECT} JOIN json_each(?) AS wanted ON wanted.value = m.id ORDER BY wanted.key"
-        return [_memory(row) for row in self._db.execute(query, (json.dumps(list(ids)),))]
+        return [_memory(*row) for row in self._db.execute(query, (json.dumps(list(ids)),))]
 
     def of(self, project_id: int | None, statuses: Collection[Status] = tuple(Status)) -> list[Memory]:
         """A project's memories and the global ones, or with None everyone's, the last said first."""
         query = f"{_SELECT} WHERE {_IN_SCOPE} ORDER BY said_at DESC, id DESC"
         rows = self._db.execute(query, {"project": project_id, "statuses": json.dumps(list(statuses))})
-        return [_memory(row) for row in rows]
+        return [_memory(*row) for row in rows]
 
     def deliverable(self, project_id: int | None, loadout: Loadout = EVERYTHING) -> list[Memory]:
         """What an agent may be given: approved, still true of the code, and in its loadout."""
         return [m for m in self.of(project_id, [Status.APPROVED]) if not m.stale and loadout.of_memory(m.id, m.kind)]
+
+    def waiting(self, project_id: int | None) -> list[Memory]:
+        """Proposals, and approved memories that have gone stale."""
+        rows = self._db.execute(f"{_SELECT} WHERE {_WAITING} ORDER BY id DESC", {"project": project_id})
+        return [_memory(*row) for row in rows]
 
     def count_by_project(self, status: Status) -> dict[int, int]:
         query = "SELECT project_id, count(*) FROM memories WHERE status = ? GROUP BY project_id"
         return {row[0]: row[1] for row in self._db.execute(query, (status,))}
 
     def count_waiting(self, project_id: int | None) -> int:
-        """The size of the Inbox."""
-        query = f"SELECT count(*) FROM memories AS m WHERE {_IN_SCOPE} AND (status = 'pending' OR stale != '')"
-        statuses = json.dumps([Status.PENDING, Status.APPROVED])
-        return int(self._db.execute(query, {"project": project_id, "statuses": statuses}).fetchone()[0])
+        query = f"SELECT count(*) FROM memories AS m WHERE {_WAITING}"
+        return int(self._db.execute(query, {"project": project_id}).fetchone()[0])
 
     def matching(
         self, text: str, project_id: int | None, statuses: Collection[Status], *, typing: bool = False
@@ -112,7 +118,7 @@ class Memories(Tables):
     def as_of(self, memory_id: int, version: int) -> Memory:
         query = f"SELECT {_VERSIONED} FROM versions WHERE memory_id = ? AND number = ?"
         then = self._db.execute(query, (memory_id, version)).fetchone()
-        return _memory(dict(self._db.execute(f"{_SELECT} WHERE id = ?", (memory_id,)).fetchone()) | dict(then))
+        return _memory(*(asdict(self.get(memory_id)) | dict(then)).values())
 
     def add_evidence(self, memory_id: int, turn_id: int, quote: str) -> None:
         """Tie a memory to words of a turn. A quote that is not in the turn is refused."""
@@ -181,8 +187,8 @@ def _columns(memory: Memory) -> dict[str, object]:
     return asdict(memory) | {"terms": f"{terms.hidden_terms(memory.text)} {memory.context} {memory.rationale}".strip()}
 
 
-def _memory(row: sqlite3.Row | dict[str, str]) -> Memory:
-    columns = dict(row)
-    del columns["terms"]
-    enums = {"kind": Kind, "origin": Origin, "status": Status, "scope": Scope}
-    return Memory(**columns | {name: enum(columns[name]) for name, enum in enums.items()})  # type: ignore[arg-type]
+@lru_cache(maxsize=2**14)  # lists of thousands are read again after each act, with one row changed
+def _memory(
+    text: str, kind: str, project_id: int, origin: str, at: float, status: str, scope: str, *rest: Any
+) -> Memory:
+    return Memory(text, Kind(kind), project_id, Origin(origin), at, Status(status), Scope(scope), *rest)

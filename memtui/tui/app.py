@@ -1,7 +1,9 @@
 """The app: it keeps a sidecar running, and what is on show in step with the store."""
 
+import gc
 from collections.abc import Hashable, Mapping
 from pathlib import Path
+from threading import Thread
 from typing import ClassVar
 
 from textual import events
@@ -16,7 +18,7 @@ from memtui.sidecar.status import is_paused, set_paused, standing
 from memtui.sources.projects import project_at
 from memtui.store import Store
 from memtui.text import printable
-from memtui.tui import themes
+from memtui.tui import tabs, themes
 from memtui.tui.background import off_screen
 from memtui.tui.copying import copy
 from memtui.tui.desk import Desk
@@ -26,7 +28,6 @@ from memtui.tui.screens.conversation import Conversation
 from memtui.tui.screens.help import Help
 from memtui.tui.screens.main import Main
 from memtui.tui.screens.trouble import Trouble
-from memtui.tui.tabs import TABS, Tabs
 from memtui.tui.widgets.status_line import StatusLine
 
 _TICK_SECONDS = 1.0
@@ -45,12 +46,10 @@ class MemtuiApp(OrderedKeysApp[str]):
         Binding("ctrl+c", "interrupt", show=False, priority=True),
     ]
 
-    def __init__(
-        self, store: Store, settings: Settings, folder: Path, *, watch: bool = True, tabs: Tabs = TABS
-    ) -> None:
+    def __init__(self, store: Store, settings: Settings, folder: Path, *, watch: bool = True) -> None:
         super().__init__()
         self.desk = Desk(store, settings, project_at(store, folder), None, self._tell, self._reload, self._show)
-        self.main = Main(self.desk, tabs)
+        self.main = Main(self.desk)
         self.animation_level = "none"
         self._sidecar = ChildSidecar() if watch else None
         self._generation = store.generation()
@@ -65,6 +64,7 @@ class MemtuiApp(OrderedKeysApp[str]):
     def on_mount(self) -> None:
         self.main.set_interval(_TICK_SECONDS, self._begin_tick)
         self.call_after_refresh(self._begin_tick)
+        self.set_timer(_TICK_SECONDS / 2, Thread(target=_warm_up, daemon=True).start)
 
     def on_unmount(self) -> None:
         if self._sidecar:
@@ -109,7 +109,7 @@ class MemtuiApp(OrderedKeysApp[str]):
         title, about = (
             ("Conversation", screen.ABOUT)
             if isinstance(screen, Conversation)
-            else (self.main.pane.TITLE, self.main.pane.ABOUT)
+            else (self.main.pane.title, self.main.pane.ABOUT)
         )
         self.push_screen(Help(screen, title, about, shared=(Main,)))
 
@@ -155,3 +155,9 @@ class MemtuiApp(OrderedKeysApp[str]):
 
     def _show(self, title: str, key: Hashable) -> None:
         self.main.call_next(self.run_action, ("", "show", (title, key)), self.main)
+
+
+def _warm_up() -> None:
+    """After the first screen, so that no key waits for an import, nor for the collector to go through the imports."""
+    tabs.import_all()
+    gc.freeze()

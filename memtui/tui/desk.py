@@ -4,12 +4,15 @@ import sqlite3
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from memtui.config import Settings
 from memtui.errors import MemtuiError, explain_os_error
-from memtui.recall.service import Recall
 from memtui.records import Project
 from memtui.store import Store, explain
+
+if TYPE_CHECKING:
+    from memtui.recall.service import Recall
 
 
 @dataclass
@@ -27,8 +30,10 @@ class Desk:
         return self.project.id if self.project else None
 
     @property
-    def recall(self) -> Recall:
+    def recall(self) -> "Recall":
         """A busy sidecar is not waited for: keywords answer instead."""
+        from memtui.recall.service import Recall  # numpy would hold up the first screen
+
         return Recall(self.store, patience=0.3)
 
     def projects(self) -> list[Project]:

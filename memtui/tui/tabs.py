@@ -1,33 +1,41 @@
 """The tabs, and the lists that `[` and `]` step through in each."""
 
-from collections.abc import Mapping, Sequence
+import importlib
 
-from memtui.tui.panes.agents import Agents
 from memtui.tui.panes.base import View
-from memtui.tui.panes.code import Code
-from memtui.tui.panes.inbox import Inbox
-from memtui.tui.panes.instructions import Instructions
-from memtui.tui.panes.kept_files import KeptFiles
-from memtui.tui.panes.layers import Dossiers, Persona, Scenarios
-from memtui.tui.panes.library import Library
-from memtui.tui.panes.loadouts import Loadouts
-from memtui.tui.panes.memories import Approved, Retired
-from memtui.tui.panes.overview import Dashboard
-from memtui.tui.panes.packs import Packs
-from memtui.tui.panes.sessions import Sessions
-from memtui.tui.panes.skills import Skills
-from memtui.tui.panes.wiki import Wiki
 
-Tabs = Mapping[str, Sequence[type[View]]]
-
-TABS: Tabs = {
-    "Inbox": [Inbox],
-    "Memories": [Approved, Scenarios, Dossiers, Instructions, Retired],
-    "Sessions": [Sessions],
-    "Skills": [Skills],
-    "Persona": [Persona],
-    "Code": [Code],
-    "Wiki": [Wiki],
-    "Packs": [Packs, KeptFiles],
-    "Hub": [Library, Dashboard, Loadouts, Agents],
+# By title, "module:class". All that they import takes longer than the rest of the start, so each loads when needed.
+TABS = {
+    "Inbox": {"Inbox": "inbox:Inbox"},
+    "Memories": {
+        "Approved": "memories:Approved",
+        "Scenarios": "layers:Scenarios",
+        "Dossiers": "layers:Dossiers",
+        "Agents' files": "instructions:Instructions",
+        "Retired": "memories:Retired",
+    },
+    "Sessions": {"Sessions": "sessions:Sessions"},
+    "Skills": {"Skills": "skills:Skills"},
+    "Persona": {"Persona": "layers:Persona"},
+    "Code": {"Code": "code:Code"},
+    "Wiki": {"Wiki": "wiki:Wiki"},
+    "Packs": {"Pack": "packs:Packs", "Kept files": "kept_files:KeptFiles"},
+    "Hub": {
+        "Library": "library:Library",
+        "Overview": "overview:Dashboard",
+        "Loadouts": "loadouts:Loadouts",
+        "Agents": "agents:Agents",
+    },
 }
+
+
+def view_titled(title: str) -> type[View]:
+    module, _, name = next(views[title] for views in TABS.values() if title in views).partition(":")
+    view: type[View] = getattr(importlib.import_module(f"memtui.tui.panes.{module}"), name)
+    return view
+
+
+def import_all() -> None:
+    for views in TABS.values():
+        for title in views:
+            view_titled(title)

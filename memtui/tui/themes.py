@@ -5,7 +5,6 @@ from typing import Any
 from textual.app import App
 
 from memtui.errors import MemtuiError
-from memtui.library import settings
 from memtui.tui import look
 from memtui.tui.desk import Desk
 from memtui.tui.screens.choice import Choice
@@ -30,6 +29,8 @@ def pick(app: App[Any], desk: Desk) -> None:
 
 
 def _keep(app: App[Any], desk: Desk, name: str) -> None:
+    from memtui.library.settings import set_setting  # tomlkit would hold up the first screen
+
     apply(app, name)
-    settings.set_setting("ui.theme", name)
+    set_setting("ui.theme", name)
     desk.done(f"Theme: {name}")

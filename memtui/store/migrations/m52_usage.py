@@ -28,5 +28,6 @@ def apply(db: Database) -> None:
             DELETE FROM usage WHERE (project_id, key, count) = ({_PROJECT.format("old")}, {_KEY.format("old")}, 0);
         END;
 
+        CREATE INDEX deliveries_by_project ON deliveries (project_id, at);
         CREATE INDEX prompts_by_session ON turns (session_id, at) WHERE role = 'human';
     """)

@@ -21,7 +21,6 @@ _HOT_CHOICES = {"Approved memory only": False, "Also where work stands (raw hist
 
 
 class Agents(Pane[Agent]):
-    TITLE = "Agents"
     ABOUT = "A connected agent gets approved memory by itself. Its settings change only as shown, and d undoes that."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("c", "connect", "connect"),

@@ -39,7 +39,6 @@ class Saved:
 
 
 class Backups(Pane[Saved]):
-    TITLE = "Backups"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n", "take", "snapshot"),
         Binding("b", "back_up", "back up"),

@@ -1,7 +1,7 @@
 """What every pane is: a list on the left, the chosen thing and its evidence on the right."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import ClassVar, Generic
+from typing import TYPE_CHECKING, ClassVar, Generic
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -10,7 +10,6 @@ from textual.content import Content
 from textual.visual import VisualType
 from textual.widgets import Input
 
-from memtui.deliver.packs import Order
 from memtui.text import one_line
 from memtui.tui import look
 from memtui.tui.copying import copy
@@ -20,16 +19,19 @@ from memtui.tui.widgets.detail import Detail
 from memtui.tui.widgets.editor import Editor, edit_outside
 from memtui.tui.widgets.rows import Item, Rows
 
+if TYPE_CHECKING:
+    from memtui.deliver.packs import Order
+
 
 class View(Horizontal):
     """What a tab shows."""
 
-    TITLE: ClassVar[str]
     ABOUT: ClassVar[str] = ""  # for the help
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self.desk, self.store = desk, desk.store
+        self.title = ""
 
     def reload(self) -> None:
         """Runs whenever it is shown, and whenever the store changes while it is."""
@@ -46,8 +48,10 @@ class View(Horizontal):
         """The one project that adding and exporting apply to."""
         return self.desk.project_id or self.desk.folder.id
 
-    def order(self) -> Order:
+    def order(self) -> "Order":
         """What `x` exports."""
+        from memtui.deliver.packs import Order
+
         return Order(self.store.projects.get(self.project_id), self.desk.settings.pack.budget)
 
     def ask(self, dialog: Dialog[Result], then: Callable[[Result], object]) -> None:
@@ -86,7 +90,6 @@ class Pane(View, Generic[Item]):
         self.rows: Rows[Item] = Rows(self.key, self.label)
         self.rows.can_mark = self.CAN_MARK
         self._box = Vertical(classes="list")
-        self._box.border_title = self.TITLE
         self._search = Input(placeholder="Search", select_on_focus=False)
         self._detail, self._editor = Detail(), Editor()
         self._shown: Hashable = None
@@ -126,6 +129,7 @@ class Pane(View, Generic[Item]):
         self._detail.focus()
 
     def compose(self) -> ComposeResult:
+        self._box.border_title = self.title
         with self._box:
             yield self._search
             yield self.rows

@@ -48,13 +48,12 @@ class _View:
 
 
 class Code(Pane[Row]):
-    TITLE = "Code"
     ABOUT = "The project's files and symbols, who calls what, and what a change would reach."
     DEFAULT_CSS = """
     Code > .list { width: 2fr; }
     Code > Detail { width: 3fr; }
-    Code > Detail > Static { text-wrap: nowrap; text-overflow: ellipsis; }
-    Code > Detail:focus > Static, Code > Detail > .quote, Code.-empty > Detail > Static { text-wrap: wrap; }
+    Code > Detail { text-wrap: nowrap; text-overflow: ellipsis; }
+    Code > Detail:focus, Code.-empty > Detail { text-wrap: wrap; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space,enter", "open", "open"),
@@ -84,7 +83,7 @@ class Code(Pane[Row]):
             self._project_id, self._views = project.id, [_View(Tree.FILES)]
         self._query, view = query, self._views[-1]
         if query:
-            self.set_title(look.plain(self.TITLE))
+            self.set_title(look.plain(self.title))
             hits = lookup.search(self.store, project.id, query, _HITS)
             rows = [code_trees.symbol_row(symbol, has_children=False) for symbol in hits]
             return list(code_trees.flatten(rows, view.children, ()))

@@ -22,7 +22,6 @@ _UNFOLDED = 15
 
 
 class Inbox(MemoryActs[Memory | Skill]):
-    TITLE = "Inbox"
     ABOUT = (
         "What memtui proposes, the best first, beside the words that it came from. Agents get only what you approve."
     )

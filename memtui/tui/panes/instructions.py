@@ -30,7 +30,6 @@ _LONGEST_QUOTE = 3_000
 
 
 class Instructions(Pane[Row]):
-    TITLE = "Agents' files"
     ABOUT = "What agents load from their own files: ≠ contradicts, = repeats, ✂ is past a cap, ✓ is in memtui."
     CAN_MARK = True
     BINDINGS: ClassVar[list[BindingType]] = [

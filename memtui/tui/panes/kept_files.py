@@ -13,7 +13,6 @@ from memtui.tui.panes.base import Pane
 
 
 class KeptFiles(Pane[KeptExport]):
-    TITLE = "Kept files"
     ABOUT = "Exported files that are rewritten whenever memory changes, so that a retired rule leaves them."
     BINDINGS: ClassVar[list[BindingType]] = [Binding("r", "release", "stop keeping")]
 

@@ -22,7 +22,6 @@ _LISTED = 8
 
 
 class Scenarios(Pane[Scenario]):
-    TITLE = "Scenarios"
     ABOUT = "Approved memories by topic, with the sessions, files and pages behind them."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("E", "rename", "rename"),
@@ -89,7 +88,6 @@ class Scenarios(Pane[Scenario]):
 
 
 class Dossiers(Pane[Entity]):
-    TITLE = "Dossiers"
     ABOUT = "All that is known of a person, a service, a library or an error."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n", "track", "track"),
@@ -165,7 +163,6 @@ class Dossiers(Pane[Entity]):
 class Persona(MemoryPane):
     """Each line is a memory, so editing the persona is editing memory, and no rebuild can lose it."""
 
-    TITLE = "Persona"
     ABOUT = "Who you are and how you work. Each line is an approved memory."
     STATUSES = (Status.APPROVED,)
     BINDINGS: ClassVar[list[BindingType]] = [

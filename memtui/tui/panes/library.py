@@ -28,7 +28,6 @@ _SHOWN_REPEATS, _SHOWN_CHANGE = 3, 8
 
 
 class Library(AssetPane[Asset]):
-    TITLE = "Library"
     ABOUT = "All that agents can be given. The number is how often it was; ↻ marks what you had to say again."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f", "filter", "filter"),

@@ -30,7 +30,6 @@ class Entry(NamedTuple):
 
 
 class Loadouts(Pane[Entry]):
-    TITLE = "Loadouts"
     ABOUT = "An agent or a role with a loadout gets only what that holds, the higher priorities first."
     CAN_MARK = True
     BINDINGS: ClassVar[list[BindingType]] = [

@@ -161,7 +161,6 @@ class MemoryPane(MemoryActs[Memory]):
 
 
 class Approved(MemoryPane):
-    TITLE = "Approved"
     ABOUT = "What your agents are given."
     STATUSES = (Status.APPROVED,)
     BINDINGS: ClassVar[list[BindingType]] = [Binding("n", "add", "new"), Binding("r", "reject", "archive")]
@@ -172,7 +171,6 @@ class Approved(MemoryPane):
 
 
 class Retired(MemoryPane):
-    TITLE = "Retired"
     ABOUT = "Rejected, superseded and archived memories. A rejected one is never proposed again."
     STATUSES = (Status.REJECTED, Status.SUPERSEDED, Status.ARCHIVED)
     BINDINGS: ClassVar[list[BindingType]] = [Binding("a", "approve(True)", "bring back")]

@@ -29,7 +29,6 @@ _LAYERS = {"Turns": "Sessions", "Memories": "Approved", "Pages": "Wiki", "Symbol
 
 
 class Dashboard(View):
-    TITLE = "Overview"
     ABOUT = "How much you work with each agent, what you keep saying, and what agents were given."
     DEFAULT_CSS = """
     Dashboard { layout: vertical; }
@@ -110,7 +109,10 @@ class Dashboard(View):
     def _draw_activity(self) -> None:
         if self._found is None:
             return
-        width, room = max(10, self.size.width - 4 - _NAME - _TOTAL), max(4, self.size.height * 2 // 5 - 4 + (self.size.height > 24))
+        width, room = (
+            max(10, self.size.width - 4 - _NAME - _TOTAL),
+            max(4, self.size.height * 2 // 5 - 4 + (self.size.height > 24)),
+        )
         days = days_shown(self._found, fewest=14)
         agents = [(registry.title(agent), counts) for agent, counts in self._found.prompts.items()]
         if len(agents) > room - 1:

@@ -1,8 +1,8 @@
 """What an agent would be told, item by item, and why each is in or out."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import ClassVar
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from typing import ClassVar, NamedTuple
 
 from textual.binding import Binding, BindingType
 from textual.content import Content
@@ -21,8 +21,7 @@ from memtui.tui.screens.choice import Choice
 from memtui.tui.screens.export import pack_text
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     item: Item
     fate: str
 
@@ -32,7 +31,6 @@ _MARKS = {_IN: ("✓", look.GOOD), _NO_ROOM: ("…", look.WARNING), _WITHHELD: (
 
 
 class Packs(Pane[Entry]):
-    TITLE = "Pack"
     ABOUT = "The exact text that an agent starts with, and why each item is in or out."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("t", "set_task", "task"),
@@ -47,6 +45,7 @@ class Packs(Pane[Entry]):
         super().__init__(desk)
         self._task_text, self._budget, self._resume = "", desk.settings.pack.budget, False
         self._loadout_id = 0
+        self._made_for: Hashable = None
         self._choices: dict[str, str] = {}
 
     def order(self) -> Order:
@@ -54,7 +53,18 @@ class Packs(Pane[Entry]):
         return replace(order, budget=self._budget, task=self._task_text, resume_branch="" if self._resume else None)
 
     def load(self, query: str) -> Sequence[Entry]:
-        self._pack = pack = packs.build_pack(self.store, self.desk.recall, self.order())
+        order = self.order()
+        made_for = (
+            self.store.changes.edition(),
+            order.project,
+            order.budget,
+            order.task,
+            self._resume,
+            order.loadout.id,
+        )
+        if made_for != self._made_for:  # the store also changes whenever a turn is read
+            self._pack, self._made_for = packs.build_pack(self.store, self.desk.recall, order), made_for
+        pack = self._pack
         self._choices = self.store.edits.of(self.project_id, Field.PACK_ITEM)
         fates = {_IN: pack.included, _NO_ROOM: pack.no_room, _WITHHELD: pack.withheld}
         return [Entry(i, fate) for fate, items in fates.items() for i in items if query.lower() in i.text.lower()]

@@ -34,7 +34,6 @@ Entry = Branch | Session | Turn
 
 
 class Sessions(Pane[Entry]):
-    TITLE = "Sessions"
     ABOUT = "Where work stands on each branch, then every conversation. Search goes through all that was said."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "read"),

@@ -19,7 +19,6 @@ from memtui.tui.screens.dialog import Ask
 
 
 class Skills(AssetPane[Skill]):
-    TITLE = "Skills"
     ABOUT = "Commands that worked, as procedures. Connected agents get the approved ones."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("a", "approve", "approve"),

@@ -48,7 +48,6 @@ class _Place:
 
 
 class Wiki(Pane[Row]):
-    TITLE = "Wiki"
     ABOUT = "The project's documents, with their links to each other, to code and to memories."
     DEFAULT_CSS = """
     Wiki > .list { width: 2fr; max-width: 50; }
@@ -80,7 +79,7 @@ class Wiki(Pane[Row]):
         if self._project.id != self._project_id:
             self._project_id, self._opened, self._trail = self._project.id, {("docs/", ""), ("doc/", "")}, []
         store, project_id = self.store, self._project_id
-        self.set_title(look.plain("To mend" if self._mending and not query else self.TITLE))
+        self.set_title(look.plain("To mend" if self._mending and not query else self.title))
         if query:
             return list(wiki_rows.hits(search_pages(store, None, query, project_id, _HITS, patience=_PATIENCE)))
         if self._mending:

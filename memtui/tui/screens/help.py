@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from textual.app import App, ComposeResult
 from textual.binding import ActiveBinding, Binding, BindingType
-from textual.containers import Horizontal
+from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Static
@@ -20,12 +20,16 @@ from memtui.tui.widgets.rows import Rows
 class Help(Dialog[None]):
     DEFAULT_CSS = """
     Help > Vertical { width: 96%; max-width: 110; max-height: 96%; }
-    Help Detail { height: auto; max-height: 86vh; padding: 0; }
+    Help VerticalScroll { height: auto; max-height: 86vh; scrollbar-size-vertical: 1; }
     Help Horizontal { height: auto; margin-top: 1; }
     Help Horizontal > Static { width: 1fr; text-wrap: nowrap; text-overflow: ellipsis; }
     Help Horizontal > .own { width: 42; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,q", "dismiss(None)", "close")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("question_mark,q", "dismiss(None)", "close"),
+        Binding("j", "scroll(1)"),
+        Binding("k", "scroll(-1)"),
+    ]
 
     def __init__(self, behind: Screen[Any], title: str, about: str, shared: tuple[type, ...]) -> None:
         """The keys of the `shared` kinds of widget are the same on every tab."""
@@ -36,11 +40,14 @@ class Help(Dialog[None]):
             (self._shared if is_shared else self._own).append(active.binding)
 
     def compose(self) -> ComposeResult:
-        with self.frame(f"Help: {self._title}", ("j", "more")), Detail():
+        with self.frame(f"Help: {self._title}", ("j", "more")), VerticalScroll():
             yield Static(look.plain(self._about))
             with Horizontal():
                 yield Static(self._table("Here", sorted(self._own, key=_prominence)), classes="own")
                 yield Static(self._table("Everywhere", self._shared))
+
+    def action_scroll(self, by: int) -> None:
+        self.query_one(VerticalScroll).scroll_relative(y=by, animate=False)
 
     def _table(self, heading: str, bindings: Iterable[Binding]) -> Content:
         keys: dict[str, str] = {}

@@ -17,10 +17,8 @@ from memtui.tui.desk import Desk
 from memtui.tui.panes.base import View
 from memtui.tui.screens.choice import Choice
 from memtui.tui.screens.dialog import ask
-from memtui.tui.screens.export import Export
 from memtui.tui.screens.palette import open_palette
-from memtui.tui.screens.search import Search
-from memtui.tui.tabs import Tabs
+from memtui.tui.tabs import TABS, view_titled
 from memtui.tui.widgets.key_line import KeyLine
 from memtui.tui.widgets.status_line import StatusLine
 from memtui.tui.widgets.top_bar import TopBar
@@ -53,11 +51,11 @@ class Main(Screen[None]):
         Binding("q", "app.quit", "quit", show=False),
     ]
 
-    def __init__(self, desk: Desk, tabs: Tabs) -> None:
+    def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._desk, self._tabs = desk, tabs
-        self._tab, self._pane_of_tab = 0, [0] * len(tabs)
-        self._panes: dict[type, View] = {}  # each is made when it is first shown
+        self._desk = desk
+        self._tab, self._pane_of_tab = 0, [0] * len(TABS)
+        self._panes: dict[str, View] = {}  # each is made when it is first shown
         self._top, self._body, self.welcome = TopBar(), Container(), Welcome(desk)
 
     def compose(self) -> ComposeResult:
@@ -89,12 +87,11 @@ class Main(Screen[None]):
                 pane.reload()
 
     async def action_tab(self, number: int) -> None:
-        if number >= len(self._tabs):
-            return
         self._tab = number
-        if (kind := self._siblings()[self._pane_of_tab[number]]) not in self._panes:
-            self._panes[kind] = kind(self._desk)
-            await self._body.mount(self._panes[kind])
+        if (title := self._siblings()[self._pane_of_tab[number]]) not in self._panes:
+            self._panes[title] = view = view_titled(title)(self._desk)
+            view.title = title
+            await self._body.mount(view)
         for pane in self._panes.values():
             pane.display = pane is self.pane
         self.pane.take_focus()
@@ -105,28 +102,28 @@ class Main(Screen[None]):
         await self.action_tab(self._tab)
 
     async def action_step_tab(self, by: int) -> None:
-        await self.action_tab((self._tab + by) % len(self._tabs))
+        await self.action_tab((self._tab + by) % len(TABS))
 
     async def action_step_pane(self, by: int) -> None:
         await self.action_pane(self._pane_of_tab[self._tab] + by)
 
     async def action_show(self, title: str, key: Hashable = None) -> None:
-        for tab, kinds in enumerate(self._tabs.values()):
-            if title in (titles := [kind.TITLE for kind in kinds]):
-                self._tab = tab
-                await self.action_pane(titles.index(title))
-                if key is not None:
-                    self.pane.go_to(key)
+        self._tab = next(tab for tab, titles in enumerate(TABS.values()) if title in titles)
+        await self.action_pane(self._siblings().index(title))
+        if key is not None:
+            self.pane.go_to(key)
 
     def action_palette(self) -> None:
         going = {
-            f"go to {tab}" + f" ▸ {kind.TITLE}" * (len(kinds) > 1): f"show({kind.TITLE!r})"
-            for tab, kinds in self._tabs.items()
-            for kind in kinds
+            f"go to {tab}" + f" ▸ {title}" * (len(titles) > 1): f"show({title!r})"
+            for tab, titles in TABS.items()
+            for title in titles
         }
         open_palette(self.app, _KEYLESS | going)
 
     def action_search(self) -> None:
+        from memtui.tui.screens.search import Search
+
         self.app.push_screen(Search(self._desk))
 
     def action_pick_project(self) -> None:
@@ -148,6 +145,8 @@ class Main(Screen[None]):
         self._choose_project(f"Merge {merged.name} into", [p for p in store.projects.in_use() if p != merged], merge)
 
     def action_export(self) -> None:
+        from memtui.tui.screens.export import Export
+
         self.app.push_screen(Export(self._desk, self.pane.order()))
 
     def action_offer_models(self) -> None:
@@ -156,15 +155,16 @@ class Main(Screen[None]):
     def action_answer_offer(self, accepted: bool) -> None:
         self.welcome.answer(accepted)
 
-    def _siblings(self) -> list[type[View]]:
-        return list(list(self._tabs.values())[self._tab])
+    def _siblings(self) -> list[str]:
+        return list(list(TABS.values())[self._tab])
 
     def _show_tabs(self) -> None:
         store, project_id = self._desk.store, self._desk.project_id
         waiting = store.memories.count_waiting(project_id) + sum(s.is_waiting for s in store.skills.of(project_id))
-        names = [f"{name} {waiting}" if name == "Inbox" and waiting else name for name in self._tabs]
-        lists = [kind.TITLE for kind in self._siblings()]
-        self._top.show((self._desk.project or _ALL).name, names, self._tab, lists, self._pane_of_tab[self._tab])
+        names = [f"{name} {waiting}" if name == "Inbox" and waiting else name for name in TABS]
+        self._top.show(
+            (self._desk.project or _ALL).name, names, self._tab, self._siblings(), self._pane_of_tab[self._tab]
+        )
 
     def _choose_project(self, title: str, projects: list[Project], then: Callable[[Project], None]) -> None:
         pending = self._desk.store.memories.count_by_project(Status.PENDING)

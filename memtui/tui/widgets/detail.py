@@ -1,23 +1,28 @@
-"""The right-hand side of a pane: blocks of text, one below the other."""
+"""The right-hand side of a pane: blocks of text, one below the other.
 
-from collections.abc import Sequence
+It draws its own lines. With a widget for each block, every move of the cursor would lay out the whole screen again.
+"""
+
+from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
+from rich.segment import Segment
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
-from textual.visual import VisualType
-from textual.widgets import Static
+from textual.content import Content
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.selection import Selection
+from textual.strip import Strip
+from textual.visual import Visual, VisualType, visualize
 
-from memtui.tui.look import Quote
+from memtui.tui import look
 
 
-class Detail(VerticalScroll):
-    DEFAULT_CSS = """
-    Detail { padding: 0 1; scrollbar-size-vertical: 1; }
-    Detail > Static { margin-top: 1; }
-    Detail > Static:first-of-type { margin-top: 0; }
-    Detail > .quote { margin-top: 0; border-left: outer $accent; padding-left: 1; }
-    """
+class Detail(ScrollView, can_focus=True):
+    ALLOW_SELECT = True
+    DEFAULT_CSS = (
+        "Detail { padding-left: 1; overflow-x: hidden; scrollbar-size-vertical: 1; scrollbar-gutter: stable; }"
+    )
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("j", "scroll_down", "down, up", show=False, key_display="j k"),
         Binding("k", "scroll_up", show=False),
@@ -27,14 +32,67 @@ class Detail(VerticalScroll):
         Binding("G", "scroll_end", show=False),
     ]
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.auto_links = False
+        self._blocks: Sequence[VisualType] = ()
+        self._drawn: dict[int, list[Strip]] = {}  # by width
+
     def show(self, blocks: Sequence[VisualType]) -> None:
-        """Widgets are reused: mounting new ones at every key press is what makes a list feel slow."""
-        slots = [child for child in self.children if isinstance(child, Static)]
-        spare = [Static(markup=False) for _ in blocks[len(slots) :]]
-        if spare:
-            self.mount(*spare)
-        for number, slot in enumerate(slots + spare):
-            slot.display = number < len(blocks)
-            if slot.display:
-                slot.set_class(isinstance(blocks[number], Quote), "quote")
-                slot.update(blocks[number])
+        self._blocks = blocks
+        self._redraw()
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._drawn.clear()
+        self.call_next(self._redraw)
+
+    def on_resize(self) -> None:
+        self._fit()
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self._lines(width - 1))
+
+    def get_selection(self, selection: Selection) -> tuple[str, str]:
+        return selection.extract("\n".join(line.text.rstrip() for line in self._lines())), "\n"
+
+    def render_line(self, y: int) -> Strip:
+        lines, number = self._lines(), y + self.scroll_offset.y
+        line = lines[number] if number < len(lines) else Strip.blank(0)
+        if self.text_selection and (span := self.text_selection.get_span(number)):
+            start, end = (Content(line.text[: None if edge < 0 else edge]).cell_length for edge in span)
+            chosen = Segment.apply_style(line.crop(start, end), post_style=self.selection_style)
+            line = Strip.join([line.crop(0, start), Strip(chosen), line.crop(end)])
+        return line.adjust_cell_length(self.size.width, self.visual_style.rich_style).apply_offsets(0, number)
+
+    def _redraw(self) -> None:
+        self._drawn.clear()
+        self._fit()
+        self.refresh(layout=self.styles.is_auto_height)
+
+    def _fit(self) -> None:
+        """A new size means a new layout, so all that fits counts as one size."""
+        height = len(self._lines())
+        self.virtual_size = Size(0, height if height > self.size.height else 0)
+
+    def _lines(self, width: int | None = None) -> list[Strip]:
+        if (width := self.size.width - 1 if width is None else width) <= 2:
+            return []
+        if width not in self._drawn:
+            self._drawn[width] = list(self._draw(width))
+        return self._drawn[width]
+
+    def _draw(self, width: int) -> Iterator[Strip]:
+        def strips(block: VisualType, room: int) -> list[Strip]:
+            visual = visualize(self, block, markup=False)
+            return Visual.to_strips(self, visual, room, None, self.visual_style, apply_selection=False)
+
+        for number, block in enumerate(self._blocks):
+            if isinstance(block, look.Quote):
+                [bar] = strips(look.plain("▌ ", "$accent"), 3)
+                lines = (line for part in block.wrap(width - 2) for line in strips(part, width - 2) or [Strip.blank(0)])
+                yield from (
+                    Strip.join([bar.adjust_cell_length(2, self.visual_style.rich_style), line]) for line in lines
+                )
+            else:
+                yield from [Strip.blank(0)] * bool(number) + strips(block, width)

@@ -47,6 +47,8 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
         self.items: Sequence[Item] = []
         self.cursor = 0
         self._marked: set[Hashable] = set()
+        self._drawn: dict[Hashable, Strip] = {}
+        self.auto_links = False
 
     @property
     def current(self) -> Item | None:
@@ -66,6 +68,7 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
         top = self.scroll_offset.y + cursor - self.cursor
         self.items, self.cursor = items, max(0, cursor)
         self._marked.intersection_update(positions)
+        self._drawn.clear()
         self.virtual_size = Size(0, len(items))
         self.scroll_to(y=max(0, top), animate=False, immediate=True)
         self.refresh()
@@ -106,7 +109,12 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
         self.action_move(by * max(1, self.size.height - 1))
 
     def on_resize(self) -> None:
+        self._drawn.clear()
         self._reveal()
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._drawn.clear()
 
     def watch_has_focus(self, _has_focus: bool) -> None:
         super().watch_has_focus(_has_focus)
@@ -122,15 +130,19 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
 
     def render_line(self, y: int) -> Strip:
         number, width = y + self.scroll_offset.y, self.scrollable_content_region.width
-        at_cursor = bool(self.items) and number == self.cursor and (self.has_focus or not self.cursor_needs_focus)
-        if number < len(self.items):
-            item = self.items[number]
-            mark = "●" if self._key(item) in self._marked else "▶" if at_cursor else " "
-            row = Content.assemble((mark, look.ACCENT), " ", self._label(item))
-        elif number == 0:
-            row = look.plain(f" {self.when_empty}", look.MUTED)
-        else:
+        if number >= max(1, len(self.items)):
             return Strip.blank(width, self.rich_style)
+        if not self.items:
+            return self._strip(look.plain(f" {self.when_empty}", look.MUTED), width, False)
+        item, at_cursor = self.items[number], number == self.cursor and (self.has_focus or not self.cursor_needs_focus)
+        mark = "●" if self._key(item) in self._marked else "▶" if at_cursor else " "
+        if (state := (number, width, mark, at_cursor)) not in self._drawn:
+            self._drawn[state] = self._strip(
+                Content.assemble((mark, look.ACCENT), " ", self._label(item)), width, at_cursor
+            )
+        return self._drawn[state]
+
+    def _strip(self, row: Content, width: int, at_cursor: bool) -> Strip:
         row = row.truncate(width, ellipsis=True, pad=True)
         style = self.get_visual_style("rows--cursor") if at_cursor else self.visual_style
         strips = Visual.to_strips(self, row, width, 1, style, apply_selection=False, pad=True)
