@@ -1,6 +1,7 @@
 """The real app in a terminal, over 100,000 turns and 5,000 memories: its first screen, and each key's answer.
 
-A key has been answered when the last of the drawing that it causes has reached the terminal.
+A key is answered when its first frame has reached the terminal, and settled when its last has: a search echoes the
+letter at once, and lists what it found later.
 """
 
 import os
@@ -71,20 +72,20 @@ def app(scratch: Scratch, project: Path) -> Iterator[tuple[int, float]]:
         finally:
             os.write(screen, b"\x03")
             while process.poll() is None:
-                answer(screen, "")
+                frames(screen, "")
     os.close(screen), os.close(terminal)
 
 
-def answer(screen: int, key: str) -> float | None:
-    """None if nothing was drawn. The status line changes by itself, so it does not count."""
-    start, last = time.perf_counter(), None
+def frames(screen: int, key: str) -> list[float]:
+    """When each came, in milliseconds. The status line changes by itself, so it does not count."""
+    start, times = time.perf_counter(), list[float]()
     os.write(screen, key.encode())
-    while select.select([screen], [], [], QUIET if last else 1.0)[0]:
+    while select.select([screen], [], [], QUIET if times else 1.0)[0]:
         if set(re.findall(rb"\x1b\[(\d+);\d+H", os.read(screen, 1 << 16))) != {b"%d" % (ROWS - 1)}:
-            last = time.perf_counter() - start
+            times.append(1000 * (time.perf_counter() - start))
         elif time.perf_counter() - start > 2:
             break
-    return last
+    return times
 
 
 def measure(scratch: Scratch, project: Path, title: str) -> None:
@@ -96,13 +97,18 @@ def measure(scratch: Scratch, project: Path, title: str) -> None:
     every = []
     with app(scratch, project) as (screen, _):
         time.sleep(2)
-        answer(screen, "")
+        frames(screen, "")
         for name, keys in JOURNEYS.items():
-            times = [1000 * seconds for key in keys if (seconds := answer(screen, key))]
-            every += times
-            print(f"  {name:24} median {statistics.median(times):4.0f} ms, slowest {max(times):4.0f} ms")
-    p95 = statistics.quantiles(every, n=20)[-1]
-    print(f"  {len(every)} keys: median {statistics.median(every):.0f} ms, p95 {p95:.0f} ms")
+            keyed = [times for key in keys if (times := frames(screen, key))]
+            every += keyed
+            report(name, keyed)
+    report(f"all {len(every)} keys", every)
+
+
+def report(name: str, keyed: list[list[float]]) -> None:
+    answered, settled = (statistics.quantiles([each[n] for each in keyed], n=20, method="inclusive") for n in (0, -1))
+    print(f"  {name:22} answered: median {answered[9]:3.0f}, p95 {answered[18]:3.0f} ms;", end=" ")
+    print(f"settled: median {settled[9]:3.0f}, p95 {settled[18]:3.0f} ms")
 
 
 if __name__ == "__main__":

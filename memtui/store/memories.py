@@ -42,6 +42,13 @@ class Memories(Tables):
         rows = self._db.execute(query, {"project": project_id, "statuses": json.dumps(list(statuses))})
         return [_memory(*row) for row in rows]
 
+    def ids(self, project_id: int | None, statuses: Collection[Status]) -> list[int]:
+        """Of what `of` returns, which for thousands is much quicker."""
+        query = f"SELECT id FROM memories AS m WHERE {_IN_SCOPE} ORDER BY said_at DESC, id DESC"
+        return [
+            row[0] for row in self._db.execute(query, {"project": project_id, "statuses": json.dumps(list(statuses))})
+        ]
+
     def deliverable(self, project_id: int | None, loadout: Loadout = EVERYTHING) -> list[Memory]:
         """What an agent may be given: approved, still true of the code, and in its loadout."""
         return [m for m in self.of(project_id, [Status.APPROVED]) if not m.stale and loadout.of_memory(m.id, m.kind)]

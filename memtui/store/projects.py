@@ -1,6 +1,8 @@
 """Projects, and every path and remote that each has had."""
 
+import json
 import os
+from collections.abc import Sequence
 
 from memtui.errors import MemtuiError
 from memtui.hook import repository
@@ -17,6 +19,11 @@ class Projects(Tables):
         if row is None:
             raise MemtuiError(f"There is no project {project_id}. See `memtui projects` for the ids.")
         return Project(*row)
+
+    def many(self, ids: Sequence[int]) -> list[Project]:
+        """Those that still exist."""
+        query = "SELECT id, name, path FROM projects WHERE id IN (SELECT value FROM json_each(?))"
+        return [Project(*row) for row in self._db.execute(query, (json.dumps(ids),))]
 
     def in_use(self) -> list[Project]:
         """The projects with a session or an asset, the most recently active first."""

@@ -1,6 +1,7 @@
 """The app: it keeps a sidecar running, and what is on show in step with the store."""
 
 import gc
+import sys
 from collections.abc import Hashable, Mapping
 from pathlib import Path
 from threading import Thread
@@ -37,6 +38,13 @@ class MemtuiApp(OrderedKeysApp[str]):
     """Its result, if it has one, is for printing once the terminal is back."""
 
     TITLE = "memtui"
+    # A scroll bar is always there, and unseen until it is needed: one that came and went would cost a layout.
+    CSS = """
+    Rows, Detail, TextArea, VerticalScroll {
+        scrollbar-size-vertical: 1; scrollbar-color: $foreground 30%; scrollbar-background: transparent;
+        scrollbar-background-hover: transparent; scrollbar-background-active: transparent;
+    }
+    """
     ENABLE_COMMAND_PALETTE = False  # Textual's own reads its entries as markup, and looks like no other dialog
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("u", "undo", "undo"),
@@ -161,3 +169,5 @@ def _warm_up() -> None:
     """After the first screen, so that no key waits for an import, nor for the collector to go through the imports."""
     tabs.import_all()
     gc.freeze()
+    sys.setswitchinterval(0.001)  # so that a key need not wait long for a thread at work
+    gc.set_threshold(100_000)  # Textual makes thousands of short-lived objects for each frame

@@ -11,6 +11,8 @@ from textual.widgets import Input, TextArea
 
 Result = TypeVar("Result")
 
+SEARCHING = "searching"  # the group of workers whose result the next Enter waits for
+
 _PATIENCE = 0.5  # seconds, for a widget that is removed before it answers
 
 
@@ -22,6 +24,8 @@ class OrderedKeysApp(App[Result]):
             await super().on_event(event)
             return
         await self._settle()
+        if event.key == "enter":  # it acts on what a search is about to find
+            await asyncio.gather(*(w.wait() for w in self.workers if w.group == SEARCHING), return_exceptions=True)
         if (active := self.screen.active_bindings.get(event.key)) and active.enabled:
             await self.run_action(active.binding.action, active.node)
         else:

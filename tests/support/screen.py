@@ -1,5 +1,6 @@
 """Runs the real app without a terminal, and reads what it draws."""
 
+import asyncio
 from contextlib import asynccontextmanager
 
 from memtui.config import load_settings
@@ -16,5 +17,7 @@ async def running_app(folder, size=(100, 30), **options):
 
 
 async def drawn(pilot):
+    await pilot.pause()
+    await asyncio.gather(*(worker.wait() for worker in pilot.app.workers), return_exceptions=True)
     await pilot.pause()
     return "\n".join(strip.text for strip in pilot.app.screen._compositor.render_strips())

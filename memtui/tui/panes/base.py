@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, ClassVar, Generic
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
+from textual.containers import Horizontal
 from textual.content import Content
 from textual.visual import VisualType
 from textual.widgets import Input
@@ -17,6 +17,7 @@ from memtui.tui.desk import Desk
 from memtui.tui.screens.dialog import Dialog, Result, ask
 from memtui.tui.widgets.detail import Detail
 from memtui.tui.widgets.editor import Editor, edit_outside
+from memtui.tui.widgets.list_box import ListBox
 from memtui.tui.widgets.rows import Item, Rows
 
 if TYPE_CHECKING:
@@ -89,10 +90,11 @@ class Pane(View, Generic[Item]):
         super().__init__(desk)
         self.rows: Rows[Item] = Rows(self.key, self.label)
         self.rows.can_mark = self.CAN_MARK
-        self._box = Vertical(classes="list")
+        self._box = ListBox(classes="list")
         self._search = Input(placeholder="Search", select_on_focus=False)
         self._detail, self._editor = Detail(), Editor()
         self._shown: Hashable = None
+        self._detail_title = ""
 
     def load(self, query: str) -> Sequence[Item]:
         """The items, in order; with a `query`, those that match it. Runs whenever the store changes."""
@@ -112,6 +114,9 @@ class Pane(View, Generic[Item]):
     def when_empty(self) -> Sequence[VisualType]:
         """What to do next."""
         raise NotImplementedError
+
+    def when_unmatched(self) -> str:
+        return "Nothing matches."
 
     def project_of(self, item: Item) -> int | None:
         """Which project an act is meant for while all are on show."""
@@ -153,8 +158,8 @@ class Pane(View, Generic[Item]):
 
     def project_tag(self, project_id: int) -> Content:
         """For a row: its project's name, while all are on show."""
-        name = "" if self.desk.project else f"{one_line(self.store.projects.get(project_id).name, 12)} "
-        return look.plain(name, look.MUTED)
+        named = [] if self.desk.project else self.store.projects.many([project_id])  # it may just have been forgotten
+        return look.plain("".join(f"{one_line(project.name, 12)} " for project in named), look.MUTED)
 
     def go_to(self, key: Hashable) -> None:
         self.search_for("")
@@ -236,16 +241,17 @@ class Pane(View, Generic[Item]):
 
     def _describe(self) -> None:
         item = self.rows.current
-        self._box.border_subtitle = self.counter()
+        self._box.show_counter(self.counter())
         blocks: Sequence[VisualType]
         if item is not None:
             title, blocks = self.describe(item)
         elif self._search.value.strip():
-            title, blocks = "", [look.plain("Nothing matches."), look.keys(("esc", "clears the search"))]
+            title, blocks = "", [look.plain(self.when_unmatched()), look.keys(("esc", "clears the search"))]
         else:
             title, blocks = "", self.when_empty()
-        self._detail.border_title = look.line(title)
+        if title != self._detail_title:  # setting it repaints the whole side
+            self._detail.border_title, self._detail_title = look.line(title), title
         self._detail.show(blocks)
         if (key := None if item is None else self.key(item)) != self._shown:
             self._shown = key
-            self._detail.scroll_home(animate=False)
+            self._detail.scroll_to(y=0, animate=False)

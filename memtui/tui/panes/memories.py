@@ -8,14 +8,15 @@ from textual.content import Content
 
 from memtui.errors import MemtuiError
 from memtui.library import layers, review
-from memtui.records import Kind, Memory, Relation, Scope, Status
+from memtui.records import Kind, Memory, Origin, Relation, Scope, Status
+from memtui.store import Store
 from memtui.text import one_line, plural
 from memtui.tui import look
 from memtui.tui.panes.asset_pane import AssetPane
 from memtui.tui.panes.memory_card import memory_card
 from memtui.tui.screens.conversation import open_evidence
 from memtui.tui.screens.trigger import TriggerEditor
-from memtui.tui.widgets.rows import Item
+from memtui.tui.widgets.rows import Item, OnDemand
 
 _EDITOR_TITLES = {"text": "Edit", "rationale": "Why"}
 
@@ -139,10 +140,9 @@ class MemoryPane(MemoryActs[Memory]):
     STATUSES: ClassVar[tuple[Status, ...]]
 
     def load(self, query: str) -> Sequence[Memory]:
-        memories = self.store.memories
-        if query:
-            return memories.many(list(memories.matching(query, self.desk.project_id, self.STATUSES, typing=True)))
-        return memories.of(self.desk.project_id, self.STATUSES)
+        memories, scope = self.store.memories, (self.desk.project_id, self.STATUSES)
+        ids = list(memories.matching(query, *scope, typing=True)) if query else memories.ids(*scope)
+        return on_demand(self.store, ids)
 
     def key(self, item: Memory) -> str:
         return f"memory:{item.id}"
@@ -183,6 +183,12 @@ class Retired(MemoryPane):
             look.heading("Nothing retired."),
             look.plain("Rejected, superseded and archived memories are kept here."),
         ]
+
+
+def on_demand(store: Store, ids: Sequence[int]) -> Sequence[Memory]:
+    """Another process may delete a memory before it comes into view, and the list is only reloaded a moment later."""
+    gone = Memory("(gone)", Kind.FACT, 0, Origin.ADDED, 0, Status.ARCHIVED, Scope.GLOBAL)
+    return OnDemand([f"memory:{each}" for each in ids], lambda place: [*store.memories.many([ids[place]]), gone][0])
 
 
 def _named(memories: Sequence[Memory]) -> str:

@@ -4,16 +4,21 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
+from textual import work
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from memtui.deliver.packs import Order
 from memtui.distill import resume
 from memtui.library import layers, skills
+from memtui.recall.service import Recall
 from memtui.records import Field, Role, Session, Turn
 from memtui.sources import registry
 from memtui.text import ago, one_line, plural
 from memtui.tui import look
+from memtui.tui.background import off_screen
+from memtui.tui.desk import Desk
+from memtui.tui.ordered_keys import SEARCHING
 from memtui.tui.panes.base import Pane
 from memtui.tui.screens.choice import Choice
 from memtui.tui.screens.conversation import Conversation, speaker
@@ -42,10 +47,20 @@ class Sessions(Pane[Entry]):
         Binding("E", f"edit_card('{Field.RESUME_GOAL}')", "reword the resume card's goal", show=False),
     ]
 
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._asked: tuple[str, int | None] = "", None
+        self._answered: tuple[str, int | None] = self._asked
+        self._found: list[Turn] = []
+
     def load(self, query: str) -> Sequence[Entry]:
         project_id = self.desk.project_id
         if query:
-            return self.desk.recall.turns_while_typing(query, project_id, _HITS)
+            if self._asked != (query, project_id):
+                self._asked = query, project_id
+                self._find(query, project_id)
+            return self._found
+        self._asked, self._found = ("", None), []
         return [
             *map(Branch, resume.latest_by_branch(self.store, project_id, _CARDS)),
             *self.store.sessions.recent(project_id),
@@ -115,6 +130,9 @@ class Sessions(Pane[Entry]):
             look.plain(f"Talk to an agent and it appears here. memtui reads: {agents}."),
         ]
 
+    def when_unmatched(self) -> str:
+        return super().when_unmatched() if self._answered == self._asked else "Searching…"
+
     def action_open(self) -> None:
         if (item := self.rows.current) is None:
             return
@@ -142,6 +160,18 @@ class Sessions(Pane[Entry]):
             text = self.store.edits.of(session.project_id, field).get(session.branch, "")
             save = self.saving(lambda new: layers.edit_resume_card(self.store, session, field, new))
             self.edit("Goal" if field is Field.RESUME_GOAL else "Your note", text, save)
+
+    @work(exclusive=True, group=SEARCHING)
+    async def _find(self, query: str, project_id: int | None) -> None:
+        """Through every turn, which takes too long to do between two keys."""
+        with self.desk.reporting():
+            found = await off_screen(
+                lambda store: Recall(store, patience=1).turns_while_typing(query, project_id, _HITS)
+            )
+            if self._asked == (query, project_id):
+                self._found, self._answered = found, self._asked
+                self.reload()
+                self.rows.go_to_top()
 
     def _card(self, item: Entry) -> resume.Card | None:
         return (

@@ -88,14 +88,15 @@ class Main(Screen[None]):
 
     async def action_tab(self, number: int) -> None:
         self._tab = number
-        if (title := self._siblings()[self._pane_of_tab[number]]) not in self._panes:
-            self._panes[title] = view = view_titled(title)(self._desk)
-            view.title = title
-            await self._body.mount(view)
-        for pane in self._panes.values():
-            pane.display = pane is self.pane
-        self.pane.take_focus()
-        self.reload()
+        with self.app.batch_update():
+            if (title := self._siblings()[self._pane_of_tab[number]]) not in self._panes:
+                self._panes[title] = view = view_titled(title)(self._desk)
+                view.title = title
+                await self._body.mount(view)
+            for pane in self._panes.values():
+                pane.display = pane is self.pane
+            self.pane.take_focus()
+            self.reload()
 
     async def action_pane(self, number: int) -> None:
         self._pane_of_tab[self._tab] = number % len(self._siblings())

@@ -25,6 +25,7 @@ from memtui.text import ago, excerpt
 from memtui.tui import look, places
 from memtui.tui.background import off_screen
 from memtui.tui.desk import Desk
+from memtui.tui.ordered_keys import SEARCHING
 from memtui.tui.panes import wiki_rows
 from memtui.tui.screens.conversation import Conversation, speaker
 from memtui.tui.screens.dialog import Dialog
@@ -56,7 +57,7 @@ class Search(Dialog[None]):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._desk, self._asked, self._answered = desk, "", ""
+        self._desk, self._asked = desk, ""
         self.rows: Rows[Found] = Rows(id, self._label, "Memories, Skills, dossiers, pages, code and all that was said.")
         self._preview = Static()
 
@@ -75,10 +76,7 @@ class Search(Dialog[None]):
         self._search(self._asked)
 
     def on_input_submitted(self) -> None:
-        if self._answered == self._asked:
-            self.on_rows_opened()
-        else:
-            self._search(self._asked, then_open=True)
+        self.on_rows_opened()
 
     def on_rows_moved(self) -> None:
         found = self.rows.current
@@ -109,16 +107,14 @@ class Search(Dialog[None]):
     def action_move(self, by: int) -> None:
         self.rows.action_move(by)
 
-    @work(exclusive=True)
-    async def _search(self, query: str, *, then_open: bool = False) -> None:
+    @work(exclusive=True, group=SEARCHING)
+    async def _search(self, query: str) -> None:
         await asyncio.sleep(_PAUSE_SECONDS)
         with self._desk.reporting():
             find = partial(_everything, query, self._desk.project_id, (self._desk.project or self._desk.folder).id)
-            self.rows.when_empty, self._answered = "Nothing matches.", query
+            self.rows.when_empty = "Nothing matches."
             self.rows.show(await off_screen(lambda store: list(find(store))) if query else [])
-            self.rows.action_move(-self.rows.cursor)
-            if then_open:
-                self.on_rows_opened()
+            self.rows.go_to_top()
 
     def _label(self, found: Found) -> Content:
         text = self._marked(excerpt(found.text, self._asked, max(20, self.rows.size.width - 12)))

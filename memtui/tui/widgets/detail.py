@@ -9,7 +9,7 @@ from typing import ClassVar
 from rich.segment import Segment
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.selection import Selection
 from textual.strip import Strip
@@ -20,9 +20,7 @@ from memtui.tui import look
 
 class Detail(ScrollView, can_focus=True):
     ALLOW_SELECT = True
-    DEFAULT_CSS = (
-        "Detail { padding-left: 1; overflow-x: hidden; scrollbar-size-vertical: 1; scrollbar-gutter: stable; }"
-    )
+    DEFAULT_CSS = "Detail { padding-left: 1; overflow: hidden scroll; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("j", "scroll_down", "down, up", show=False, key_display="j k"),
         Binding("k", "scroll_up", show=False),
@@ -45,7 +43,7 @@ class Detail(ScrollView, can_focus=True):
     def notify_style_update(self) -> None:
         super().notify_style_update()
         self._drawn.clear()
-        self.call_next(self._redraw)
+        self.call_next(self._fit)
 
     def on_resize(self) -> None:
         self._fit()
@@ -66,9 +64,11 @@ class Detail(ScrollView, can_focus=True):
         return line.adjust_cell_length(self.size.width, self.visual_style.rich_style).apply_offsets(0, number)
 
     def _redraw(self) -> None:
+        before = len(self._drawn.get(self.size.width - 1, ()))
         self._drawn.clear()
         self._fit()
-        self.refresh(layout=self.styles.is_auto_height)
+        used = min(self.size.height, max(before, len(self._lines())))
+        self.refresh(Region(0, 0, self.size.width, used), layout=self.styles.is_auto_height)
 
     def _fit(self) -> None:
         """A new size means a new layout, so all that fits counts as one size."""

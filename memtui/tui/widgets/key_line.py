@@ -36,4 +36,4 @@ class KeyLine(Static):
         ]
         while len(keys) > 2 and sum(key.cell_length + 2 for key in keys) > self.app.size.width:
             del keys[-2]  # the last is help, which lists the others
-        self.update(Content("  ").join(keys))
+        self.update(Content("  ").join(keys), layout=False)

@@ -1,7 +1,8 @@
 """A list that draws only the rows in view, and keeps its cursor on the same item when the items change."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import ClassVar, Generic, TypeVar
+from functools import cache
+from typing import Any, ClassVar, Generic, TypeVar
 
 from textual import events
 from textual.binding import Binding, BindingType
@@ -17,10 +18,24 @@ from memtui.tui import look
 Item = TypeVar("Item")
 
 
+class OnDemand(Sequence[Item]):
+    """Thousands of items of which only the keys are at hand. Each is fetched when it comes into view."""
+
+    def __init__(self, keys: Sequence[Hashable], fetch: Callable[[int], Item]) -> None:
+        self.keys, self._fetch = keys, cache(fetch)
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def __getitem__(self, place: Any) -> Any:
+        found = range(len(self))[place]
+        return list(map(self._fetch, found)) if isinstance(found, range) else self._fetch(found)
+
+
 class Rows(ScrollView, Generic[Item], can_focus=True):
     COMPONENT_CLASSES: ClassVar[set[str]] = {"rows--cursor"}
     DEFAULT_CSS = """
-    Rows { overflow-x: hidden; scrollbar-size-vertical: 1; background: transparent; }
+    Rows { overflow: hidden scroll; background: transparent; }
     Rows > .rows--cursor { background: $foreground 8%; }
     Rows:focus > .rows--cursor { background: $primary 30%; text-style: bold; }
     """
@@ -45,6 +60,7 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
         self.when_empty = when_empty
         self.can_mark = self.cursor_needs_focus = False
         self.items: Sequence[Item] = []
+        self._keys: Sequence[Hashable] = []
         self.cursor = 0
         self._marked: set[Hashable] = set()
         self._drawn: dict[Hashable, Strip] = {}
@@ -57,16 +73,17 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
     @property
     def chosen(self) -> list[Item]:
         """The marked items, or else the one under the cursor."""
-        marked = [item for item in self.items if self._key(item) in self._marked] if self._marked else []
+        marked = [self.items[n] for n, key in enumerate(self._keys) if key in self._marked] if self._marked else []
         return marked or list(self.items[self.cursor : self.cursor + 1])
 
     def show(self, items: Sequence[Item]) -> None:
         """If the cursor's item is gone, the cursor takes the next one that is left."""
-        positions = {self._key(item): number for number, item in enumerate(items)}
-        following = (positions.get(self._key(item)) for item in self.items[self.cursor :])
+        keys = items.keys if isinstance(items, OnDemand) else list(map(self._key, items))
+        positions = dict(zip(keys, range(len(keys)), strict=True))
+        following = map(positions.get, self._keys[self.cursor :])
         cursor = next((number for number in following if number is not None), min(self.cursor, len(items) - 1))
         top = self.scroll_offset.y + cursor - self.cursor
-        self.items, self.cursor = items, max(0, cursor)
+        self.items, self._keys, self.cursor = items, keys, max(0, cursor)
         self._marked.intersection_update(positions)
         self._drawn.clear()
         self.virtual_size = Size(0, len(items))
@@ -74,16 +91,15 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
         self.refresh()
 
     def go_to(self, key: Hashable) -> bool:
-        number = next((number for number, item in enumerate(self.items) if self._key(item) == key), None)
-        if number is not None:
-            self.action_move(number - self.cursor)
-        return number is not None
+        if key in self._keys:
+            self.action_move(self._keys.index(key) - self.cursor)
+        return key in self._keys
 
     def go_to_top(self) -> None:
         self.action_move(-self.cursor)
 
     def toggle_all_marks(self) -> None:
-        self._marked = set() if self._marked else set(map(self._key, self.items))
+        self._marked = set() if self._marked else set(self._keys)
         self.refresh()
 
     @property
@@ -100,9 +116,10 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
         self.refresh()
 
     def action_move(self, by: int) -> None:
+        self.refresh_line(self.cursor)
         self.cursor = max(0, min(len(self.items) - 1, self.cursor + by))
         self._reveal()
-        self.refresh()
+        self.refresh_line(self.cursor)
         self.post_message(self.Moved())
 
     def action_page(self, by: int) -> None:
@@ -134,11 +151,11 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
             return Strip.blank(width, self.rich_style)
         if not self.items:
             return self._strip(look.plain(f" {self.when_empty}", look.MUTED), width, False)
-        item, at_cursor = self.items[number], number == self.cursor and (self.has_focus or not self.cursor_needs_focus)
-        mark = "●" if self._key(item) in self._marked else "▶" if at_cursor else " "
+        at_cursor = number == self.cursor and (self.has_focus or not self.cursor_needs_focus)
+        mark = "●" if self._keys[number] in self._marked else "▶" if at_cursor else " "
         if (state := (number, width, mark, at_cursor)) not in self._drawn:
             self._drawn[state] = self._strip(
-                Content.assemble((mark, look.ACCENT), " ", self._label(item)), width, at_cursor
+                Content.assemble((mark, look.ACCENT), " ", self._label(self.items[number])), width, at_cursor
             )
         return self._drawn[state]
 

@@ -39,7 +39,8 @@ class StatusLine(Horizontal):
     def show(self, now: Standing, pace: Pace) -> None:
         troubles = len(now.problems) + len(now.failures)
         warning = look.plain(f"{plural(troubles, 'problem')} (!)  ", look.WARNING) if troubles else Content()
-        self.standing.update(Content.assemble(warning, _summary(now, pace)))
+        if (summary := Content.assemble(warning, _summary(now, pace))) != self.standing.content:
+            self.standing.update(summary)
 
 
 def _summary(now: Standing, pace: Pace) -> Content:

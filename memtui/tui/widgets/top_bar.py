@@ -35,7 +35,7 @@ class TopBar(Static):
             below = Content.assemble(left, _strip(panes, pane, gap, "pane"), right)
             under_its_tab = lead.cell_length + sum(len(each + gap) for each in tabs[:tab]) - 2
             lines.append(below.pad_left(max(0, min(under_its_tab, width - 2 - below.cell_length))))
-        self.update(look.lines(lines))
+        self.update(look.lines(lines), layout=len(lines) != self.size.height)
 
 
 def _strip(names: Sequence[str], current: int, gap: str, action: str) -> Content:
