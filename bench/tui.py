@@ -27,13 +27,14 @@ from memtui.store import Store
 TURNS, MEMORIES, WAITING = 100_000, 5_000, 500
 ROWS, COLUMNS = 40, 120
 QUIET = 0.15  # seconds with no drawing, after which a key's answer is complete
+ESCAPE = "\x1b[27u"  # as modern terminals send it: after a lone ESC, any program must wait for more
 
 JOURNEYS = {
     "review": "1" + "jjjakjrjau" * 4,
     "browse 4,500 memories": "2" + "jjjjGkkkg" * 3 + "KuKusu",
-    "search them": "/test the api\x1b" * 2,
+    "search them": [*"/test the api", ESCAPE] * 2,
     "browse sessions": "3" + "j" * 25,
-    "search all turns": "/failing test\x1b" * 2,
+    "search all turns": [*"/failing test", ESCAPE] * 2,
     "library": "9" + "jjjjGkg" * 3,
     "switch tabs": "123456789" * 2,
 }
@@ -62,7 +63,7 @@ def app(scratch: Scratch, project: Path) -> Iterator[tuple[int, float]]:
     """Its terminal, and the seconds until that showed the Inbox's first proposal."""
     screen, terminal = pty.openpty()
     termios.tcsetwinsize(terminal, (ROWS, COLUMNS))
-    env = scratch.env | {"TERM": "xterm-256color", "ESCDELAY": "1"}
+    env = scratch.env | {"TERM": "xterm-256color"}
     start, drawn = time.perf_counter(), b""
     with subprocess.Popen(MEMTUI, cwd=project, env=env, stdin=terminal, stdout=terminal, stderr=terminal) as process:
         try:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from memtui.records import Kind, Memory, Origin, Scope
+from memtui.records import Kind, Memory, Origin
 from memtui.store import Store
 
 ABOUT, STACK, WORKING_STYLE, PREFERENCES = SECTIONS = ("About", "Stack", "Working style", "Preferences")
@@ -24,9 +24,8 @@ _WAY_OF_WORKING = re.compile(
 def persona(store: Store, project_id: int | None) -> dict[str, list[Memory]]:
     """By section: what holds everywhere, and the preferences that the user stated in the project (None: in any)."""
     sections: dict[str, list[Memory]] = {name: [] for name in SECTIONS}
-    for memory in store.memories.deliverable(project_id):
-        if memory.scope is Scope.GLOBAL or memory.kind is Kind.PREFERENCE:
-            sections[section_of(memory)].append(memory)
+    for memory in store.memories.personal(project_id):
+        sections[section_of(memory)].append(memory)
     return {name: sorted(memories, key=lambda m: (-m.times, m.id)) for name, memories in sections.items() if memories}
 
 

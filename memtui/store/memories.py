@@ -53,6 +53,12 @@ class Memories(Tables):
         """What an agent may be given: approved, still true of the code, and in its loadout."""
         return [m for m in self.of(project_id, [Status.APPROVED]) if not m.stale and loadout.of_memory(m.id, m.kind)]
 
+    def personal(self, project_id: int | None) -> list[Memory]:
+        """The deliverable ones that are about the user: what holds everywhere, and preferences."""
+        about = "(scope = 'global' OR kind = 'preference')"
+        query = f"{_SELECT} WHERE {_IN_REACH} AND status = 'approved' AND stale = '' AND {about}"
+        return [_memory(*row) for row in self._db.execute(query, {"project": project_id})]
+
     def waiting(self, project_id: int | None) -> list[Memory]:
         """Proposals, and approved memories that have gone stale."""
         rows = self._db.execute(f"{_SELECT} WHERE {_WAITING} ORDER BY id DESC", {"project": project_id})

@@ -26,11 +26,12 @@ class OrderedKeysApp(App[Result]):
         await self._settle()
         if event.key == "enter":  # it acts on what a search is about to find
             await asyncio.gather(*(w.wait() for w in self.workers if w.group == SEARCHING), return_exceptions=True)
-        if (active := self.screen.active_bindings.get(event.key)) and active.enabled:
-            await self.run_action(active.binding.action, active.node)
-        else:
-            await super().on_event(event)
-        await self._settle()
+        with self.batch_update():  # all that the key changes is drawn as one frame
+            if (active := self.screen.active_bindings.get(event.key)) and active.enabled:
+                await self.run_action(active.binding.action, active.node)
+            else:
+                await super().on_event(event)
+            await self._settle()
 
     def _is_typed(self, event: events.Key) -> bool:
         is_field = isinstance(self.focused, Input) or (

@@ -37,8 +37,9 @@ class Detail(ScrollView, can_focus=True):
         self._drawn: dict[int, list[Strip]] = {}  # by width
 
     def show(self, blocks: Sequence[VisualType]) -> None:
-        self._blocks = blocks
-        self._redraw()
+        before, self._blocks = self._blocks, blocks
+        if len(before) != len(blocks) or not all(map(_is_same, before, blocks)):
+            self._redraw()
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
@@ -96,3 +97,7 @@ class Detail(ScrollView, can_focus=True):
                 )
             else:
                 yield from [Strip.blank(0)] * bool(number) + strips(block, width)
+
+
+def _is_same(one: VisualType, other: VisualType) -> bool:
+    return isinstance(one, Content) and isinstance(other, Content) and type(one) is type(other) and one.is_same(other)

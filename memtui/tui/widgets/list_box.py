@@ -7,13 +7,14 @@ from memtui.tui import look
 
 
 class ListBox(Vertical):
-    _is_counting = False
+    _counter, _is_counting = "", False
 
     def show_counter(self, text: str) -> None:
         """In the bottom border. Left to itself, Textual would repaint the whole list for it at every key."""
-        self._is_counting = True
-        self.border_subtitle = look.line(text) if text else None
-        self._is_counting = False
+        if text != self._counter:
+            self._counter, self._is_counting = text, True
+            self.border_subtitle = look.line(text) if text else None
+            self._is_counting = False
 
     def refresh(
         self, *regions: Region, repaint: bool = True, layout: bool = False, recompose: bool = False

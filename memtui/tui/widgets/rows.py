@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.cache import LRUCache
 from textual.content import Content
 from textual.geometry import Region, Size
 from textual.message import Message
@@ -16,6 +17,8 @@ from textual.visual import Visual
 from memtui.tui import look
 
 Item = TypeVar("Item")
+
+_KEPT_LINES = 500
 
 
 class OnDemand(Sequence[Item]):
@@ -63,7 +66,8 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
         self._keys: Sequence[Hashable] = []
         self.cursor = 0
         self._marked: set[Hashable] = set()
-        self._drawn: dict[Hashable, Strip] = {}
+        self._drawn: LRUCache[Hashable, Strip] = LRUCache(_KEPT_LINES)
+        self._in_view: dict[int, Strip] = {}
         self.auto_links = False
 
     @property
@@ -85,10 +89,11 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
         top = self.scroll_offset.y + cursor - self.cursor
         self.items, self._keys, self.cursor = items, keys, max(0, cursor)
         self._marked.intersection_update(positions)
-        self._drawn.clear()
         self.virtual_size = Size(0, len(items))
         self.scroll_to(y=max(0, top), animate=False, immediate=True)
-        self.refresh()
+        before = dict(self._in_view)  # most reloads change nothing that is in view
+        if not before or any(before.get(y) != self.render_line(y) for y in range(self.size.height)):
+            self.refresh()
 
     def go_to(self, key: Hashable) -> bool:
         if key in self._keys:
@@ -112,8 +117,9 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
             self.action_move(1)
 
     def clear_marks(self) -> None:
-        self._marked.clear()
-        self.refresh()
+        if self._marked:
+            self._marked.clear()
+            self.refresh()
 
     def action_move(self, by: int) -> None:
         self.refresh_line(self.cursor)
@@ -126,7 +132,6 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
         self.action_move(by * max(1, self.size.height - 1))
 
     def on_resize(self) -> None:
-        self._drawn.clear()
         self._reveal()
 
     def notify_style_update(self) -> None:
@@ -147,23 +152,19 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
 
     def render_line(self, y: int) -> Strip:
         number, width = y + self.scroll_offset.y, self.scrollable_content_region.width
-        if number >= max(1, len(self.items)):
-            return Strip.blank(width, self.rich_style)
-        if not self.items:
-            return self._strip(look.plain(f" {self.when_empty}", look.MUTED), width, False)
-        at_cursor = number == self.cursor and (self.has_focus or not self.cursor_needs_focus)
-        mark = "●" if self._keys[number] in self._marked else "▶" if at_cursor else " "
-        if (state := (number, width, mark, at_cursor)) not in self._drawn:
-            self._drawn[state] = self._strip(
-                Content.assemble((mark, look.ACCENT), " ", self._label(self.items[number])), width, at_cursor
-            )
-        return self._drawn[state]
-
-    def _strip(self, row: Content, width: int, at_cursor: bool) -> Strip:
-        row = row.truncate(width, ellipsis=True, pad=True)
-        style = self.get_visual_style("rows--cursor") if at_cursor else self.visual_style
-        strips = Visual.to_strips(self, row, width, 1, style, apply_selection=False, pad=True)
-        return strips[0] if strips else Strip.blank(width)
+        at_cursor = number == self.cursor < len(self.items) and (self.has_focus or not self.cursor_needs_focus)
+        if number < len(self.items):
+            mark = "●" if self._keys[number] in self._marked else "▶" if at_cursor else " "
+            row = Content.assemble((mark, look.ACCENT), " ", self._label(self.items[number]))
+        else:
+            row = look.plain(" " if number else f" {self.when_empty}", look.MUTED)
+        if (state := (row.plain, *row.spans, width, at_cursor, at_cursor and self.has_focus)) not in self._drawn:
+            style = self.get_visual_style("rows--cursor") if at_cursor else self.visual_style
+            row = row.truncate(width, ellipsis=True, pad=True)
+            strips = Visual.to_strips(self, row, width, 1, style, apply_selection=False, pad=True)
+            self._drawn[state] = strips[0] if strips else Strip.blank(width)
+        self._in_view[y] = self._drawn[state]
+        return self._in_view[y]
 
     def _reveal(self) -> None:
         if self.size.height:

@@ -17,7 +17,7 @@ class TopBar(Static):
 
     def __init__(self) -> None:
         super().__init__()
-        self.auto_links = False
+        self.auto_links, self._shown = False, Content()
 
     def show(self, project: str, tabs: Sequence[str], tab: int, panes: Sequence[str], pane: int) -> None:
         width = self.app.size.width
@@ -35,7 +35,9 @@ class TopBar(Static):
             below = Content.assemble(left, _strip(panes, pane, gap, "pane"), right)
             under_its_tab = lead.cell_length + sum(len(each + gap) for each in tabs[:tab]) - 2
             lines.append(below.pad_left(max(0, min(under_its_tab, width - 2 - below.cell_length))))
-        self.update(look.lines(lines), layout=len(lines) != self.size.height)
+        if not look.lines(lines).is_same(self._shown):
+            self._shown = look.lines(lines)
+            self.update(self._shown, layout=len(lines) != self.size.height)
 
 
 def _strip(names: Sequence[str], current: int, gap: str, action: str) -> Content:

@@ -122,7 +122,8 @@ class Welcome(Vertical):
 
     def _ask(self, question: str, yes: str) -> None:
         keys = look.keys(("Y", yes), ("N", "not now"))
-        self._question.update(Content.assemble(look.plain("? ", look.ACCENT), f"{question}  ", keys))
+        if (line := Content.assemble(look.plain("? ", look.ACCENT), f"{question}  ", keys)) != self._question.content:
+            self._question.update(line)
 
     async def _pull(self, model: Published) -> None:
         def show(doing: str, done: int, total: int) -> None:
