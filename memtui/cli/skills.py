@@ -9,7 +9,7 @@ from memtui.cli.common import all_projects_option, json_option, open_store, proj
 from memtui.cli.output import say_listing
 from memtui.deliver.connect.skills import install_skills
 from memtui.deliver.skill_folders import export_skill
-from memtui.library import skills
+from memtui.library import provenance, skills
 from memtui.records import Skill
 from memtui.store import Store
 from memtui.text import printable
@@ -30,7 +30,7 @@ def list_command(all_projects: bool, as_json: bool) -> None:
     store = open_store()
     found = store.skills.of(project_filter(store, all_projects))
     nothing = "No Skills here yet. `memtui skills learn SESSION` drafts one."
-    say_listing(as_json, list(map(_record, found)), map(_line, found), nothing)
+    say_listing(as_json, [_record(store, skill) for skill in found], map(_line, found), nothing)
 
 
 @skills_command.command("show")
@@ -38,9 +38,10 @@ def list_command(all_projects: bool, as_json: bool) -> None:
 @json_option
 def show_command(skill_id: int, as_json: bool) -> None:
     """Show a Skill, and any new version that is proposed."""
-    skill = open_store().skills.get(skill_id)
+    store = open_store()
+    skill = store.skills.get(skill_id)
     if as_json:
-        say_json(_record(skill))
+        say_json(_record(store, skill))
         return
     say(skills.as_text(skill.procedure))
     if skill.proposal:
@@ -89,7 +90,7 @@ def edit_command(skill_id: int, text: str | None) -> None:
 def export_command(skill_id: int, parent: Path) -> None:
     """Write a SKILL.md folder under PARENT, such as .claude/skills."""
     store = open_store()
-    tell(f"Wrote {export_skill(store, store.skills.get(skill_id), parent)}")
+    tell(f"It is in {export_skill(store, store.skills.get(skill_id), parent)}")
 
 
 def _changed(store: Store, skill: Skill) -> None:
@@ -98,9 +99,10 @@ def _changed(store: Store, skill: Skill) -> None:
         tell(problem)
 
 
-def _record(skill: Skill) -> dict[str, object]:
+def _record(store: Store, skill: Skill) -> dict[str, object]:
     own = {"id": skill.id, "status": skill.status, "version": skill.version, "stale": bool(skill.stale)}
-    return own | asdict(skill.procedure) | {"proposal": skill.proposal and asdict(skill.proposal)}
+    sharing = provenance.as_record(store, skill.project_id, f"skill:{skill.id}")
+    return own | asdict(skill.procedure) | {"proposal": skill.proposal and asdict(skill.proposal), "sharing": sharing}
 
 
 def _line(skill: Skill) -> str:

@@ -41,7 +41,9 @@ _EXTENSIONS = (
     "pem key ipynb gradle pbxproj plist snap db sqlite dart ex exs lua po svg png"
 ).split()
 _BARE_FILES = ("Dockerfile", "Makefile", "Gemfile", "Jenkinsfile", "Procfile", "LICENSE", "CODEOWNERS", "node_modules")
-_NOT_PATHS = "and/or ci/cd i/o node.js next.js vue.js async/await try/catch try/except .net linux/amd64".split()
+_NOT_PATHS = (
+    "w/ w/o n/a and/or ci/cd i/o node.js next.js vue.js async/await try/catch try/except .net linux/amd64".split()
+)
 _GOES_ON = "the a an to for on in at and or with first directly against from here instead is sure again".split()
 _ITS_THINGS = "history hook hooks config file files changes code wrapper volumes images".split()  # "git history"
 _PARTS = ("module", "package", "code", "service", "layer", "crate", "library", "script")

@@ -50,7 +50,7 @@ def plan(store: Store, target: Target) -> Plan:
         *_turns_that_stay(store, loss, said_in, target),
         *_records_that_stay(store, loss, telling(wordings)),
         *(f"{what} {path}." for path, what in holding.items() if path not in rewritten),
-        *teams.copies_of(store, [memory.id for memory in loss.memories]),
+        *teams.copies_of(store, [f"memory:{m.id}" for m in loss.memories] + [f"skill:{s.id}" for s in loss.skills]),
         *_whole_copies(store, loss),
         *_logs(store, [store.sessions.get(each) for each in store.traces.sessions_of_turns(loss.turn_ids + said_in)]),
     ]

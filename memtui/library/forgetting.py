@@ -8,6 +8,7 @@ from memtui.errors import MemtuiError
 from memtui.hook import locations, repository
 from memtui.library.forget_plan import Plan
 from memtui.library.losses import Loss, loss_of, phrases_of, telling
+from memtui.library.mempack import pages
 from memtui.library.scratch import scratch
 from memtui.records import Job
 from memtui.sources import ingest
@@ -44,6 +45,7 @@ def finish(store: Store) -> None:
         for project in store.projects.in_use():
             store.tasks.queue(Job.LAYERS, project.id)
         store.begin_era()
+    pages.mirror(store)
     with suppress(FileNotFoundError):
         os.truncate(locations.sidecar_log(), 0)
     whole.compact(store.path)

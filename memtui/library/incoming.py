@@ -1,4 +1,4 @@
-"""What came from packs and teams and needs a decision, beyond the memories and Skills in the Inbox."""
+"""What came from packs and teams and needs a decision, beyond approving a memory or a Skill."""
 
 import difflib
 from collections.abc import Iterator
@@ -39,8 +39,17 @@ class Matter:
 
 def waiting(store: Store) -> list[Matter]:
     """In all projects, the most pressing first."""
+    return _matters(store, store.sharing.received(Status.PENDING))
+
+
+def apart(store: Store) -> list[Matter]:
+    """Those that are not about a memory or a Skill that waits anyway."""
+    return _matters(store, store.sharing.pages_waiting())
+
+
+def _matters(store: Store, proposed: list[Revision]) -> list[Matter]:
     found = [matter for team in store.teams.all() for matter in _of_team(store, team)]
-    found += filter(None, (_proposal(store, revision) for revision in store.sharing.received(Status.PENDING)))
+    found += filter(None, (_proposal(store, revision) for revision in proposed))
     found += filter(None, (_withdrawal(store, item) for item in store.sharing.withdrawn()))
     return sorted(found, key=lambda matter: list(Topic).index(matter.topic))
 

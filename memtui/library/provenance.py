@@ -24,7 +24,7 @@ def facts(store: Store, project_id: int, key: str) -> list[tuple[str, str]]:
     elif sharing.visibility is not Visibility.PRIVATE:
         found.append(("Shared with", f"{audience(sharing)}; edits are sent at the next sync"))
     for revision in (revision for revision in held if revision.files and revision.status is Status.PENDING):
-        found.append(("Brings", f"{', '.join(revision.files)}. Read them under Teams, or with `memtui incoming`"))
+        found.append(("Brings", f"{', '.join(revision.files)}. Read them under Hub ▸ Teams, or with `memtui incoming`"))
     found += [(f"{CONFLICT} {side.whose}", side.text) for side in _rivals(store, held)]
     return found + [(QUOTE, quote) for quote in _quotes(held)]
 

@@ -13,6 +13,7 @@ from memtui.errors import MemtuiError
 from memtui.hook import locations
 from memtui.library import backup_file
 from memtui.library.backup_file import Unpacked
+from memtui.library.mempack import pages
 from memtui.library.scratch import scratch
 from memtui.records import Status
 from memtui.store import Store, whole
@@ -63,6 +64,8 @@ def restore(source: Path | None, passphrase: str = "", confirm: Callable[[str], 
         whole.need_room(folder, 2 * whole.size(found.store))  # it passes through the write-ahead log
         with FileLock(live.with_suffix(".lock")):  # no other process sets up or migrates meanwhile
             snapshot, damaged = _replace(live, found.store)
+        with Store() as store:
+            pages.mirror(store)
         return Restored(contents, snapshot, damaged, _adopt(found.settings))
 
 

@@ -37,7 +37,7 @@ def suggest(store: Store, models: Models, project_id: int, text: str, quote: str
     with store.transaction():
         if _gist(text) in {_gist(wording) for _, wording in store.wordings.of(project_id)}:
             return None
-        if store.memories.quoting(quotes, Origin.SUGGESTED):
+        if store.memories.quoting(quotes, Origin.SUGGESTED) or store.forgotten.covers(quotes):
             return None
         if sum(m.origin is Origin.SUGGESTED for m in store.memories.of(project_id, [Status.PENDING])) >= MOST_WAITING:
             raise MemtuiError(f"{MOST_WAITING} proposals by agents await review. Ask the user to open `memtui` first.")

@@ -93,12 +93,17 @@ class SharedItems(Tables):
         own = "SELECT id FROM shared_pages WHERE project_id = ? AND 'wiki:' || path = ? AND text = ''"
         return self._revisions(f"page_id IN ({own})", project_id, key)
 
-    def teams_with(self, memory_id: int) -> list[Item]:
-        """The items of teams that say what this memory says, or once did."""
-        return self._items("team_id AND id IN (SELECT item_id FROM revisions WHERE memory_id = ?)", memory_id)
+    def teams_with(self, key: str) -> list[Item]:
+        """The items of teams that say what this memory or Skill says, or once did."""
+        kind, _, number = key.partition(":")
+        column = {"memory": "memory_id", "skill": "skill_id"}[kind]
+        return self._items(f"team_id AND id IN (SELECT item_id FROM revisions WHERE {column} = ?)", int(number))
 
     def received(self, status: Status) -> list[Revision]:
         return self._revisions("source != '' AND standing = ?", status)
+
+    def pages_waiting(self) -> list[Revision]:
+        return self._revisions("page_id AND source != '' AND standing = 'pending'")
 
     def earlier(self, memory_id: int) -> list[int]:
         """The approved memories that hold another revision of the same item."""

@@ -60,7 +60,7 @@ class MemtuiApp(OrderedKeysApp[str]):
         self.main = Main(self.desk)
         self.animation_level = "none"
         self._sidecar = ChildSidecar() if watch else None
-        self._generation = store.generation()
+        self._generation, self._era = store.generation(), store.era()
         self._pace = Pace()
         self._touched = False
         self._settle_on_folder()
@@ -100,6 +100,9 @@ class MemtuiApp(OrderedKeysApp[str]):
                 return
             if (generation := self.desk.store.generation()) != self._generation:
                 self._generation = generation
+                if (era := self.desk.store.era()) != self._era:
+                    self._era = era
+                    self.desk.find_projects_again()
                 self._settle_on_folder()
                 self._reload()
             self._pace.note(now)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from memtui.config import Settings
 from memtui.errors import MemtuiError, explain_os_error
 from memtui.records import Project
+from memtui.sources.projects import project_at
 from memtui.store import Store, explain
 
 if TYPE_CHECKING:
@@ -38,6 +39,11 @@ class Desk:
 
     def projects(self) -> list[Project]:
         return [self.project] if self.project else self.store.projects.in_use()
+
+    def find_projects_again(self) -> None:
+        """After a restore or a forgetting, a project may be gone or go by another id."""
+        self.folder, shown = project_at(self.store, self.folder.path), self.project and self.project.path
+        self.project = next((project for project in self.store.projects.in_use() if project.path == shown), None)
 
     def done(self, message: str) -> None:
         """After an act: say so, and show its result."""

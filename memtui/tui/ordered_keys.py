@@ -1,7 +1,8 @@
 """Keys that arrive in one burst, as they do over SSH, act as if each had been typed after the last took effect."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from textual import events
@@ -26,12 +27,18 @@ class OrderedKeysApp(App[Result]):
         await self._settle()
         if event.key == "enter":  # it acts on what a search is about to find
             await asyncio.gather(*(w.wait() for w in self.workers if w.group == SEARCHING), return_exceptions=True)
-        with self.batch_update():  # all that the key changes is drawn as one frame
-            if (active := self.screen.active_bindings.get(event.key)) and active.enabled:
-                await self.run_action(active.binding.action, active.node)
-            else:
+        with self.one_frame():
+            if not (await self._check_bindings(event.key, priority=True) or await self._check_bindings(event.key)):
                 await super().on_event(event)
             await self._settle()
+
+    @contextmanager
+    def one_frame(self) -> Iterator[None]:
+        """All that changes within it is drawn together."""
+        with self.batch_update():
+            yield
+        for screen in self.screen_stack[-1:]:
+            screen.check_idle()  # or it would draw only at its next message
 
     def _is_typed(self, event: events.Key) -> bool:
         is_field = isinstance(self.focused, Input) or (

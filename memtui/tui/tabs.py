@@ -25,6 +25,8 @@ TABS = {
         "Overview": "overview:Dashboard",
         "Loadouts": "loadouts:Loadouts",
         "Agents": "agents:Agents",
+        "Teams": "teams:Teams",
+        "Backups": "backups:Backups",
     },
 }
 

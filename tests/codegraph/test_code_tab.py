@@ -1,11 +1,10 @@
 import asyncio
 
-from memtui.tui.panes.code import Code
 from tests.support.screen import drawn, running_app
 
 
 def code_tab(repo):
-    return running_app(repo.folder, size=(110, 30), tabs={"Code": [Code]})
+    return running_app(repo.folder, size=(110, 30), on="Code")
 
 
 async def shows(pilot, text):

@@ -1,4 +1,3 @@
-from memtui.tui.panes.agents import Agents
 from tests.support.hooks import Agent
 from tests.support.screen import drawn, running_app
 
@@ -7,7 +6,7 @@ async def test_an_agent_is_connected_after_its_diff_and_then_shows_what_it_was_g
     (world.home / ".claude").mkdir()
     world.run("add", "Use [b]pnpm[/b], never npm.", cwd=shop)
     Agent(shop).bash("npm ci")
-    async with running_app(shop, tabs={"Agents": [Agents]}) as pilot:
+    async with running_app(shop, on="Agents") as pilot:
         assert "~/.claude/settings.json (new)" in await drawn(pilot)
         await pilot.press("c")
         assert "raw history" in await drawn(pilot)
@@ -22,5 +21,5 @@ async def test_an_agent_is_connected_after_its_diff_and_then_shows_what_it_was_g
 async def test_broken_settings_are_named_in_place_of_the_diff(world, shop):
     (world.home / ".claude").mkdir()
     (world.home / ".claude/settings.json").write_text("{oops")
-    async with running_app(shop, tabs={"Agents": [Agents]}) as pilot:
+    async with running_app(shop, on="Agents") as pilot:
         assert "Nothing was changed" in await drawn(pilot)

@@ -5,7 +5,6 @@ from memtui.inference.models import Models
 from memtui.records import Origin, Status
 from memtui.sources.projects import project_at
 from memtui.store.instructions import FileEvidence
-from memtui.tui.panes.instructions import Instructions
 from tests.support.instructions import stated, write
 from tests.support.screen import drawn, running_app
 
@@ -99,7 +98,7 @@ def test_a_rule_that_differs_in_one_small_word_is_still_delivered(world, shop, s
 async def test_one_screen_shows_the_marks_and_adopts(world, shop, store):
     write(shop / "CLAUDE.md", "- Use pnpm.\n- Keep [bold]brackets[/].\n")
     write(shop / "AGENTS.md", "Use pnpm.")
-    async with running_app(shop, size=(80, 24), tabs={"Files": [Instructions]}) as pilot:
+    async with running_app(shop, size=(80, 24), on="Agents' files") as pilot:
         assert "Keep [bold]brackets[/]." in await drawn(pilot)
         await pilot.press("f", "j")
         screen = await drawn(pilot)

@@ -1,6 +1,5 @@
 import asyncio
 
-from memtui.tui.panes.backups import Backups
 from memtui.tui.screens.forget import forget_memories, forget_project, forget_session
 from tests.support.screen import drawn, running_app
 from tests.support.traces import traces_of
@@ -15,7 +14,7 @@ async def until_shown(pilot, words):
 
 async def test_a_snapshot_is_taken_and_restored_with_a_few_keys(world, shop):
     world.run("add", "Use pnpm.", cwd=shop)
-    async with running_app(shop, (80, 24), tabs={"Inbox": [Backups]}) as pilot:
+    async with running_app(shop, (80, 24), on="Backups") as pilot:
         assert "Cold tier" in await drawn(pilot)
         await pilot.press("n")
         await until_shown(pilot, "taken by you")
@@ -28,7 +27,7 @@ async def test_a_snapshot_is_taken_and_restored_with_a_few_keys(world, shop):
 
 
 async def test_a_backup_is_written_where_the_user_says(world, shop):
-    async with running_app(shop, (80, 24), tabs={"Inbox": [Backups]}) as pilot:
+    async with running_app(shop, (80, 24), on="Backups") as pilot:
         await pilot.press("b", *"~/[b]x", "enter", "enter")
         assert "[b]x" in await until_shown(pilot, "memtui key export")
     assert (world.home / "[b]x").read_bytes().startswith(b"age-encryption")

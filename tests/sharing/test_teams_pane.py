@@ -1,7 +1,6 @@
 from pathlib import Path
 
 from memtui.tui.panes.sharing_card import sharing_facts
-from memtui.tui.panes.teams import Teams
 from memtui.tui.screens import sharing
 from tests.support.people import Remote
 from tests.support.screen import drawn, running_app
@@ -10,7 +9,7 @@ SAMPLE = Path(__file__).with_name("format-1.mempack")
 
 
 def teams_app(person):
-    return running_app(person.shop, size=(80, 24), tabs={"Teams": [Teams]})
+    return running_app(person.shop, size=(80, 24), on="Teams")
 
 
 async def answer(pilot, *texts):

@@ -37,4 +37,4 @@ def test_each_thing_that_was_skipped_has_its_cause_and_remedy(world, shop):
 
 def test_the_doctor_explains_settings_that_stop_every_other_command(world):
     world.settings("[watch]\nfolders = 3")
-    assert "To do: Correct that line" in world.attempt("doctor").stdout
+    assert "To do: Run `memtui config edit`" in world.attempt("doctor").stdout

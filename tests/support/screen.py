@@ -9,10 +9,13 @@ from memtui.tui.app import MemtuiApp
 
 
 @asynccontextmanager
-async def running_app(folder, size=(100, 30), **options):
+async def running_app(folder, size=(100, 30), on=None, **options):
     with Store() as store:
         async with MemtuiApp(store, load_settings(), folder, **{"watch": False} | options).run_test(size=size) as pilot:
             await pilot.pause()
+            if on:
+                await pilot.app.main.action_show(on)
+                await pilot.pause()
             yield pilot
 
 

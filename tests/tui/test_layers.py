@@ -39,7 +39,7 @@ async def test_the_packs_tab_says_why_and_its_pins_and_drops_hold_for_every_expo
     for text in ("Always " + "long " * 30, "Use pnpm.", "Refunds go through payments."):
         world.run("add", text, cwd=shop)
     async with running_app(shop) as pilot:
-        await pilot.press(str(list(pilot.app.main._tabs).index("Packs") + 1), "t", *"refunds", "enter")
+        await pilot.press("8", "t", *"refunds", "enter")
         assert "shares “refunds”" in await drawn(pilot)
         await pilot.press("r", "slash", *"long", "enter", "a")
     pack = world.json("export", "--budget", 72, cwd=shop)

@@ -1,10 +1,9 @@
-from memtui.tui.panes.wiki import Wiki
 from tests.support.screen import drawn, running_app
 from tests.support.world import wait_until
 
 
 def wiki_tab(docs):
-    return running_app(docs.folder, tabs={"Wiki": [Wiki]})
+    return running_app(docs.folder, on="Wiki")
 
 
 async def test_links_and_backlinks_are_followed_and_retraced(manual):

@@ -109,7 +109,7 @@ class Read(Tool):
         ]
         for skill in skills:
             if self.name.strip().lower() in (skill.procedure.name, str(skill.id)):
-                return _page(skill_markdown(skill), f"skill:{skill.id}")
+                return _page(skill_markdown(skill, caller.store.skill_files.of(skill)), f"skill:{skill.id}")
         return self._choices(f"{skill.procedure.name}: {one_line(skill.procedure.when, 160)}" for skill in skills)
 
     def _scenario(self, caller: Caller) -> Iterable[Line]:

@@ -6,9 +6,9 @@ from memtui.store import Store
 from memtui.store.sharing_records import Item, Standing, Team
 
 
-def copies_of(store: Store, memory_ids: Iterable[int]) -> list[str]:
-    """Sentences that name the team copies of these memories. Ask before they are deleted."""
-    items = (item for memory_id in memory_ids for item in store.sharing.teams_with(memory_id))
+def copies_of(store: Store, keys: Iterable[str]) -> list[str]:
+    """Sentences that name the team copies of these memories and Skills. Ask before they are deleted."""
+    items = (item for key in keys for item in store.sharing.teams_with(key))
     sent = (item for item in items if item.owner or item.written)
     return list(dict.fromkeys(_sentence(store.teams.get(item.team_id), item) for item in sent if item.team_id))
 

@@ -12,6 +12,7 @@ from memtui.library import assets, loadouts
 from memtui.text import plural
 from memtui.tui import look
 from memtui.tui.panes.base import Pane
+from memtui.tui.screens import forget, sharing
 from memtui.tui.screens.choice import Choice
 from memtui.tui.screens.dialog import Ask
 from memtui.tui.screens.versions import Versions
@@ -25,21 +26,32 @@ class AssetPane(Pane[Item]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("V", "versions", "versions, and revert", show=False),
         Binding("L", "equip", "put into a loadout, or take out", show=False),
+        Binding("S", "share", "share with a team, or stop", show=False),
+        Binding("D", "forget", "forget, for good", show=False),
     ]
 
     def asset_key(self, item: Item) -> str:
+        """Empty for a row that is no asset."""
         return str(self.key(item))
 
     @property
     def chosen_keys(self) -> Sequence[str]:
-        if not (keys := [self.asset_key(item) for item in self.rows.chosen]):
-            raise MemtuiError("There is nothing here to act on.")
+        if not (keys := list(filter(None, map(self.asset_key, self.rows.chosen)))):
+            raise MemtuiError("Go to a memory, a Skill or a page first.")
         return keys
 
     def action_versions(self) -> None:
-        if (item := self.rows.current) is not None:
+        if (item := self.rows.current) is not None and self.asset_key(item):
             asset = assets.find(self.store, self.project_of(item) or self.project_id, self.asset_key(item))
             self.app.push_screen(Versions(self.desk, asset))
+
+    def action_share(self) -> None:
+        sharing.share(self.app, self.desk, self.project_id, self.chosen_keys)
+
+    def action_forget(self) -> None:
+        if not all(key.startswith("memory:") for key in self.chosen_keys):
+            raise MemtuiError("Only memories are forgotten one by one. Forget the session or the project instead.")
+        forget.forget_memories(self.app, self.desk, [int(key.partition(":")[2]) for key in self.chosen_keys])
 
     def action_equip(self) -> None:
         keys = self.chosen_keys

@@ -12,7 +12,7 @@ from textual.content import Content
 
 from memtui.library import backups, restoring
 from memtui.library.restoring import Restored
-from memtui.store import whole
+from memtui.store import Store, whole
 from memtui.store.snapshots import Reason
 from memtui.text import ago, plural
 from memtui.tui import look
@@ -21,7 +21,6 @@ from memtui.tui.panes.base import Pane
 from memtui.tui.screens.choice import Choice
 from memtui.tui.screens.confirm import Confirm
 from memtui.tui.screens.dialog import Ask
-from memtui.tui.screens.forget import find_projects_again
 
 _REASONS = {
     Reason.DAILY: "daily", Reason.MANUAL: "taken by you", Reason.UPGRADE: "before an upgrade",
@@ -39,6 +38,7 @@ class Saved:
 
 
 class Backups(Pane[Saved]):
+    ABOUT = "Snapshots are taken by themselves, on this disk. A backup is a file to keep elsewhere."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n", "take", "snapshot"),
         Binding("b", "back_up", "back up"),
@@ -79,41 +79,34 @@ class Backups(Pane[Saved]):
         )
 
     def action_back_up(self) -> None:
-        def choose(name: str | None) -> None:
-            if name:
-                self.app.push_screen(Choice("Back up", list(_ENCRYPT), look.line), lambda how: write(name, how))
+        def choose(name: str) -> None:
+            self.ask(Choice("Back up", list(_ENCRYPT), look.line), lambda how: write(name, _ENCRYPT[how]))
 
-        def write(name: str, how: str | None) -> None:
-            if how is not None:
-                path, encrypt = Path(os.path.expanduser(name)), _ENCRYPT[how]
-                said = "Backed up. Save your key too: `memtui key export`." if encrypt else "Backed up."
-                run_errand(
-                    self.app,
-                    self.desk,
-                    "Backing up",
-                    lambda store, passphrase: backups.back_up(store, path, encrypt=encrypt, passphrase=passphrase),
-                    lambda written: self._made(written, said),
-                )
+        def write(name: str, encrypt: bool) -> None:
+            def back_up(store: Store, passphrase: str) -> Path:
+                return backups.back_up(store, Path(os.path.expanduser(name)), encrypt=encrypt, passphrase=passphrase)
 
-        self.app.push_screen(Ask("Back up to", f"~/memtui-{datetime.now():%Y-%m-%d}.backup"), choose)
+            said = "Backed up. Save your key too: `memtui key export`." if encrypt else "Backed up."
+            run_errand(self.app, self.desk, "Backing up", back_up, lambda written: self._made(written, said))
+
+        self.ask(Ask("Back up to", f"~/memtui-{datetime.now():%Y-%m-%d}.backup"), choose)
 
     def action_open(self) -> None:
         if (item := self.rows.current) is None:
             return
 
-        def restore(key: str | None) -> None:
-            if key:
-                run_errand(self.app, self.desk, "Restoring", lambda _, given: restoring.restore(item.path, given), done)
+        def restore(_: str) -> None:
+            run_errand(self.app, self.desk, "Restoring", lambda _, given: restoring.restore(item.path, given), done)
 
         def done(restored: Restored) -> None:
-            find_projects_again(self.desk)
+            self.desk.find_projects_again()
             self.desk.done(restored.sentences()[0])
 
         blocks = [
             look.plain(f"All projects go back to {_when(item)}, and newer logs are read again."),
             look.plain("A snapshot of the store as it is now is taken first.", look.MUTED),
         ]
-        self.app.push_screen(Confirm(f"Restore this {item.sort.lower()}?", blocks, y="restore"), restore)
+        self.ask(Confirm(f"Restore this {item.sort.lower()}?", blocks, y="restore"), restore)
 
     def _made(self, path: Path, message: str) -> None:
         self.desk.done(message)

@@ -1,14 +1,13 @@
-"""All that waits for the user: proposals, Skill drafts, and what has gone stale."""
+"""All that waits for the user: proposals, Skill drafts, what teammates sent, and what is stale or unused."""
 
 from collections.abc import Hashable, Sequence
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar, Union
 
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from memtui.distill import ranking
 from memtui.inference import catalog
-from memtui.library import skills
+from memtui.library import inbox, skills
 from memtui.records import Memory, Skill, Status
 from memtui.text import plural
 from memtui.tui import look
@@ -16,15 +15,19 @@ from memtui.tui.desk import Desk
 from memtui.tui.panes import skill_acts
 from memtui.tui.panes.memories import MemoryActs
 from memtui.tui.panes.memory_card import memory_card
+from memtui.tui.panes.sharing_card import decide, matter_card, matter_label
 from memtui.tui.panes.skill_card import skill_card, skill_state
+
+if TYPE_CHECKING:
+    from memtui.library.incoming import Matter
 
 _UNFOLDED = 15
 
+Entry = Union[Memory, Skill, "Matter"]
 
-class Inbox(MemoryActs[Memory | Skill]):
-    ABOUT = (
-        "What memtui proposes, the best first, beside the words that it came from. Agents get only what you approve."
-    )
+
+class Inbox(MemoryActs[Entry]):
+    ABOUT = "What memtui proposes, the best first, beside the words it came from. Agents get only what you approve."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("a", "approve", "approve"),
         Binding("r", "reject", "reject"),
@@ -36,37 +39,45 @@ class Inbox(MemoryActs[Memory | Skill]):
         self._folded = True
         self._hidden = 0
 
-    def load(self, query: str) -> Sequence[Memory | Skill]:
-        project_id = self.desk.project_id
-        waiting = ranking.inbox(self.store, project_id)
-        drafts = [skill for skill in self.store.skills.of(project_id) if skill.is_waiting]
-        if query:
-            found = self.store.memories.matching(query, project_id, [Status.PENDING, Status.APPROVED], typing=True)
-            self._hidden = 0
-            drafts = [skill for skill in drafts if query.lower() in skills.as_text(skill.procedure).lower()]
-            return [*sorted((m for m in waiting if m.id in found), key=lambda m: -found[m.id]), *drafts]
-        held = self.memory.id if self.memory else None  # never fold away what is being read
-        shown = [m for place, m in enumerate(waiting) if not self._folded or place < _UNFOLDED or m.id == held]
-        self._hidden = len(waiting) - len(shown)
-        return [*shown, *drafts]
+    def load(self, query: str) -> Sequence[Entry]:
+        waiting, words = inbox.waiting(self.store, self.desk.project_id), query.casefold().split()
+        memories = waiting.memories
+        if self._folded and not words:  # but never what is being read
+            memories = [m for n, m in enumerate(memories) if n < _UNFOLDED or (self.memory and m.id == self.memory.id)]
+        self._hidden = len(waiting.memories) - len(memories)
+        entries: list[Entry] = [*waiting.matters, *memories, *waiting.skills, *waiting.unused]
+        return [entry for entry in entries if all(word in self.text_of(entry).casefold() for word in words)]
 
-    def key(self, item: Memory | Skill) -> str:
-        return f"{'memory' if isinstance(item, Memory) else 'skill'}:{item.id}"
+    def key(self, item: Entry) -> str:
+        return self.asset_key(item) or str(item.id)
 
-    def project_of(self, item: Memory | Skill) -> int:
+    def asset_key(self, item: Entry) -> str:
+        return f"memory:{item.id}" if isinstance(item, Memory) else f"skill:{item.id}" * isinstance(item, Skill)
+
+    def project_of(self, item: Entry) -> int | None:
         return item.project_id
 
-    def text_of(self, item: Memory | Skill) -> str:
-        return item.text if isinstance(item, Memory) else skills.as_text(item.procedure)
+    def text_of(self, item: Entry) -> str:
+        if isinstance(item, Skill):
+            return skills.as_text(item.procedure)
+        return item.text if isinstance(item, Memory) else item.title
 
-    def label(self, item: Memory | Skill) -> Content:
+    def label(self, item: Entry) -> Content:
         if isinstance(item, Memory):
-            return self.memory_label(item)
-        kind = look.plain(f"   Skill {skill_state(item)}: ", look.PRIMARY)
-        return Content.assemble(kind, self.project_tag(item.project_id), look.line(item.procedure.name))
+            return self.memory_label(item, "unused" * _is_unused(item))
+        if isinstance(item, Skill):
+            kind = look.plain(f"   Skill {skill_state(item)}: ", look.PRIMARY)
+            return Content.assemble(kind, self.project_tag(item.project_id), look.line(item.procedure.name))
+        return matter_label(item).pad_left(3)
 
-    def describe(self, item: Memory | Skill) -> tuple[str, Sequence[Content]]:
-        return memory_card(self.store, item) if isinstance(item, Memory) else skill_card(self.store, item)
+    def describe(self, item: Entry) -> tuple[str, Sequence[Content]]:
+        if not isinstance(item, Memory):
+            return skill_card(self.store, item) if isinstance(item, Skill) else (item.topic, matter_card(item))
+        title, (text, *rest) = memory_card(self.store, item)
+        days = self.desk.settings.keeping.unused_days
+        why = look.plain(f"No agent has needed this for {days} days.", look.WARNING)
+        ask = [look.lines([why, look.keys(("r", "archives it"), ("a", "keeps it"))])] * _is_unused(item)
+        return title, [text, *ask, *rest]
 
     def counter(self) -> str:
         return super().counter() + (f" · z shows {self._hidden:,} more" if self._hidden else "")
@@ -89,14 +100,16 @@ class Inbox(MemoryActs[Memory | Skill]):
         return [look.heading("Nothing to review."), look.plain(why), look.keys(("n", "new memory"), ("x", "export"))]
 
     def action_approve(self, keep_both: bool = False) -> None:
-        drafts = self._drafts()
+        chosen = self.rows.chosen
         super().action_approve(keep_both)
-        skill_acts.approve(self, drafts)
+        skill_acts.approve(self, [item for item in chosen if isinstance(item, Skill)])
+        self._decide(chosen, accept=True)
 
     def action_reject(self) -> None:
-        drafts = self._drafts()
+        chosen = self.rows.chosen
         super().action_reject()
-        skill_acts.reject(self, drafts)
+        skill_acts.reject(self, [item for item in chosen if isinstance(item, Skill)])
+        self._decide(chosen, accept=False)
 
     def action_edit(self, field: str = "text", outside: bool = False) -> None:
         if isinstance(skill := self.rows.current, Skill):
@@ -114,5 +127,11 @@ class Inbox(MemoryActs[Memory | Skill]):
         self._folded = not self._folded
         self.reload()
 
-    def _drafts(self) -> list[Skill]:
-        return [item for item in self.rows.chosen if isinstance(item, Skill)]
+    def _decide(self, chosen: Sequence[Entry], *, accept: bool) -> None:
+        """Only alone: marking everything must not trust a new key."""
+        if len(chosen) == 1 and not isinstance(matter := chosen[0], Memory | Skill):
+            decide(self.desk, matter, accept=accept)
+
+
+def _is_unused(memory: Memory) -> bool:
+    return memory.status is Status.APPROVED and not memory.stale

@@ -49,9 +49,9 @@ class MemoryActs(AssetPane[Item]):
         """Those that an act is meant for."""
         return [item for item in self.rows.chosen if isinstance(item, Memory)]
 
-    def memory_label(self, memory: Memory) -> Content:
+    def memory_label(self, memory: Memory, flag: str = "") -> Content:
         count = look.plain(f"×{memory.times} ", look.ACCENT) if memory.times > 1 else Content("   ")
-        stale = look.plain("stale " if memory.stale else "", look.WARNING)
+        stale = look.plain("stale " if memory.stale else flag and f"{flag} ", look.WARNING)
         is_global = memory.scope is Scope.GLOBAL
         place = look.plain("global ", look.PRIMARY) if is_global else self.project_tag(memory.project_id)
         return Content.assemble(count, stale, place, look.line(memory.text))

@@ -3,12 +3,13 @@
 from textual.content import Content
 
 from memtui.distill import triggers
-from memtui.distill.page_ties import pages_on_memories
+from memtui.library.effect import effect_of
 from memtui.records import Evidence, Kind, Memory, Origin, Relation, Role, Scope, Status
 from memtui.sources import registry
 from memtui.store import Store
 from memtui.text import ago, one_line, plural
 from memtui.tui import look
+from memtui.tui.panes.sharing_card import sharing_facts
 
 _SHOWN_QUOTES = 4
 _SHOWN_VERSIONS = 6
@@ -27,7 +28,7 @@ def memory_card(store: Store, memory: Memory) -> tuple[str, list[Content]]:
     verb = "seen" if memory.origin is Origin.OBSERVED else "said"
     title = " · ".join([memory.kind, place, *([f"{verb} {memory.times} times"] if memory.times > 1 else [])])
     blocks = [look.plain(memory.text, "bold")]
-    if facts := _facts(store, memory):
+    if facts := _facts(store, memory) + sharing_facts(store, memory.project_id, f"memory:{memory.id}"):
         blocks.append(look.lines(facts))
     evidence = store.memories.evidence(memory.id)
     for item in evidence[:_SHOWN_QUOTES]:
@@ -37,11 +38,13 @@ def memory_card(store: Store, memory: Memory) -> tuple[str, list[Content]]:
     if len(evidence) > _SHOWN_QUOTES:
         blocks.append(look.plain(f"and {plural(len(evidence) - _SHOWN_QUOTES, 'more quote')}", look.MUTED))
     if memory.kind is Kind.DECISION:
+        from memtui.distill.page_ties import pages_on_memories  # its parsers would hold up the first screen
+
         blocks += look.sections(
             {"Wiki": [page.title for page, _ in pages_on_memories(store, memory.project_id, [memory])]}
         )
-    if given := store.deliveries.recent(None, 1, f"memory:{memory.id}"):
-        blocks.append(look.labelled("Last given", f"to {registry.title(given[0].agent)} {ago(given[0].at)}"))
+    if (effect := effect_of(store, memory.id)).times_given:
+        blocks.append(look.plain(effect.verdict, look.GOOD if effect.worked else look.WARNING))
     if memory.version > 1 or not evidence:
         blocks.append(look.lines([look.heading("History"), *_history(store, memory)]))
     return title, blocks

@@ -22,6 +22,7 @@ from memtui.tui.ordered_keys import SEARCHING
 from memtui.tui.panes.base import Pane
 from memtui.tui.screens.choice import Choice
 from memtui.tui.screens.conversation import Conversation, speaker
+from memtui.tui.screens.forget import forget_session
 
 _CARDS = 4
 _HITS = 100
@@ -43,6 +44,7 @@ class Sessions(Pane[Entry]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "read"),
         Binding("n", "learn", "make a Skill"),
+        Binding("D", "forget", "forget the session, for good", show=False),
         Binding("e", f"edit_card('{Field.RESUME_NOTE}')", "add a note to the resume card", show=False),
         Binding("E", f"edit_card('{Field.RESUME_GOAL}')", "reword the resume card's goal", show=False),
     ]
@@ -153,6 +155,10 @@ class Sessions(Pane[Entry]):
             self.desk.done(
                 f"Drafted {skills.learn(self.store, self._session(item)).procedure.name}; it waits in the Inbox."
             )
+
+    def action_forget(self) -> None:
+        if item := self.rows.current:
+            forget_session(self.app, self.desk, self._session(item))
 
     def action_edit_card(self, name: str) -> None:
         if self.rows.current:

@@ -8,6 +8,7 @@ from memtui.sources import registry
 from memtui.store import Store
 from memtui.text import ago, plural
 from memtui.tui import look
+from memtui.tui.panes.sharing_card import sharing_facts
 
 _SHOWN_RUNS = 5
 
@@ -19,6 +20,8 @@ def skill_state(skill: Skill) -> str:
 def skill_card(store: Store, skill: Skill) -> tuple[str, list[Content]]:
     procedure = skill.procedure
     blocks = [look.plain(procedure.name, "bold")]
+    if facts := sharing_facts(store, skill.project_id, f"skill:{skill.id}"):
+        blocks.append(look.lines(facts))
     if skill.stale:
         blocks.append(look.labelled("Stale", skill.stale, look.WARNING))
     if skill.proposal:

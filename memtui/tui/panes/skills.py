@@ -72,5 +72,5 @@ class Skills(AssetPane[Skill]):
             raise MemtuiError("Only an approved Skill can be exported. Press a on one first.")
         self.ask(
             Ask("Write its folder under", f"{self.store.projects.get(skill.project_id).path}/.claude/skills"),
-            lambda parent: self.desk.done(f"Wrote {export_skill(self.store, skill, Path(parent).expanduser())}"),
+            lambda parent: self.desk.done(f"It is in {export_skill(self.store, skill, Path(parent).expanduser())}"),
         )

@@ -20,6 +20,7 @@ from memtui.text import ago, plural
 from memtui.tui import look
 from memtui.tui.errands import run_errand
 from memtui.tui.panes.base import Pane
+from memtui.tui.panes.sharing_card import decide, matter_card, matter_label
 from memtui.tui.screens.choice import Choice
 from memtui.tui.screens.dialog import Ask
 from memtui.tui.screens.sharing import converse, import_pack
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
     from memtui.library.teams.syncing import Synced
 
 _SHOWN_ASSETS = 30
-_SHOWN_CHARACTERS = 20_000
 _LEAVING = {"At the next sync, which withdraws what you shared": False, "Now, and what you shared stays": True}
 
 
@@ -43,7 +43,7 @@ class Row(NamedTuple):
 
 
 class Teams(Pane[Row]):
-    TITLE = "Teams"
+    ABOUT = "A team is a git repository. Press S on a memory, a Skill or a page to share it, and s here to sync."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("s", "sync", "sync"),
         Binding("c", "enter_team(True)", "create"),
@@ -71,7 +71,7 @@ class Teams(Pane[Row]):
 
     def label(self, item: Row) -> Content:
         if item.matter:
-            return Content.assemble(look.plain(f"{item.remark} ", look.WARNING), look.line(item.title))
+            return matter_label(item.matter)
         name = look.plain(f"  {item.title}") if item.member else look.plain(item.title, "bold")
         return Content.assemble(name, look.plain(f"  {item.remark}", look.MUTED if item.member else look.WARNING))
 
@@ -117,9 +117,8 @@ class Teams(Pane[Row]):
         converse(self.app, self.desk, dialogs)
 
     def action_decide(self, accept: bool) -> None:
-        if (row := self.rows.current) and (matter := row.matter):
-            incoming.accept(self.store, matter, self._home) if accept else incoming.decline(self.store, matter)
-            self.desk.done(f"Done: {matter.accepting if accept else matter.declining}.")
+        if (row := self.rows.current) and row.matter:
+            decide(self.desk, row.matter, accept=accept)
 
     def action_add_member(self) -> None:
         async def dialogs() -> None:
@@ -173,7 +172,7 @@ class Teams(Pane[Row]):
         }
         return [
             *(look.plain(problem, look.WARNING) for problem in team.problems),
-            look.lines(look.labelled(label, text) for label, text in facts.items()),
+            look.table(facts),
             look.keys(("s", "sync"), ("n", "add a member"), ("d", "leave")),
             *look.sections({"You share": own[:_SHOWN_ASSETS] + more or ["Nothing yet."]}),
         ]
@@ -195,13 +194,3 @@ class Teams(Pane[Row]):
                 return []
             answers.append(answer)
         return answers
-
-
-def matter_card(matter: Matter) -> list[Content]:
-    acts = [("a", matter.accepting), *[("r", matter.declining)] * bool(matter.declining)]
-    blocks = [look.plain(matter.about), look.keys(*acts)]
-    for side in matter.sides:
-        blocks.append(look.lines([look.heading(side.whose), look.plain(side.text[:_SHOWN_CHARACTERS])]))
-        if len(side.text) > _SHOWN_CHARACTERS:
-            blocks.append(look.plain(f"There is more: `memtui incoming show {matter.id}`.", look.WARNING))
-    return blocks

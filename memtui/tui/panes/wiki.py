@@ -20,7 +20,7 @@ from memtui.tui import look
 from memtui.tui.background import off_screen
 from memtui.tui.desk import Desk
 from memtui.tui.panes import wiki_rows, wiki_text, wiki_ways
-from memtui.tui.panes.base import Pane
+from memtui.tui.panes.asset_pane import AssetPane
 from memtui.tui.panes.wiki_rows import Key, Row
 from memtui.tui.panes.wiki_ways import BACKLINK, Peek, Way
 from memtui.tui.screens.choice import Choice
@@ -47,7 +47,8 @@ class _Place:
     scroll: float
 
 
-class Wiki(Pane[Row]):
+class Wiki(AssetPane[Row]):
+    CAN_MARK = False  # space folds
     ABOUT = "The project's documents, with their links to each other, to code and to memories."
     DEFAULT_CSS = """
     Wiki > .list { width: 2fr; max-width: 50; }
@@ -133,6 +134,9 @@ class Wiki(Pane[Row]):
             look.plain("It is made of the project's Markdown, reStructuredText and text files."),
             look.keys(("R", "index now"), ("n", "add a folder")),
         ]
+
+    def asset_key(self, item: Row) -> str:
+        return f"wiki:{item.page.path}" if item.page else ""
 
     def text_of(self, item: Row) -> str:
         return self.store.wiki.text(item.page.id) if item.page else item.key[0]

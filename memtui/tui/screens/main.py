@@ -9,12 +9,13 @@ from textual.containers import Container
 from textual.content import Content
 from textual.screen import Screen
 
-from memtui.library import review
+from memtui.library import inbox, review
 from memtui.records import Project, Status
 from memtui.text import plural
 from memtui.tui import look
 from memtui.tui.desk import Desk
 from memtui.tui.panes.base import View
+from memtui.tui.screens import forget, sharing
 from memtui.tui.screens.choice import Choice
 from memtui.tui.screens.dialog import ask
 from memtui.tui.screens.palette import open_palette
@@ -26,6 +27,9 @@ from memtui.tui.widgets.welcome import Welcome
 
 _ALL = Project(0, "All projects", "")
 _KEYLESS = {
+    "import a memory pack": "import_pack",
+    "export a memory pack": "export_pack",
+    "forget this project, for good": "forget_project",
     "choose a theme": "app.pick_theme",
     "pause the background work, or carry on": "app.pause",
 }
@@ -97,6 +101,7 @@ class Main(Screen[None]):
                 pane.display = pane is self.pane
             self.pane.take_focus()
             self.reload()
+        self.check_idle()
 
     async def action_pane(self, number: int) -> None:
         self._pane_of_tab[self._tab] = number % len(self._siblings())
@@ -150,6 +155,15 @@ class Main(Screen[None]):
 
         self.app.push_screen(Export(self._desk, self.pane.order()))
 
+    def action_import_pack(self) -> None:
+        sharing.import_pack(self.app, self._desk)
+
+    def action_export_pack(self) -> None:
+        sharing.export_pack(self.app, self._desk, self._desk.store.projects.get(self.pane.project_id))
+
+    def action_forget_project(self) -> None:
+        forget.forget_project(self.app, self._desk, self._desk.store.projects.get(self.pane.project_id))
+
     def action_offer_models(self) -> None:
         self.welcome.offer_models()
 
@@ -160,8 +174,7 @@ class Main(Screen[None]):
         return list(list(TABS.values())[self._tab])
 
     def _show_tabs(self) -> None:
-        store, project_id = self._desk.store, self._desk.project_id
-        waiting = store.memories.count_waiting(project_id) + sum(s.is_waiting for s in store.skills.of(project_id))
+        waiting = inbox.count(self._desk.store, self._desk.project_id)
         names = [f"{name} {waiting}" if name == "Inbox" and waiting else name for name in TABS]
         self._top.show(
             (self._desk.project or _ALL).name, names, self._tab, self._siblings(), self._pane_of_tab[self._tab]

@@ -100,7 +100,7 @@ def export_pack(app: App[Any], desk: Desk, project: Project) -> None:
 
 async def _choose_team(app: App[Any], desk: Desk) -> Team | None:
     if not (teams := desk.store.teams.all()):
-        raise MemtuiError("You are in no team. Create or join one under Teams.")
+        raise MemtuiError("You are in no team. Create or join one under Hub ▸ Teams.")
     if len(teams) == 1:
         return teams[0]
     return await app.push_screen_wait(Choice("Team", teams, lambda team: look.line(team.name)))

@@ -36,7 +36,7 @@ class Welcome(Vertical):
         self._steps, self._question = Static(), Static()
         self._steps.auto_links = self._question.auto_links = False
         self.offered: Published | Agent | None = None
-        self._is_pulling = False
+        self._is_pulling = self._wants_models = False
         self._installed = [agent for agent in AGENTS if agent.is_found]
 
     def compose(self) -> ComposeResult:
@@ -69,7 +69,7 @@ class Welcome(Vertical):
         """Again, whatever was answered."""
         for model in (missing := self._missing_models()):
             self._notes.set(_answered(model), "")
-        self._notes.set("asked for models", "yes")
+        self._wants_models = True
         self.offer()
         if not missing:
             self._desk.tell("Both models are here.", False)
@@ -89,13 +89,12 @@ class Welcome(Vertical):
             self.offer()
 
     def _offers(self) -> list[Published | Agent]:
+        """The large model comes last, and only once the small one has shown its use, unless it is asked for."""
         models = self._missing_models()
-        if catalog.EMBEDDER in models:
-            models = [catalog.EMBEDDER]
-        elif not (self._has_approved() or self._notes.get("asked for models")):
-            models = []  # the large one can wait until the small one has shown its use
         agents = [agent for agent in self._installed if not receipt_of(agent.key)] if self._has_approved() else []
-        return [*models, *agents] if self._notes.get("asked for models") else [*agents, *models]
+        if catalog.EMBEDDER in models or self._wants_models:
+            return [*models[:1], *agents]
+        return [*agents, *models] if self._has_approved() else []
 
     def _missing_models(self) -> list[Published]:
         is_here = catalog.EMBEDDER.path.exists(), catalog.writer_path(self._desk.settings.models)
