@@ -1,5 +1,7 @@
 """The real app in a terminal, over 100,000 turns and 5,000 memories: its first screen, and each key's answer.
 
+python bench/tui.py [COLUMNSxROWS]
+
 A key is answered when its first frame has reached the terminal, and settled when its last has: a search echoes the
 letter at once, and lists what it found later.
 """
@@ -11,6 +13,7 @@ import re
 import select
 import statistics
 import subprocess
+import sys
 import termios
 import time
 from collections.abc import Iterator
@@ -25,7 +28,7 @@ from memtui.sources.projects import project_at
 from memtui.store import Store
 
 TURNS, MEMORIES, WAITING = 100_000, 5_000, 500
-ROWS, COLUMNS = 40, 120
+COLUMNS, ROWS = map(int, (sys.argv[1:] or ["80x24"])[0].split("x"))
 QUIET = 0.15  # seconds with no drawing, after which a key's answer is complete
 ESCAPE = "\x1b[27u"  # as modern terminals send it: after a lone ESC, any program must wait for more
 

@@ -19,13 +19,14 @@ class Disuse(Tables):
             f"""
             WITH served AS (SELECT id FROM projects WHERE {" AND ".join(map(_SERVED.format, _STRETCHES))})
             SELECT id FROM memories AS m
-            WHERE status = 'approved' AND stale = '' AND said_at < :since
+            WHERE (SELECT count(*) FROM served) AND status = 'approved' AND stale = '' AND said_at < :since
                 AND (:project IS NULL OR project_id = :project OR scope = 'global')
                 AND (project_id IN served OR (scope = 'global' AND EXISTS (SELECT 1 FROM served)))
                 AND id NOT IN (SELECT id FROM kept_unused WHERE at >= :since)
                 AND id NOT IN (SELECT memory_id FROM already_loaded)
-                AND coalesce((SELECT at FROM deliveries WHERE item = 'memory:' || m.id ORDER BY id DESC LIMIT 1), 0)
-                    < :since
+                AND NOT EXISTS (
+                    SELECT 1 FROM usage WHERE (usage.project_id, key) = (0, 'memory:' || m.id) AND last >= :since
+                )
                 AND NOT EXISTS (
                     SELECT 1 FROM versions JOIN changes ON changes.id = change_id
                     WHERE memory_id = m.id AND undoable AND versions.at >= :since

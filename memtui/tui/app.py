@@ -100,11 +100,11 @@ class MemtuiApp(OrderedKeysApp[str]):
                 return
             if (generation := self.desk.store.generation()) != self._generation:
                 self._generation = generation
-                if (era := self.desk.store.era()) != self._era:
+                if is_new_era := (era := self.desk.store.era()) != self._era:
                     self._era = era
                     self.desk.find_projects_again()
-                self._settle_on_folder()
-                self._reload()
+                is_moved = self._settle_on_folder() or is_new_era
+                self.main.reload(by_user=is_moved) if self.screen is self.main else self._reload()
             self._pace.note(now)
             self.main.welcome.show(now, self._pace)
             for line in self.screen.query(StatusLine):
@@ -148,10 +148,12 @@ class MemtuiApp(OrderedKeysApp[str]):
         if not any(worker.group == "tick" for worker in self.workers):
             self.run_worker(self.tick(), group="tick")
 
-    def _settle_on_folder(self) -> None:
+    def _settle_on_folder(self) -> bool:
         """Show all projects until the folder's own has something, but never switch under the user's hands."""
         if not self._touched and self.desk.project is None and self.desk.folder in self.desk.store.projects.in_use():
             self.desk.project = self.desk.folder
+            return True
+        return False
 
     def _tell(self, message: str, is_error: bool) -> None:
         if is_error and self.screen.is_modal:

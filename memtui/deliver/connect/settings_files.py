@@ -13,7 +13,6 @@ from typing import Any, Protocol
 
 from memtui.deliver.connect.json_text import JsonText
 from memtui.deliver.connect.receipts import Trace
-from memtui.deliver.connect.toml_text import TomlText
 
 Keys = tuple[str | int, ...]
 
@@ -40,7 +39,8 @@ class Entry:
 
 class SettingsText:
     def __init__(self, path: Path, text: str) -> None:
-        from memtui.deliver.connect.yaml_text import YamlText  # ruamel would hold up the app's first screen
+        from memtui.deliver.connect.toml_text import TomlText  # these parsers would hold up the app's first screen
+        from memtui.deliver.connect.yaml_text import YamlText
 
         syntaxes: dict[str, Syntax] = {".toml": TomlText(), ".yaml": YamlText()}
         self._syntax = syntaxes.get(path.suffix) or JsonText(json5=path.name == "openclaw.json")

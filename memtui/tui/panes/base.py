@@ -69,7 +69,7 @@ class Pane(View, Generic[Item]):
     Pane > .list, Pane > Detail {
         border: round $foreground 25%; border-title-color: $text-muted; border-subtitle-color: $text-muted;
     }
-    Pane > .list:focus-within, Pane > Detail:focus, Pane > Editor, Pane > Editor:focus {
+    Pane > .list.-active, Pane > Detail:focus, Pane > Editor, Pane > Editor:focus {
         border: round $primary; border-title-color: $text-primary; border-title-style: bold;
     }
     Pane > Editor { display: none; background: transparent; }
@@ -90,7 +90,7 @@ class Pane(View, Generic[Item]):
         super().__init__(desk)
         self.rows: Rows[Item] = Rows(self.key, self.label)
         self.rows.can_mark = self.CAN_MARK
-        self._box = ListBox(classes="list")
+        self._box = ListBox(classes="list -active")
         self._search = Input(placeholder="Search", select_on_focus=False)
         self._detail, self._editor = Detail(), Editor()
         self._shown: Hashable = None
@@ -227,6 +227,10 @@ class Pane(View, Generic[Item]):
         event.stop()
         self._search.display = bool(event.value)
         self.take_focus()
+
+    def on_descendant_focus(self) -> None:
+        """Not `:focus-within`, for which Textual would restyle both panes at each change of tab."""
+        self._box.set_class(self.screen.focused in (self.rows, self._search), "-active")
 
     def on_rows_moved(self) -> None:
         with self.desk.reporting():

@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from memtui.errors import MemtuiError
-from memtui.library import layers, review
+from memtui.library import review
 from memtui.records import Kind, Memory, Origin, Relation, Scope, Status
 from memtui.store import Store
 from memtui.text import one_line, plural
@@ -84,6 +84,8 @@ class MemoryActs(AssetPane[Item]):
             self.app.push_screen(TriggerEditor(self.desk, memory))
 
     def action_file_under(self) -> None:
+        from memtui.library import layers  # numpy would hold up the first screen
+
         if chosen := self.memories:
             move = self.saving(lambda topic: layers.move_memories(self.store, [memory.id for memory in chosen], topic))
             self.edit("Scenario", chosen[0].pinned_topic or chosen[0].topic, move)

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from textual import work
 from textual.binding import Binding, BindingType
+from textual.cache import LRUCache
 from textual.content import Content
 
 from memtui.deliver.packs import Order
@@ -54,6 +55,7 @@ class Sessions(Pane[Entry]):
         self._asked: tuple[str, int | None] = "", None
         self._answered: tuple[str, int | None] = self._asked
         self._found: list[Turn] = []
+        self._cards: LRUCache[Hashable, resume.Card | None] = LRUCache(_CARDS)
 
     def load(self, query: str) -> Sequence[Entry]:
         project_id = self.desk.project_id
@@ -180,11 +182,11 @@ class Sessions(Pane[Entry]):
                 self.rows.go_to_top()
 
     def _card(self, item: Entry) -> resume.Card | None:
-        return (
-            resume.resume_card(self.store, item.session.project_id, item.session.branch)
-            if isinstance(item, Branch)
-            else None
-        )
+        if not isinstance(item, Branch):
+            return None
+        if (state := (item, self.store.changes.edition())) not in self._cards:  # it reads the whole session
+            self._cards[state] = resume.resume_card(self.store, item.session.project_id, item.session.branch)
+        return self._cards[state]
 
     def _session(self, item: Entry) -> Session:
         if isinstance(item, Turn):

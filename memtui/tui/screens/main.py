@@ -36,6 +36,11 @@ _KEYLESS = {
 
 
 class Main(Screen[None]):
+    # Textual cuts up every visible layer for each frame, so those that only hold others are invisible.
+    DEFAULT_CSS = """
+    Main > Container, Main View { visibility: hidden; }
+    Main View > * { visibility: visible; }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("colon,ctrl+p", "palette", "commands", key_display=":", tooltip="all commands"),
         Binding("ctrl+f", "search", "search everything", show=False),
@@ -60,6 +65,8 @@ class Main(Screen[None]):
         self._desk = desk
         self._tab, self._pane_of_tab = 0, [0] * len(TABS)
         self._panes: dict[str, View] = {}  # each is made when it is first shown
+        self._fresh: set[str] = set()  # those loaded since the user last changed anything
+        self._waiting = 0
         self._top, self._body, self.welcome = TopBar(), Container(), Welcome(desk)
 
     def compose(self) -> ComposeResult:
@@ -70,6 +77,8 @@ class Main(Screen[None]):
         yield KeyLine()
 
     async def on_mount(self) -> None:
+        self._waiting = inbox.count(self._desk.store, self._desk.project_id)
+        self.welcome.offer()
         await self.action_tab(0)
 
     def on_resize(self) -> None:
@@ -83,12 +92,13 @@ class Main(Screen[None]):
     def pane(self) -> View:
         return self._panes[self._siblings()[self._pane_of_tab[self._tab]]]
 
-    def reload(self) -> None:
+    def reload(self, *, by_user: bool = True) -> None:
+        if by_user:
+            self._fresh.clear()
+        self._waiting = inbox.count(self._desk.store, self._desk.project_id)
         self._show_tabs()
         self.welcome.offer()
-        for pane in self._panes.values():
-            if pane.display and pane.is_mounted:
-                pane.reload()
+        self._load_pane()
 
     async def action_tab(self, number: int) -> None:
         self._tab = number
@@ -100,7 +110,11 @@ class Main(Screen[None]):
             for pane in self._panes.values():
                 pane.display = pane is self.pane
             self.pane.take_focus()
-            self.reload()
+            self._show_tabs()
+            if title in self._fresh:  # only the sidecar can have changed it, and that can wait for a frame
+                self.call_after_refresh(self._load_pane)
+            else:
+                self._load_pane()
         self.check_idle()
 
     async def action_pane(self, number: int) -> None:
@@ -114,6 +128,7 @@ class Main(Screen[None]):
         await self.action_pane(self._pane_of_tab[self._tab] + by)
 
     async def action_show(self, title: str, key: Hashable = None) -> None:
+        self._fresh.discard(title)
         self._tab = next(tab for tab, titles in enumerate(TABS.values()) if title in titles)
         await self.action_pane(self._siblings().index(title))
         if key is not None:
@@ -170,12 +185,18 @@ class Main(Screen[None]):
     def action_answer_offer(self, accepted: bool) -> None:
         self.welcome.answer(accepted)
 
+    def _load_pane(self) -> None:
+        for title, pane in self._panes.items():
+            if pane.display and pane.is_mounted:
+                self._fresh.add(title)
+                with self._desk.reporting():
+                    pane.reload()
+
     def _siblings(self) -> list[str]:
         return list(list(TABS.values())[self._tab])
 
     def _show_tabs(self) -> None:
-        waiting = inbox.count(self._desk.store, self._desk.project_id)
-        names = [f"{name} {waiting}" if name == "Inbox" and waiting else name for name in TABS]
+        names = [f"{name} {self._waiting}" if name == "Inbox" and self._waiting else name for name in TABS]
         self._top.show(
             (self._desk.project or _ALL).name, names, self._tab, self._siblings(), self._pane_of_tab[self._tab]
         )

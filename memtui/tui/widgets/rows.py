@@ -138,10 +138,6 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
         super().notify_style_update()
         self._drawn.clear()
 
-    def watch_has_focus(self, _has_focus: bool) -> None:
-        super().watch_has_focus(_has_focus)
-        self.refresh()
-
     def on_click(self, event: events.Click) -> None:
         if (offset := event.get_content_offset(self)) and (number := offset.y + self.scroll_offset.y) < len(self.items):
             self.action_move(number - self.cursor)

@@ -31,7 +31,9 @@ class StatusLine(Horizontal):
         yield self.standing
 
     def tell(self, message: str, is_error: bool) -> None:
-        self.message.update(look.plain(message, look.BAD if is_error else look.GOOD))
+        shown = look.plain(message, look.BAD if is_error else look.GOOD)
+        is_one_line = self.message.size.height == 1 and shown.cell_length <= self.message.size.width
+        self.message.update(shown, layout=not is_one_line)
         if self._timer:
             self._timer.stop()
         self._timer = self.set_timer(_MESSAGE_SECONDS * (2 if is_error else 1), self.message.update)
