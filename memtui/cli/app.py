@@ -43,7 +43,7 @@ def _is_damaged(path: Path) -> bool:
 
 
 def _offer_snapshot(path: Path) -> None:
-    from memtui.library import restoring
+    from memtui.library.keeping import restoring
 
     if not (found := Snapshots(path).all()):
         raise MemtuiError(f"{path} is damaged. {damage_remedy(path)}.")

@@ -8,7 +8,7 @@ import click
 from memtui.cli.common import json_option, open_store, say, say_json, tell
 from memtui.errors import MemtuiError
 from memtui.hook import locations
-from memtui.library import backups, restoring
+from memtui.library.keeping import backups, restoring
 from memtui.store.snapshots import Snapshot, Snapshots
 from memtui.store.whole import megabytes
 from memtui.text import ago

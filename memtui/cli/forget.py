@@ -5,8 +5,8 @@ import click
 from memtui.cli.backups import confirm
 from memtui.cli.common import json_option, open_store, say_json, tell
 from memtui.deliver import retraction
-from memtui.library import forget_plan
-from memtui.library.losses import Target
+from memtui.library.keeping import forget_plan
+from memtui.library.keeping.losses import Target
 
 
 @click.command("forget")

@@ -7,7 +7,8 @@ import click
 from memtui.cli.common import all_projects_option, json_option, open_store, project_filter, say, say_json, tell
 from memtui.cli.review import as_record
 from memtui.config import load_settings
-from memtui.library import cooling, disuse
+from memtui.library import disuse
+from memtui.library.keeping import cooling
 from memtui.store import whole
 from memtui.store.whole import megabytes
 from memtui.text import one_line, plural

@@ -2,8 +2,8 @@
 
 from memtui.deliver import formats
 from memtui.deliver.connect.skills import install_skills
-from memtui.library import forget_plan, forgetting
-from memtui.library.forget_plan import Plan
+from memtui.library.keeping import forget_plan, forgetting
+from memtui.library.keeping.forget_plan import Plan
 from memtui.store import Store
 
 

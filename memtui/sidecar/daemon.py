@@ -16,7 +16,7 @@ from memtui.deliver.connect.skills import install_skills
 from memtui.errors import MemtuiError
 from memtui.hook import locations
 from memtui.inference.models import Models
-from memtui.library import upkeep
+from memtui.library.keeping import upkeep
 from memtui.recall.memories import RELEVANCE
 from memtui.records import Project
 from memtui.sidecar import jobs, server, watcher

@@ -10,7 +10,7 @@ from pathlib import Path
 from memtui.config import Settings, load_settings
 from memtui.errors import MemtuiError
 from memtui.hook import locations
-from memtui.library import restoring
+from memtui.library.keeping import restoring
 from memtui.records import Bookmark
 from memtui.sidecar.status import Standing, standing
 from memtui.sources import discovery, ingest, jsonl

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 from memtui.config import load_settings
 from memtui.deliver.tools import Toolbox
-from memtui.library import backup_file, review
+from memtui.library import review
+from memtui.library.keeping import backup_file
 from memtui.recall.service import Recall
 from memtui.sources import discovery, ingest
 from memtui.sources.projects import project_at

@@ -3,7 +3,8 @@ import shutil
 
 import pytest
 
-from memtui.library import forgetting, layers, review
+from memtui.library import layers, review
+from memtui.library.keeping import forgetting
 from memtui.records import EntityKind, Field, Job, Task
 from memtui.sources.projects import project_at
 from memtui.store import whole

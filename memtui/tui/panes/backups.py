@@ -10,8 +10,8 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from memtui.library import backups, restoring
-from memtui.library.restoring import Restored
+from memtui.library.keeping import backups, restoring
+from memtui.library.keeping.restoring import Restored
 from memtui.store import Store, whole
 from memtui.store.snapshots import Reason
 from memtui.text import ago, plural

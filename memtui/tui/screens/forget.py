@@ -13,7 +13,7 @@ from memtui.tui.errands import run_errand
 from memtui.tui.screens.confirm import Confirm
 
 if TYPE_CHECKING:
-    from memtui.library.forget_plan import Plan
+    from memtui.library.keeping.forget_plan import Plan
 
 
 def forget_memories(app: App[Any], desk: Desk, ids: Sequence[int]) -> None:
@@ -31,8 +31,8 @@ def forget_project(app: App[Any], desk: Desk, project: Project) -> None:
 
 def _ask(app: App[Any], desk: Desk, title: str, **what: Any) -> None:
     from memtui.deliver import retraction  # these would hold up the app's first screen
-    from memtui.library import forget_plan
-    from memtui.library.losses import Target
+    from memtui.library.keeping import forget_plan
+    from memtui.library.keeping.losses import Target
 
     target = Target(**what)
 

@@ -6,8 +6,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from memtui import files
-from memtui.library import backups, restoring, teams
-from memtui.library.losses import SHORTEST_PHRASE, Loss, Target, bare, loss_of, passages_behind, phrases_of, telling
+from memtui.library import teams
+from memtui.library.keeping import backups, restoring
+from memtui.library.keeping.losses import (
+    SHORTEST_PHRASE,
+    Loss,
+    Target,
+    bare,
+    loss_of,
+    passages_behind,
+    phrases_of,
+    telling,
+)
 from memtui.records import Memory, Session, Status
 from memtui.sources import registry
 from memtui.store import Store
