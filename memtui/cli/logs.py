@@ -44,7 +44,7 @@ def sync_command(logs_only: bool, extra: tuple[Path, ...], as_json: bool) -> Non
     logs = len(seen.union(survey.logs))
     ingest.drop_stale_problems(store)
     if not logs_only:
-        from memtui.library.keeping.upkeep import keep_up
+        from memtui.sidecar.upkeep import keep_up
 
         with store.within_one_era():
             _work(store, Models(settings.models))

@@ -16,10 +16,9 @@ from memtui.deliver.connect.skills import install_skills
 from memtui.errors import MemtuiError
 from memtui.hook import locations
 from memtui.inference.models import Models
-from memtui.library.keeping import upkeep
 from memtui.recall.memories import RELEVANCE
 from memtui.records import Project
-from memtui.sidecar import jobs, server, watcher
+from memtui.sidecar import jobs, server, upkeep, watcher
 from memtui.sidecar.repositories import follow_repositories
 from memtui.sidecar.requests import Answers
 from memtui.sidecar.status import is_paused

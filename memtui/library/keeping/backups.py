@@ -11,7 +11,7 @@ from memtui.config import load_settings
 from memtui.errors import MemtuiError
 from memtui.hook import locations
 from memtui.library.keeping import backup_file
-from memtui.library.keeping.scratch import scratch
+from memtui.library.scratch import scratch
 from memtui.store import Store, whole
 from memtui.store.copies import Copy
 from memtui.store.snapshots import Reason, Snapshot

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 
 from memtui.config import load_settings
-from memtui.library.keeping.scratch import scratch
+from memtui.library.scratch import scratch
 from memtui.store import Store, whole
 
 WARM_DAYS = 14  # the watermark leaves these alone: resume cards are made of them

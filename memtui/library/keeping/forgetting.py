@@ -8,8 +8,8 @@ from memtui.errors import MemtuiError
 from memtui.hook import locations, repository
 from memtui.library.keeping.forget_plan import Plan
 from memtui.library.keeping.losses import Loss, loss_of, phrases_of, telling
-from memtui.library.keeping.scratch import scratch
 from memtui.library.mempack import pages
+from memtui.library.scratch import scratch
 from memtui.records import Job
 from memtui.sources import ingest
 from memtui.sources.projects import project_at

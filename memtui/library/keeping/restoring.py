@@ -13,8 +13,8 @@ from memtui.errors import MemtuiError
 from memtui.hook import locations
 from memtui.library.keeping import backup_file
 from memtui.library.keeping.backup_file import Unpacked
-from memtui.library.keeping.scratch import scratch
 from memtui.library.mempack import pages
+from memtui.library.scratch import scratch
 from memtui.records import Status
 from memtui.store import Store, whole
 from memtui.store.snapshots import Reason, Snapshots

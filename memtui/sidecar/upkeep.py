@@ -8,7 +8,7 @@ from contextlib import suppress
 from memtui.config import KeepingSettings
 from memtui.errors import MemtuiError
 from memtui.library.keeping import cooling, forgetting
-from memtui.library.keeping.scratch import BusyError, scratch
+from memtui.library.scratch import BusyError, scratch
 from memtui.store import Store, explain
 from memtui.store.snapshots import Reason
 from memtui.text import day
