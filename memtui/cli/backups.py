@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from memtui.cli.common import json_option, open_store, say, say_json, tell
 from memtui.errors import MemtuiError
@@ -42,6 +43,7 @@ def backup_command(path: Path, encrypt: bool) -> None:
 def restore_command(name: str | None, empty: bool, yes: bool) -> None:
     """Replace the store with a backup, or with a snapshot by its name."""
     from memtui.cli.keys import with_passphrase
+    from memtui.deliver import retraction
 
     if bool(name) == empty:
         raise click.UsageError("Give a backup's path, or a name from `memtui snapshots`, or --empty.")
@@ -50,7 +52,10 @@ def restore_command(name: str | None, empty: bool, yes: bool) -> None:
     def ask(contents: str) -> None:
         confirm(f"Replace the store with one of {contents}?", yes)
 
-    tell("\n".join(with_passphrase(lambda passphrase: restoring.restore(source, passphrase, ask)).sentences()))
+    is_named = click.get_current_context().find_root().get_parameter_source("profile") is ParameterSource.COMMANDLINE
+    restored = with_passphrase(lambda passphrase: restoring.restore(source, passphrase, ask, any_profile=is_named))
+    tell("\n".join(restored.sentences()))
+    retraction.rewrite(open_store())
 
 
 @click.group("snapshots", invoke_without_command=True)

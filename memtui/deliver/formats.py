@@ -13,7 +13,8 @@ from memtui.deliver import blocks
 from memtui.deliver.items import Item, Section
 from memtui.deliver.packs import Order, Pack, build_pack, record
 from memtui.errors import MemtuiError
-from memtui.hook import marker, repository
+from memtui.hook import marker, profiles, repository
+from memtui.hook.loadouts import CODE
 from memtui.recall.service import Recall
 from memtui.records import SMALLEST_BUDGET, KeptExport
 from memtui.sources.projects import project_at
@@ -99,7 +100,7 @@ def export_to(
     if form is Format.HERMES:
         export = _hermes(build, order, path)
     elif form is Format.FOLDER:
-        export = _folder(store, build, order, path)
+        export = _folder(store, build, replace(order, loadout=loadout), path)
     elif form is Format.JSON:
         export = Export(pack := build(order), {path: _own_json(path, as_json(pack))})
     else:
@@ -124,6 +125,8 @@ def refresh_kept(store: Store) -> None:
         path, problem = Path(kept.path), ""
         if not path.exists():
             problem = "it is gone, and is left so"
+        elif other := profiles.other_claimant(kept.folder):
+            problem = f"its folder now belongs to the profile {other}"
         else:
             try:
                 order = Order(project_at(store, kept.folder), kept.budget, loadout=store.loadouts.get(kept.loadout))
@@ -162,6 +165,8 @@ def _folder(store: Store, build: Build, order: Order, folder: Path) -> Export:
         "project-structure.json": {"languages": overview.languages, "folders": overview.folders, "most_used": symbols},
         "recent-changes.json": {"commits": commits},
     }
+    if not order.loadout.priority(CODE):
+        documents = {name: {field: type(value)() for field, value in each.items()} for name, each in documents.items()}
     return Export(
         whole, contents | {folder / name: _own_json(folder / name, value) for name, value in documents.items()}
     )

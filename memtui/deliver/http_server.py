@@ -12,10 +12,10 @@ import msgspec
 from memtui import vault
 from memtui.deliver import tools
 from memtui.errors import MemtuiError
+from memtui.hook import locations
 
 ADDRESS = "127.0.0.1"
 
-_IN_KEYRING = "serve"
 _LARGEST_BODY = 2**16
 
 
@@ -25,9 +25,10 @@ def new_token() -> str:
 
 def kept_token(*, renew: bool = False) -> str | None:
     """The token in the keyring, made if need be. None if there is no keyring that keeps it."""
-    if renew or not vault.get(_IN_KEYRING):
-        vault.put(_IN_KEYRING, new_token())
-    return vault.get(_IN_KEYRING)
+    name = "serve" if locations.profile() == locations.DEFAULT_PROFILE else f"serve:{locations.profile()}"
+    if renew or not vault.get(name):
+        vault.put(name, new_token())
+    return vault.get(name)
 
 
 class ToolServer(socketserver.ThreadingTCPServer):

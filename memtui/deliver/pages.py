@@ -21,8 +21,8 @@ def persona_page(sections: Mapping[str, Sequence[Memory]]) -> str:
     return _page("Persona", {name: [memory_line(memory) for memory in memories] for name, memories in sections.items()})
 
 
-def scenario_page(store: Store, scenario: Scenario) -> str:
-    sessions, files = scenarios.behind(store, scenario)
+def scenario_page(store: Store, scenario: Scenario, *, with_history: bool = True) -> str:
+    sessions, files = scenarios.behind(store, scenario) if with_history else ([], [])
     said = (f"{day(s.ended_at)}, {registry.title(s.agent)} {s.native_id}" for s in sessions[:_LISTED])
     sections = {"Note": _list([scenario.note]), "Memories": [memory_line(memory) for memory in scenario.memories]}
     return _page(scenario.name, sections | {"Sessions": _list(said), "Files": _list(files)})

@@ -1,4 +1,4 @@
-"""Forgetting as the fronts call it: the files that agents read follow at once."""
+"""Taking text back: the exports that are kept current and the installed Skills follow at once."""
 
 from memtui.deliver import formats
 from memtui.deliver.connect.skills import install_skills
@@ -9,10 +9,10 @@ from memtui.store import Store
 
 def forget(store: Store, plan: Plan) -> Plan:
     """Returns the plan as it turned out."""
-    forgetting.forget(store, plan, lambda: _rewrite(store))
+    forgetting.forget(store, plan, rewrite)
     return forget_plan.settled(store, plan)
 
 
-def _rewrite(store: Store) -> None:
+def rewrite(store: Store) -> None:
     formats.refresh_kept(store)
     install_skills(store)

@@ -17,16 +17,22 @@ class Loadout:
     def __init__(self, number: int, name: str, budget: int, priorities: dict[str, int]) -> None:
         """`priorities` is by an asset's key, a kind of memory in the plural, or a group. 0 leaves out."""
         self.id, self.name, self.budget, self.priorities = number, name, budget, priorities
+        self._by_name = {_placeless(key): priority for key, priority in priorities.items()}
 
     def priority(self, key: str, kind: str = "") -> int:
         """The narrowest entry decides. `kind` is a memory's."""
-        for name in (key, f"{kind}s", _GROUP_OF.get(key.partition(":")[0], HISTORY)):
-            if name in self.priorities:
-                return self.priorities[name]
+        for name in (_placeless(key), f"{kind}s", _GROUP_OF.get(key.partition(":")[0], HISTORY)):
+            if name in self._by_name:
+                return self._by_name[name]
         return 0
 
     def of_memory(self, memory_id: int, kind: str) -> int:
         return self.priority(f"memory:{memory_id}", kind) if self.id else USUAL
+
+
+def _placeless(key: str) -> str:
+    """A received page is the same one after its copy has moved, with the data folder or in a merge of projects."""
+    return re.sub(r"^wiki:/.*?/shared-pages/[0-9]+/", "wiki:/", key) if key.startswith("wiki:/") else key
 
 
 EVERYTHING = Loadout(0, "", 0, dict.fromkeys(GROUPS, USUAL))

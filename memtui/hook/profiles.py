@@ -29,13 +29,19 @@ def claims() -> dict[str, list[str]]:
 
 def claimant(folder: str, known: dict[str, list[str]]) -> str:
     """The profile with the nearest claim, or "". A worktree goes with its repository, wherever it lies."""
-    if not folder or not any(known.values()):
+    if not os.path.isabs(folder) or not any(known.values()):  # a log from Windows names no folder here
         return ""
     for path in (repository.places(folder).get(repository.GIT, ""), os.path.realpath(folder)):
         above = [(len(top), name) for name, tops in known.items() for top in tops if f"{path}/".startswith(f"{top}/")]
         if above:
             return max(above)[1]
     return ""
+
+
+def other_claimant(folder: str) -> str:
+    """The profile that claims the folder, unless that is the one in use."""
+    name = claimant(folder, claims())
+    return "" if name == locations.profile() else name
 
 
 @contextmanager

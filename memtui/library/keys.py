@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pyrage
+from filelock import FileLock
 from pyrage.x25519 import Identity
 
 from memtui import files, vault
@@ -25,9 +26,8 @@ class PassphraseNeededError(MemtuiError):
 
 def public_key(passphrase: str = "") -> str:
     """Makes the key if there is none. Once it exists, this needs no passphrase."""
-    if _locked().exists() and _public().exists():
-        return files.decode(_public().read_bytes()).strip()
-    return str(secret_key(passphrase, create=True).to_public())
+    with _one_at_a_time():
+        return (_locked().exists() and _noted_public()) or str(secret_key(passphrase, create=True).to_public())
 
 
 def secret_key(passphrase: str = "", *, create: bool = False) -> Identity:
@@ -37,7 +37,13 @@ def secret_key(passphrase: str = "", *, create: bool = False) -> Identity:
         except pyrage.DecryptError:
             raise MemtuiError(f"That passphrase does not open {_locked()}. Try again.") from None
     if kept := vault.get(_name()):
-        return parse(kept)
+        _note_public(key := parse(kept))
+        return key
+    if _public().exists():  # a second key would shut the user out of their backups and teams
+        raise MemtuiError(
+            "Your key is in a keyring that is locked or out of reach here. Unlock it or run `memtui key import`;"
+            f" if the key is lost, delete {_public()} to get a new one."
+        )
     if not create:
         raise MemtuiError("You have no key here, or its keyring is locked. Unlock it, or run `memtui key import`.")
     _keep(key := Identity.generate(), passphrase)
@@ -47,9 +53,10 @@ def secret_key(passphrase: str = "", *, create: bool = False) -> Identity:
 def import_key(text: str, passphrase: str = "", *, replace: bool = False) -> str:
     """Take in a key that `memtui key export` or `age-keygen` wrote. Returns its public half."""
     key = parse(text)
-    if place() and not replace and public_key(passphrase) != str(key.to_public()):
+    if not replace and (public_key(passphrase) if place() else _noted_public()) not in ("", str(key.to_public())):
         raise MemtuiError("You have another key, which your backups may need. Export it, then add --replace.")
-    _keep(key, passphrase)
+    with _one_at_a_time():
+        _keep(key, passphrase)
     return str(key.to_public())
 
 
@@ -75,12 +82,28 @@ def place() -> str:
 def _keep(key: Identity, passphrase: str) -> None:
     if vault.put(_name(), str(key)):
         _locked().unlink(missing_ok=True)
+        _note_public(key)
         return
     if len(passphrase := _given(passphrase, is_new=True)) < SHORTEST_PASSPHRASE:
         raise MemtuiError(f"A passphrase needs {SHORTEST_PASSPHRASE} characters at least. Choose a longer one.")
     _public().unlink(missing_ok=True)  # a crash must not leave the old key's half beside the new key
     files.write_atomically(_locked(), pyrage.passphrase.encrypt(as_text(key).encode(), passphrase))
-    files.write_atomically(_public(), f"{key.to_public()}\n".encode())
+    _note_public(key)
+
+
+def _note_public(key: Identity) -> None:
+    if _noted_public() != str(key.to_public()):
+        files.write_atomically(_public(), f"{key.to_public()}\n".encode())
+
+
+def _noted_public() -> str:
+    return files.decode(_public().read_bytes()).strip() if _public().exists() else ""
+
+
+def _one_at_a_time() -> FileLock:
+    """Or two commands could each make a key, and one encrypt to the key that the other writes over."""
+    Path(locations.home()).mkdir(mode=0o700, parents=True, exist_ok=True)
+    return FileLock(Path(locations.home(), "making-key.lock"))
 
 
 def _given(passphrase: str, *, is_new: bool) -> str:

@@ -1,8 +1,9 @@
-"""The one turn at a time that backups, snapshots, cooling and forgetting take, and their working folder."""
+"""The one turn at a time that backups, snapshots, cooling, forgetting and team syncs take, and their working folder."""
 
+import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -11,6 +12,7 @@ from memtui.errors import MemtuiError
 from memtui.hook import locations
 
 _PATIENCE_SECONDS = 120
+_DRAFT = "draft"
 
 
 class BusyError(MemtuiError):
@@ -26,11 +28,26 @@ def scratch(patience: float = _PATIENCE_SECONDS) -> Iterator[Path]:
     try:
         lock.acquire(timeout=patience)
     except Timeout:
-        raise BusyError("Another memtui is backing up, restoring or forgetting. Try again when it is done.") from None
+        doing = "backing up, restoring, forgetting or syncing a team"
+        raise BusyError(f"Another memtui is {doing}. Try again when it is done.") from None
     try:
-        shutil.rmtree(folder, ignore_errors=True)  # what a killed process left
+        _clear(folder)  # what a killed process left
         folder.mkdir(mode=0o700)
         yield folder
     finally:
-        shutil.rmtree(folder, ignore_errors=True)
+        _clear(folder)
         lock.release()
+
+
+def draft_beside(target: Path, folder: Path) -> Path:
+    """A new, private file next to `target`, which goes when `folder` does, even if this process is killed."""
+    draft = target.with_name(f".memtui-{os.urandom(6).hex()}")
+    (folder / _DRAFT).symlink_to(draft)
+    draft.touch(0o600, exist_ok=False)
+    return draft
+
+
+def _clear(folder: Path) -> None:
+    with suppress(OSError):
+        (folder / _DRAFT).readlink().unlink()
+    shutil.rmtree(folder, ignore_errors=True)

@@ -73,8 +73,12 @@ def edit(store: Store, skill_id: int, text: str) -> Skill:
         other.procedure.name == procedure.name for other in store.skills.of(skill.project_id) if other.id != skill_id
     ):
         raise MemtuiError(f"This project already has a Skill named {procedure.name}. Choose another name.")
+    # A return to an earlier text is a return to the files that it had.
+    earlier = (n for n, each in enumerate(store.skills.versions(skill_id), 1) if as_text(each) == as_text(procedure))
+    files = store.skill_files.of(replace(skill, version=max(earlier, default=skill.version), procedure=procedure))
     with store.transaction():
         number = store.skills.add_version(skill_id, procedure, by_user=True)
+        store.skill_files.add(replace(skill, version=number), files)
         store.skills.update(replace(skill, version=number), store.changes.begin("Edited a Skill"))
         anchors.review(store, skill.project_id)
     return store.skills.get(skill_id)

@@ -14,7 +14,7 @@ from memtui.config import Settings
 from memtui.deliver import formats
 from memtui.deliver.connect.skills import install_skills
 from memtui.errors import MemtuiError
-from memtui.hook import locations
+from memtui.hook import locations, profiles
 from memtui.inference.models import Models
 from memtui.recall.memories import RELEVANCE
 from memtui.records import Project
@@ -77,8 +77,8 @@ class Sidecar:
                 requests.update(Answers(self._settings, self._models).requests())
 
     def _serve_one_era(self, store: Store, file: os.stat_result) -> None:
-        """After a restore or a forgetting, all that was held in memory is dropped and every log is looked at again."""
-        era, over = _era(store, ""), threading.Event()
+        """After a restore, a forgetting or a profile's new claim, all held in memory goes and each log is looked at."""
+        era, claims, over = _era(store, ""), profiles.claims(), threading.Event()
         threads = [
             threading.Thread(target=watcher.follow_logs, args=(self._settings.watch, self._found, over)),
             threading.Thread(target=follow_repositories, args=(self._settings, over, self._indexed)),
@@ -86,7 +86,7 @@ class Sidecar:
         for thread in threads:
             thread.start()
         try:
-            while not self._stop.is_set() and _era(store, era) == era:
+            while not self._stop.is_set() and _era(store, era) == era and profiles.claims() == claims:
                 if not (store.path.exists() and os.path.samestat(file, store.path.stat())):
                     raise MemtuiError(f"{store.path} was removed or replaced. Start `memtui watch` again.")
                 self._step(store)
@@ -94,7 +94,7 @@ class Sidecar:
             over.set()
             for thread in threads:
                 thread.join()
-            self._scanned, self._edition = False, ""
+            self._scanned, self._edition, self._changed = False, "", {}
 
     def _step(self, store: Store) -> None:
         self._wake.clear()

@@ -6,8 +6,10 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from memtui.config import KeepingSettings
+from memtui.deliver import retraction
 from memtui.errors import MemtuiError
 from memtui.library.keeping import cooling, forgetting
+from memtui.library.mempack import pages
 from memtui.library.scratch import BusyError, scratch
 from memtui.store import Store, explain
 from memtui.store.snapshots import Reason
@@ -21,7 +23,8 @@ _MEASURED = "watermark last checked"
 def keep_up(store: Store, settings: KeepingSettings) -> list[str]:
     """Returns what had to be skipped, and why."""
     chores: dict[str, Callable[[], object]] = {
-        "Forgetting is not finished": lambda: forgetting.finish(store),
+        "Forgetting is not finished": lambda: forgetting.finish(store, retraction.rewrite),
+        "Shared pages were not written": lambda: pages.mirror(store),
         "Old turns were not cooled": lambda: _watch_the_watermark(store, settings.watermark_mb),
         "No snapshot was taken": lambda: _take_daily_snapshot(store, settings.snapshots),
     }

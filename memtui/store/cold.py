@@ -7,6 +7,7 @@ from memtui.records import Job
 from memtui.store.tables import Tables
 
 _QUOTED = "SELECT turn_id FROM evidence UNION ALL SELECT turn_id FROM skill_evidence"
+_FAILED = "SELECT turn_id FROM steps WHERE failed"
 _LAYERS = {
     "memories": ("memories", "versions", "evidence", "links", "skill", "edits", "steps", "mentions", "wording"),
     "keywords": ("turns_fts",),
@@ -41,6 +42,8 @@ class Cold(Tables):
             (json.dumps(list(turn_ids)),),
         ).fetchall()
         chosen, given = "IN (SELECT value FROM json_each(?))", (json.dumps([row[0] for row in rows]),)
+        # Of `pytest | tail`, only the output says that it failed.
+        self._db.execute(f"UPDATE turns SET failed = 1 WHERE id IN ({_FAILED} AND turn_id {chosen})", given)
         self._db.execute(f"UPDATE turns SET output = '' WHERE id {chosen} AND output != ''", given)
         self._db.execute(f"DELETE FROM turn_vectors WHERE turn_id {chosen}", given)
         self._db.execute(f"DELETE FROM tasks WHERE job = '{Job.EMBED}' AND subject {chosen}", given)

@@ -86,6 +86,8 @@ class Erasure(Tables):
             self._db.execute(query, (name,))
             self._db.execute(query.replace("'Merged", "'Undid: Merged"), (name,))
         self._run(f"DELETE FROM overwritten WHERE column_name = 'project_id' AND value {_AMONG}", ids)
+        pages = f"SELECT 'wiki:' || path FROM wiki_pages GROUP BY path HAVING min(project_id {_AMONG})"
+        self._run(f"DELETE FROM loadout_assets WHERE key IN ({pages})", ids)
         self._db.execute("PRAGMA defer_foreign_keys = ON")
         for (table,) in self._db.execute("""
             SELECT t.name FROM sqlite_master AS t, pragma_table_info(t.name) AS c

@@ -31,14 +31,34 @@ class Forgotten(Tables):
         return bool(self._db.execute(query, (digest(f"{agent}:{native_id}"),)).fetchone())
 
     def add_passages(self, passages: Iterable[Passage]) -> None:
-        self._db.executemany(
-            "INSERT OR IGNORE INTO forgotten_passages SELECT id, ?2, ?3 FROM turns WHERE id = ?1", passages
+        query = "INSERT OR IGNORE INTO forgotten_spans SELECT key, ?2, ?3 FROM turns WHERE id = ?1"
+        self._db.executemany(query, passages)
+
+    def add_runs_of(self, skill_id: int) -> None:
+        """The stretches of work that it was learned from, and those that have half the steps of any version of it."""
+        self._db.execute(
+            """
+            WITH own AS (
+                SELECT * FROM steps JOIN sessions ON sessions.id = session_id
+                WHERE project_id = (SELECT project_id FROM skills WHERE id = ?1)
+            ), runs AS (
+                SELECT episode FROM own JOIN skill_evidence USING (turn_id) WHERE skill_id = ?1
+                UNION
+                SELECT episode FROM skill_versions, json_each(procedure, '$.signatures') JOIN own ON signature = value
+                WHERE skill_id = ?1 GROUP BY number, episode
+                HAVING max(purpose = 'work')
+                    AND 2 * count(DISTINCT json_each.key) >= json_array_length(procedure, '$.signatures')
+            )
+            INSERT OR IGNORE INTO forgotten_calls
+            SELECT key FROM turns WHERE id IN (SELECT turn_id FROM own WHERE episode IN runs)
+            """,
+            (skill_id,),
         )
 
     def covers(self, quotes: Mapping[int, str]) -> bool:
         """Whether any of these quotes, by turn id, overlaps a passage that a forgotten memory rested on."""
         query = (
-            "SELECT 1 FROM forgotten_passages JOIN turns ON turns.id = turn_id WHERE turn_id = ?1"
+            "SELECT 1 FROM forgotten_spans JOIN turns USING (key) WHERE id = ?1"
             " AND instr(text, ?2) <= start + length AND instr(text, ?2) + length(?2) > start + 1"
         )
         return any(self._db.execute(query, quote).fetchone() for quote in quotes.items())

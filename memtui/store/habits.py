@@ -19,8 +19,12 @@ class Habits(Tables):
         self._db.executemany(f"INSERT INTO steps ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)", map(astuple, steps))
 
     def steps(self, project_id: int | None, limit: int) -> list[Step]:
-        """The latest ones, in the order that they ran."""
-        query = f"SELECT {_COLUMNS} FROM steps WHERE {_OF_PROJECT} ORDER BY at DESC, id DESC LIMIT :limit"
+        """The latest ones, in the order that they ran. Those of a forgotten Skill teach nothing again."""
+        query = (
+            f"SELECT {_COLUMNS} FROM steps WHERE {_OF_PROJECT}"
+            " AND turn_id NOT IN (SELECT id FROM turns WHERE key IN forgotten_calls)"
+            " ORDER BY at DESC, id DESC LIMIT :limit"
+        )
         rows = self._db.execute(query, {"project": project_id, "limit": limit}).fetchall()
         return [Step(r[0], r[1], r[2], r[3], r[4], r[5], Purpose(r[6]), bool(r[7])) for r in reversed(rows)]
 

@@ -11,7 +11,9 @@ _OF_PROJECT = "session_id IN (SELECT id FROM sessions WHERE project_id = :projec
 
 class Mentions(Tables):
     def replace(self, session_id: int, mentions: Iterable[Mention]) -> None:
-        self._db.execute("DELETE FROM mentions WHERE session_id = ?", (session_id,))
+        """The errors of cold turns stay: their output is no longer there to find them in."""
+        query = "DELETE FROM mentions WHERE session_id = ? AND NOT (kind = ? AND turn_id IN cold_turns)"
+        self._db.execute(query, (session_id, EntityKind.ERROR))
         self.add(mentions)
 
     def add(self, mentions: Iterable[Mention]) -> None:

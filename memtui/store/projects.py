@@ -67,6 +67,18 @@ class Projects(Tables):
         return self.get(project.id)
 
     def merge(self, project_id: int, into: int, change_id: int) -> None:
+        # A page is shared by its path, at which the other project may have a document that was never shared.
+        unlike = self._db.execute(
+            """
+            SELECT item_id FROM revisions JOIN shared_pages AS shared ON shared.id = page_id
+            WHERE shared.project_id = ?1 AND shared.text = '' AND NOT is_twin AND NOT EXISTS (
+                SELECT 1 FROM wiki_pages AS one JOIN wiki_pages AS other USING (path, text)
+                WHERE (path, one.project_id, other.project_id) = (shared.path, ?1, ?2)
+            )
+            """,
+            (project_id, into),
+        )
+        self._overwrite(change_id, "shared_items", [row[0] for row in unlike], visibility="private", readers="[]")
         for table in _OWNED:
             ids = [row[0] for row in self._db.execute(f"SELECT id FROM {table} WHERE project_id = ?", (project_id,))]
             self._overwrite(change_id, table, ids, project_id=into)

@@ -11,6 +11,7 @@ import msgspec
 
 from memtui.hook import locations
 from memtui.records import Status
+from memtui.store.asset_keys import numbered
 from memtui.store.sharing_records import Item, Revision, SharedPage, Sharing, Visibility, Withdrawal
 from memtui.store.tables import Tables
 
@@ -32,7 +33,6 @@ _SHARING = """
         AND (coalesce(memory_id, skill_id) OR (page_id AND r.status = 'approved'))
     ORDER BY visibility != 'private', i.id, r.status = 'approved', r.id
 """
-_ASSET = re.compile(r"(memory|skill):(\d{1,18})")
 
 
 def pages_folder() -> str:
@@ -45,6 +45,13 @@ def page_file(project_id: int, owner: str, path: str) -> str:
     return os.path.join(pages_folder(), str(project_id), f"from-{owner}" if owner else "imported", visible)
 
 
+def key_of(revision: Revision, owner: str = "", page: SharedPage | None = None) -> str:
+    """Of the asset that holds it."""
+    if page:
+        return f"wiki:{page_file(page.project_id, owner, page.path) if page.text else page.path}"
+    return f"memory:{revision.memory_id}" if revision.memory_id else f"skill:{revision.skill_id}"
+
+
 class SharedItems(Tables):
     def of(self, project_id: int | None) -> dict[tuple[int, str], Sharing]:
         """By project id and key, the assets that are shared or came from elsewhere. Global memories are included."""
@@ -52,8 +59,8 @@ class SharedItems(Tables):
         return self._sharing(condition, project_id)
 
     def get(self, project_id: int, key: str) -> Sharing:
-        if asset := _ASSET.fullmatch(key):
-            return next(iter(self._sharing(f"{asset[1]}_id = ?", int(asset[2])).values()), Sharing())
+        if asset := numbered(key):
+            return next(iter(self._sharing(f"{asset[0]}_id = ?", asset[1]).values()), Sharing())
         return self._sharing("p.project_id = ?", project_id).get((project_id, key), Sharing())
 
     def item(self, item_id: int) -> Item:
@@ -79,6 +86,14 @@ class SharedItems(Tables):
     def set_audience(self, item_id: int, visibility: Visibility, readers: tuple[str, ...], change_id: int) -> None:
         self._overwrite(change_id, "shared_items", [item_id], visibility=visibility, readers=json.dumps(readers))
 
+    def drop_reader(self, team_id: int, name: str) -> None:
+        """Of the user's items, and of the lists that an undo would bring back."""
+        own = "SELECT id FROM shared_items WHERE team_id = ?1 AND owner = ''"
+        kept = f"(table_name, column_name) = ('shared_items', 'readers') AND row_id IN ({own})"
+        for table, column, rows in (("shared_items", "readers", f"id IN ({own})"), ("overwritten", "value", kept)):
+            rest = f"SELECT json_group_array(reader.value) FROM json_each({table}.{column}) AS reader WHERE atom != ?2"
+            self._db.execute(f"UPDATE {table} SET {column} = ({rest}) WHERE {rows}", (team_id, name))
+
     def settle_withdrawal(self, item_id: int, change_id: int) -> None:
         self._overwrite(change_id, "shared_items", [item_id], withdrawal=Withdrawal.SETTLED)
 
@@ -88,16 +103,21 @@ class SharedItems(Tables):
 
     def held_by(self, project_id: int, key: str) -> list[Revision]:
         """The revisions that an asset holds, of any item, the first first."""
-        if asset := _ASSET.fullmatch(key):
-            return self._revisions(f"{asset[1]}_id = ? AND NOT is_twin", int(asset[2]))
+        if asset := numbered(key):
+            return self._revisions(f"{asset[0]}_id = ? AND NOT is_twin", asset[1])
         own = "SELECT id FROM shared_pages WHERE project_id = ? AND 'wiki:' || path = ? AND text = ''"
         return self._revisions(f"page_id IN ({own})", project_id, key)
 
-    def teams_with(self, key: str) -> list[Item]:
-        """The items of teams that say what this memory or Skill says, or once did."""
-        kind, _, number = key.partition(":")
-        column = {"memory": "memory_id", "skill": "skill_id"}[kind]
-        return self._items(f"team_id AND id IN (SELECT item_id FROM revisions WHERE {column} = ?)", int(number))
+    def teams_with(self, project_id: int, key: str) -> list[Item]:
+        """The items of teams that say what this asset says, or once did."""
+        if asset := numbered(key):
+            return self._items(f"team_id AND id IN (SELECT item_id FROM revisions WHERE {asset[0]}_id = ?)", asset[1])
+        tied = {revision.item_id for revision in self.held_by(project_id, key)}
+        return [item for item in map(self.item, sorted(tied)) if item.team_id]
+
+    def with_pages_of(self, project_id: int) -> list[Item]:
+        pages = "SELECT item_id FROM revisions JOIN shared_pages AS p ON p.id = page_id WHERE p.project_id = ?"
+        return self._items(f"team_id AND id IN ({pages})", project_id)
 
     def received(self, status: Status) -> list[Revision]:
         return self._revisions("source != '' AND standing = ?", status)

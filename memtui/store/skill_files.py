@@ -17,6 +17,10 @@ class SkillFiles(Tables):
         rows = self._db.execute(query, (skill.id, skill.version))
         return {name: text for name, text in rows if name in skill.procedure.resources}
 
+    def texts(self, skill_id: int) -> list[str]:
+        """In any version."""
+        return [row[0] for row in self._db.execute("SELECT text FROM skill_files WHERE skill_id = ?", (skill_id,))]
+
     def names(self, skill_id: int) -> list[str]:
         """In any version."""
         return [row[0] for row in self._db.execute("SELECT name FROM skill_files WHERE skill_id = ?", (skill_id,))]

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import msgspec
 
+from memtui.errors import MemtuiError
 from memtui.store.sharing_records import Member, Standing, Team, TeamProject, Wish
 from memtui.store.tables import Tables
 
@@ -16,7 +17,9 @@ class Teams(Tables):
         return [msgspec.convert(dict(row) | {"problems": json.loads(row["problems"])}, Team) for row in rows]
 
     def get(self, team_id: int) -> Team:
-        return next(team for team in self.all(left_too=True) if team.id == team_id)
+        if found := next((team for team in self.all(left_too=True) if team.id == team_id), None):
+            return found
+        raise MemtuiError("The store was restored to a time before that team. Join it again.")
 
     def join(self, name: str, url: str, member: str) -> Team:
         """A team that the user comes back to keeps its pinned keys, and what they rejected or forgot."""

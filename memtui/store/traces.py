@@ -1,6 +1,8 @@
 """Finding what rests on turns, and what else holds a text, before anything is forgotten."""
 
 import json
+import os
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from memtui.records import Role
@@ -53,7 +55,19 @@ class Traces(Tables):
 
     def pages_holding(self, phrases: Collection[str]) -> list[str]:
         rows = self._db.execute("SELECT root, path, text FROM wiki_pages JOIN wikis USING (project_id)")
-        return [f"{root}/{path}" for root, path, text in rows if any(map(text.lower().__contains__, phrases))]
+        return [os.path.join(root, path) for root, path, text in rows if any(map(text.lower().__contains__, phrases))]
+
+    def sent_pages_holding(self, phrases: Collection[str]) -> list[str]:
+        """Those from packs and teams, whether or not they were approved."""
+        rows = self._db.execute("SELECT path, text FROM shared_pages")
+        return sorted({path for path, text in rows if any(map(text.lower().__contains__, phrases))})
+
+    def sent_quotes(self) -> defaultdict[int, list[str]]:
+        """By memory id, the quotes that came with it in a pack."""
+        found = defaultdict(list)
+        for memory_id, quote in self._db.execute("SELECT memory_id, value FROM revisions, json_each(quotes)"):
+            found[memory_id].append(quote)
+        return found
 
     def instruction_files(self) -> list[str]:
         """Of every project."""

@@ -65,7 +65,7 @@ def size(path: Path) -> int:
 
 
 def megabytes(count: int) -> str:
-    return f"{count / 1e6:,.1f} MB"
+    return f"{count / 1e6:,.{3 if 0 < count < 50_000 else 1}f} MB"
 
 
 def need_room(folder: Path, needed: int) -> None:
@@ -111,8 +111,20 @@ def inherit(new: Path, live: Path) -> None:
             ).rowcount:
                 db.execute("INSERT INTO main.sqlite_sequence VALUES (?, ?)", (name, last))
         # Copies that were made still exist, and what was forgotten is not to be read from the logs again.
-        for table in ("erased_turns", "copies", "forgotten_sessions"):
+        for table in ("erased_turns", "copies", "forgotten_sessions", "forgotten_spans", "forgotten_calls"):
             db.execute(f"INSERT OR REPLACE INTO main.{table} SELECT * FROM live.{table}")
+        # Or the next sync would send what has been taken back since, or encrypt to a key that has been given up.
+        db.executescript("""
+            CREATE TEMP TABLE same AS SELECT main.teams.id AS restored, live.teams.id AS present
+            FROM main.teams JOIN live.teams USING (url, member);
+
+            UPDATE main.shared_items AS item SET visibility = now.visibility, readers = now.readers
+            FROM same JOIN live.shared_items AS now ON now.team_id = present
+            WHERE (item.team_id, item.uid, item.owner) = (restored, now.uid, '');
+
+            INSERT OR REPLACE INTO main.team_members
+            SELECT restored, name, key, listed_key, wish FROM same JOIN live.team_members ON team_id = present;
+        """)
 
 
 def overwrite(live: Path, new: Path) -> None:

@@ -8,8 +8,9 @@ from memtui.deliver import formats, packs
 from memtui.deliver.connect.skills import install_skills
 from memtui.deliver.items import Item, Section
 from memtui.deliver.tools import Toolbox
+from memtui.distill.scenarios import scenarios
 from memtui.hook.loadouts import Loadout
-from memtui.library import skills
+from memtui.library import layers, skills
 from memtui.sources.projects import project_at
 from tests.hub.conftest import CENTS, PNPM, SECRET
 from tests.support.hooks import Agent
@@ -146,3 +147,36 @@ def test_each_change_to_a_loadout_can_be_undone(world, shop, strict):
 def test_a_mistake_is_named(world, strict, arguments, cause):
     assert cause in world.error("loadouts", *arguments)
     assert [each["name"] for each in world.json("loadouts", "list")] == ["strict"]
+
+
+def test_a_page_that_is_left_out_shows_neither_in_links_nor_in_suggestions(world, shop):
+    (shop / "README.md").write_text("# Shop\n\nRefunds take a week.\n")
+    (shop / "plan.md").write_text("# Layoffs\n\nSee [the shop](README.md).\n\n## Who goes\n\nNot settled.\n")
+    world.run("wiki", "index", cwd=shop)
+    calls = [{"page": "Shop"}, {"page": "Payoffs"}, {"page": "plan.md", "section": "x"}]
+    assert all("Layoffs" in ask(shop, "wiki_read", **given) for given in calls)
+    world.run("loadouts", "create", "readme", "wiki:README.md", cwd=shop)
+    world.run("loadouts", "bind", "readme", "--agent", "claude")
+    assert not any("Layoffs" in ask(shop, "wiki_read", **given) for given in calls)
+    assert "a week" in ask(shop, "wiki_read", page="Shop")
+
+
+def test_a_scenario_comes_without_its_note_and_sessions_where_they_are_left_out(world, shop, store, rules, strict):
+    log = world.claude(shop).user(SECRET)
+    world.run("sync", "--logs-only")
+    store.memories.add_evidence(rules[SECRET], store.turns.of(store.sessions.named(log.id).id)[0].id, SECRET)
+    layers.move_memories(store, [rules[SECRET], rules[CENTS]], "Payments")
+    [found] = [each for each in scenarios(store, project_at(store, shop).id) if each.name == "Payments"]
+    layers.note_scenario(store, found, "Mind the rounding.")
+    words = [SECRET, "rounding", log.id]
+    assert [word in ask(shop, "read", kind="scenario", name="Payments") for word in words] == [True, False, False]
+    world.run("loadouts", "unbind", "--agent", "claude")
+    assert all(word in ask(shop, "read", kind="scenario", name="Payments") for word in words)
+
+
+def test_the_memory_folder_has_no_code_map_unless_the_loadout_has(world, shop, strict):
+    (shop / "cart.py").write_text("def total():\n    return 0\n")
+    world.run("code", "index", cwd=shop)
+    for options, has_it in (([], True), (["--loadout", "strict"], False)):
+        world.run("export", "--format", "folder", *options, cwd=shop)
+        assert ("python" in (shop / ".agent-memory/project-structure.json").read_text().lower()) == has_it

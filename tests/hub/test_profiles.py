@@ -1,6 +1,12 @@
 import json
 
+from memtui.deliver import retraction
+from memtui.library import skills
+from memtui.sources.projects import project_at
 from tests.support.hooks import Agent
+from tests.support.people import RELEASE
+from tests.support.traces import traces_of
+from tests.support.world import wait_until
 
 
 def texts(world, *options, **where):
@@ -49,3 +55,52 @@ def test_a_name_cannot_lead_out_of_the_home_and_a_folder_has_one_profile(world, 
     assert "cannot be given" in world.error("profiles", "claim", "../x", shop)
     world.run("profiles", "claim", "work", shop)
     assert "belongs to work" in world.error("profiles", "claim", "play", shop)
+
+
+def test_a_backup_neither_replaces_nor_is_restored_into_another_profiles_unasked(world, shop):
+    world.run("profiles", "claim", "work", shop)
+    world.run("add", "Use tabs.", cwd=shop)
+    world.run("backup", backup := world.root / "backup", cwd=shop)
+    assert "the profile work" in world.error("backup", backup)
+    assert "the profile work" in world.error("restore", backup, "--yes")
+    assert texts(world) == []
+    world.run("restore", backup, "--yes", cwd=shop)
+    world.run("--profile", "default", "restore", backup, "--yes")
+    assert texts(world) == ["Use tabs."]
+
+
+def test_each_profile_has_its_own_key_and_its_own_token(world):
+    for command in (["key", "show"], ["serve", "--show-token"]):
+        assert world.run(*command) == world.run(*command) != world.run("--profile", "work", *command)
+
+
+def test_a_profile_stops_writing_into_a_folder_that_another_has_claimed(world, shop, store):
+    skills.approve(store, store.skills.add(project_at(store, shop).id, RELEASE))
+    world.run("export", "--format", "claude", "--keep-current", cwd=shop)
+    world.run("connect", "codex", "--yes")
+    assert list(shop.rglob("SKILL.md"))
+    world.run("profiles", "claim", "work", shop)
+    world.run("add", "My diary is in French.", "--global")
+    retraction.rewrite(store)
+    assert "diary" not in (shop / "CLAUDE.md").read_text()
+    assert not list(shop.rglob("SKILL.md"))
+
+
+def test_a_running_sidecar_follows_a_new_claim(world, shop):
+    log, blog = world.claude(shop).user("before the claim"), world.claude(world.project("blog")).user("hello")
+    with world.sidecar():
+        wait_until(lambda: len(world.json("sessions", "--all-projects")) == 2)
+        world.run("profiles", "claim", "work", shop)
+        log.user("about the quokka")
+        for word in ("walrus", "narwhal"):
+            blog.user(f"about the {word}")
+            wait_until(lambda word=word: world.stored(word))
+    assert traces_of(world, "quokka") == set()
+
+
+def test_a_log_from_another_system_is_not_claimed_by_the_folder_that_memtui_runs_in(world, shop):
+    world.run("profiles", "claim", "work", shop)
+    world.claude("C:\\Users\\dev\\diary").user("hello")
+    for folder, count in ((shop, 0), (world.home, 1)):
+        world.run("sync", "--logs-only", cwd=folder)
+        assert len(world.json("sessions", "--all-projects", cwd=folder)) == count

@@ -1,6 +1,9 @@
+from contextlib import closing
+
 import pytest
 
 from memtui.deliver.connect.skills import install_skills
+from memtui.deliver.tools import Toolbox
 from tests.support.instructions import write
 
 SKILL = "---\nname: release\ndescription: Cuts a release.\n---\n1. Run `scripts/cut.sh`, as notes.md says.\n"
@@ -84,3 +87,23 @@ def test_a_skill_is_not_installed_over_the_file_that_it_was_adopted_from(world, 
     assert install_skills(store) == []
     world.run("skills", "reject", skill_id)
     assert original.read_text() == SKILL
+
+
+def test_an_agent_that_reads_the_skill_is_told_which_files_are_its_own(world, shop, source):
+    adopt(world, shop, source)
+    with closing(Toolbox(shop, "codex", "mcp")) as toolbox:
+        answer = toolbox.call("read", {"kind": "skill", "name": "release"})["content"][0]["text"]
+    assert "references/scripts/cut.sh" in answer
+
+
+def test_a_revert_brings_back_that_versions_files_and_an_edit_keeps_those_in_force(world, shop, source):
+    before = exported(world, skill_id := adopt(world, shop, source))
+    write(source / "SKILL.md", SKILL.replace("Cuts", "Ships"))
+    write(source / "notes.md", "Tag last.\n")
+    adopt(world, shop, source)
+    world.run("assets", "revert", f"skill:{skill_id}", 1)
+    assert exported(world, skill_id) == before
+    for _ in range(2):
+        world.run("undo")
+    world.run("skills", "edit", skill_id, "--text", world.run("skills", "show", skill_id).replace("Cuts", "Makes"))
+    assert exported(world, skill_id) == before

@@ -3,6 +3,8 @@ import os
 import shutil
 import sqlite3
 import stat
+import subprocess
+import sys
 import threading
 from contextlib import closing
 
@@ -86,7 +88,7 @@ def test_only_a_backup_is_ever_overwritten(world, backup):
 
 
 def test_a_backup_that_fails_leaves_the_earlier_one_whole(world, backup, monkeypatch):
-    def fill_the_disk(_store, _settings, file):
+    def fill_the_disk(_store, _settings, file, _profile):
         file.write(b"half")
         raise OSError(28, "No space left on device")
 
@@ -123,7 +125,7 @@ def test_damaged_foreign_and_newer_files_are_refused_and_change_nothing(world, s
 @given(st.binary(min_size=1, max_size=3000), st.none() | st.binary(max_size=50), st.data())
 def test_a_backup_with_any_byte_changed_gives_the_same_or_nothing(world, contents, settings, data):
     (source := world.root / "source").write_bytes(contents)
-    backup_file.pack(source, settings, packed := io.BytesIO())
+    backup_file.pack(source, settings, packed := io.BytesIO(), "work")
     changed = bytearray(packed.getvalue())
     change = data.draw(st.integers(0, 255))
     changed[data.draw(st.integers(0, len(changed) - 1))] ^= change
@@ -229,3 +231,21 @@ def test_a_sidecar_whose_store_was_removed_ends(world):
     with world.sidecar() as sidecar:
         os.rename(world.data, world.root / "gone")
         assert sidecar.wait(60) == 1
+
+
+def test_what_a_killed_backup_left_beside_its_target_goes_when_something_is_forgotten(world, shop):
+    memory = world.json("add", "Use pnpm.", cwd=shop)["id"]
+    dying = "import os; os.utime = lambda *_: os.kill(os.getpid(), 9); from memtui.__main__ import main; main()"
+    subprocess.run([sys.executable, "-c", dying, "backup", world.root / "out/backup"], check=False)
+    assert len(list((world.root / "out").iterdir())) == 1
+    world.run("forget", memory, "--yes")
+    assert list((world.root / "out").iterdir()) == []
+
+
+def test_a_file_that_is_kept_current_follows_a_restore_at_once(world, shop):
+    world.run("export", "--format", "claude", "--keep-current", cwd=shop)
+    world.run("backup", backup := world.root / "backup")
+    world.run("add", "Use pnpm.", cwd=shop)
+    world.run("export", "--format", "claude", cwd=shop)
+    world.run("restore", backup, "--yes")
+    assert "pnpm" not in (shop / "CLAUDE.md").read_text()

@@ -119,3 +119,15 @@ def test_an_unused_memory_is_proposed_and_keeping_it_lasts_one_period_and_can_be
     assert unused(world, shop) == []
     days_ago(-95)
     assert unused(world, shop) == ["Fax the invoices."]
+
+
+def test_a_cold_session_still_knows_which_test_failed_and_what_the_error_was(world, shop):
+    log = world.claude(shop, days_ago=100).user("find out why the checkout tests are failing on main")
+    log.shell("python app.py", "ModuleNotFoundError: No module named 'stripe'", failed=True)
+    log.shell("pytest -q | tail -3", "2 failed, 9 passed")
+    world.run("sync")
+    world.run("storage", "cool", "--older-than", 30)
+    log.agent("Two tests fail.")
+    world.run("sync")
+    assert "` failed" in world.run("export", "--resume", cwd=shop)
+    assert sql(world.data / "memtui.db", "SELECT count(*) FROM mentions WHERE kind = 'error'") == [(1,)]

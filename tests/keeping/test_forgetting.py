@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from memtui.library import layers, review
+from memtui.library import layers, review, suggestions
 from memtui.library.keeping import forgetting
 from memtui.records import EntityKind, Field, Job, Task
 from memtui.sources.projects import project_at
@@ -272,3 +272,22 @@ def test_a_pack_is_named_and_what_was_imported_from_it_can_be_forgotten(world, s
     world.run("import", pack, cwd=world.project("blog"))
     world.run("forget", proposal(world), "--yes")
     assert traces_of(world, WORD) == set()
+
+
+def test_a_memory_that_was_forgotten_is_not_proposed_again_after_restoring_an_earlier_backup(world, shop, models):
+    world.run("backup", world.root / "earlier")
+    world.claude(shop).user(RULE).user("Always use pnpm in this repo, never npm.")
+    world.run("sync")
+    world.run("forget", proposal(world), "--yes")
+    world.run("restore", world.root / "earlier", "--yes")
+    world.run("sync")
+    assert [memory["id"] for memory in world.memories()] == [proposal(world, "pnpm")]
+
+
+def test_an_agent_cannot_propose_again_from_a_forgotten_quote(world, shop, store, models):
+    world.claude(shop).user(RULE)
+    world.run("sync")
+    world.run("forget", proposal(world), "--yes")
+    project = project_at(store, shop).id
+    assert suggestions.suggest(store, models, project, f"The client is {WORD}.", f"call the client {WORD}") is None
+    assert suggestions.suggest(store, models, project, f"The client is {WORD}.") is not None

@@ -75,3 +75,17 @@ def test_a_key_is_found_among_any_text_and_never_made_up(noise):
     assert str(keys.parse(f"{noise}\n{keys.as_text(key)}{noise}")) == str(key)
     with pytest.raises(MemtuiError, match="no age key"):
         keys.parse(noise)
+
+
+def test_a_keyring_that_is_out_of_reach_never_leads_to_a_second_key(world, monkeypatch):
+    world.run("key", "show")
+    own, desktop = world.run("key", "export"), keyring.get_keyring()
+    keyring.set_keyring(fail.Keyring())
+    monkeypatch.setenv("MEMTUI_PASSPHRASE", "correct horse")
+    assert "out of reach" in world.error("backup", world.root / "backup", "--encrypt")
+    assert "--replace" in world.error("key", "import", "-", stdin=keys.as_text(keys.Identity.generate()))
+    keyring.set_keyring(desktop)
+    assert world.run("key", "export") == own
+    keyring.set_keyring(fail.Keyring())
+    world.run("key", "import", "-", stdin=own)
+    assert world.run("key", "export") == own

@@ -31,7 +31,7 @@ def traces_of(world, word):
                 }
             if (
                 table.endswith("_fts")
-                and db.execute(f"SELECT 1 FROM {table} WHERE {table} MATCH ?", (word,)).fetchone()
+                and db.execute(f"SELECT 1 FROM {table} WHERE {table} MATCH ?", (f'"{word}"',)).fetchone()
             ):
                 found.add(table)
         assert db.execute("PRAGMA foreign_key_check").fetchall() == []

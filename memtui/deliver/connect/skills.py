@@ -14,7 +14,7 @@ from memtui.deliver.connect.changes import missing_folders, remove_if_empty
 from memtui.deliver.connect.receipts import receipt_of
 from memtui.deliver.skill_folders import export_skill, is_ours
 from memtui.errors import MemtuiError
-from memtui.hook import locations
+from memtui.hook import locations, profiles
 from memtui.records import Skill
 from memtui.store import Store
 
@@ -68,6 +68,8 @@ def _wanted(store: Store, readers: dict[str, list[str]]) -> Iterator[tuple[Skill
     others = [Path(project.path) for project in store.projects.in_use()]
     for skill in store.skills.deliverable(None):
         root = Path(store.projects.get(skill.project_id).path)
+        if profiles.other_claimant(str(root)):
+            continue
         # In the home folder, or a plain folder above other projects, agents would find it from those too.
         is_above = not (root / ".git").exists() and any(root in other.parents for other in others)
         if root.is_absolute() and root.is_dir() and not is_above and not Path.home().resolve().is_relative_to(root):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 import msgspec
 
@@ -26,6 +26,7 @@ from memtui.text import day, excerpt, one_line, plural
 
 _LARGEST_BUDGET = 2_200  # tokens that fit into one answer
 _EXCERPT = 500
+_Layer = TypeVar("_Layer", scenarios.Scenario, dossiers.Dossier)
 
 
 class Search(Tool):
@@ -114,10 +115,11 @@ class Read(Tool):
 
     def _scenario(self, caller: Caller) -> Iterable[Line]:
         every = scenarios.scenarios(caller.store, caller.project.id)
-        fresh = [replace(s, memories=kept) for s in every if (kept := caller.allowed(s.memories))]
+        fresh = [_narrowed(caller, each) for each in every if caller.allowed(each.memories)]
         for found in fresh:
             if found.name.lower() == self.name.strip().lower():
-                return _page(pages.scenario_page(caller.store, found), f"scenario:{found.name}", found.memories)
+                page = pages.scenario_page(caller.store, found, with_history=bool(caller.loadout.priority(HISTORY)))
+                return _page(page, f"scenario:{found.name}", found.memories)
         return self._choices(f"{found.name} ({plural(len(found.memories), 'memory')})" for found in fresh)
 
     def _dossier(self, caller: Caller) -> Iterable[Line]:
@@ -125,7 +127,7 @@ class Read(Tool):
         subjects = dossiers.subjects(caller.store, caller.project.id)
         if (name := self.name.strip()) and any(name.lower() in entity.name.lower() for entity in subjects):
             found = dossiers.dossier(caller.store, dossiers.find(caller.store, caller.project.id, name))
-            found = replace(found, memories=caller.allowed(found.memories))
+            found = _narrowed(caller, found)
             return _page(pages.dossier_page(found), f"dossier:{found.entity.name}", found.memories)
         return self._choices(f"{entity.name} ({entity.kind})" for entity in subjects)
 
@@ -149,6 +151,12 @@ class Propose(Tool):
             return [remark("Not proposed: the user has this already, or has turned it down. Do not propose it again.")]
         unfound = " The quote is in no stored message of theirs, so it was left out." if self.quote else ""
         return [remark(f"It waits in the user's Inbox as memory {memory.id}.{'' if memory.times else unfound}")]
+
+
+def _narrowed(caller: Caller, layer: _Layer) -> _Layer:
+    """Its note may speak of any of its memories, so it is left out if the loadout leaves out one of them."""
+    is_whole = all(caller.loadout.of_memory(memory.id, memory.kind) for memory in layer.memories)
+    return replace(layer, memories=caller.allowed(layer.memories), note=layer.note * is_whole)
 
 
 def _page(marked: str, item: str = "", memories: Iterable[Memory] = ()) -> list[Line]:

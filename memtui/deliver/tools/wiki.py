@@ -7,6 +7,7 @@ import msgspec
 
 from memtui.deliver.tools.protocol import Caller, Line, Tool, about, bullets, heading, remark
 from memtui.errors import MemtuiError
+from memtui.hook.loadouts import CODE
 from memtui.recall.pages import search_pages
 from memtui.wiki.index import index_wiki
 from memtui.wiki.reading import read_page
@@ -48,17 +49,26 @@ class Read(Tool):
 
     def answer(self, caller: Caller) -> Iterator[Line]:
         _refresh(caller)
-        read = read_page(caller.store, caller.project.id, self.page, self.section)
+        pages = caller.store.wiki.pages(caller.project.id)
+        left_out = {page.path for page in pages if not caller.loadout.priority(f"wiki:{page.path}")}
+        try:
+            read = read_page(caller.store, caller.project.id, self.page, self.section)
+        except MemtuiError as error:
+            if left_out:  # its suggestions could name their titles and headings
+                raise MemtuiError("Your loadout has no one such page or section. `wiki_search` lists them.") from error
+            raise
         caller.require(f"wiki:{read.page.path}", "that page")
+        links, backlinks = ([end for end in ends if end.path not in left_out] for ends in (read.links, read.backlinks))
+        code = read.code if caller.loadout.priority(CODE) else []
         title = read.section.trail if read.section else read.page.title
         yield heading(f"{title} ({read.page.path})", f"wiki:{read.page.path}")
         if len(read.text.encode()) > _LONG_PAGE and len(read.outline) > 1:
             yield remark(f"It is long. Its sections are: {'; '.join(part.title[:60] for part in read.outline[:50])}")
         yield from (Line(f"> {line}".rstrip()) for line in read.text.split("\n"))
         for name, texts in {
-            "Links": [link.title + f" ({link.path})" * bool(link.path) for link in read.links],
-            "Backlinks": [f"{link.title} ({link.path})" for link in read.backlinks],
-            "Code": [f"{named.name} ({named.symbol.place if named.symbol else named.path})" for named in read.code],
+            "Links": [link.title + f" ({link.path})" * bool(link.path) for link in links],
+            "Backlinks": [f"{link.title} ({link.path})" for link in backlinks],
+            "Code": [f"{named.name} ({named.symbol.place if named.symbol else named.path})" for named in code],
         }.items():
             yield from [heading(name), *bullets(texts[:_LINKS])] if texts else []
 

@@ -3,7 +3,9 @@
 import io
 import shutil
 import tarfile
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import IO, BinaryIO, Literal
 
@@ -13,7 +15,7 @@ from memtui.store import whole
 Form = Literal["backup", "encrypted", "sqlite"]
 
 _VERSION = 1
-_MARK, _STORE, _SETTINGS = "memtui-backup", "memtui.db", "settings.toml"
+_MARK, _PROFILE, _STORE, _SETTINGS = "memtui-backup", "profile", "memtui.db", "settings.toml"
 _LARGEST_SETTINGS = 2**20
 _CHUNK = 2**20
 _OPENINGS: dict[bytes, Form] = {b"age-encryption.org/": "encrypted", b"SQLite format 3\0": "sqlite"}
@@ -23,6 +25,7 @@ _OPENINGS: dict[bytes, Form] = {b"age-encryption.org/": "encrypted", b"SQLite fo
 class Unpacked:
     store: Path
     settings: bytes | None
+    profile: str = ""  # that it was made of, if it says
 
 
 def form_of(path: Path) -> Form | None:
@@ -41,7 +44,19 @@ def form_of(path: Path) -> Form | None:
     return "backup" if name == f"{_MARK}\0".encode() else None
 
 
-def pack(store: Path, settings: bytes | None, file: IO[bytes]) -> None:
+def profile_of(path: Path) -> str:
+    """Of a backup that is not encrypted; "" if it does not say."""
+    import zstandard
+
+    with suppress(zstandard.ZstdError, tarfile.TarError), zstandard.open(path, "rb") as stream:
+        tar = tarfile.open(fileobj=stream, mode="r|")  # noqa: SIM115  it holds only `stream`
+        for entry in islice(tar, 2):
+            if entry.name == _PROFILE and entry.isfile() and (contents := tar.extractfile(entry)):
+                return contents.read(64).decode(errors="replace").strip()
+    return ""
+
+
+def pack(store: Path, settings: bytes | None, file: IO[bytes], profile: str) -> None:
     import zstandard
 
     with (
@@ -55,7 +70,8 @@ def pack(store: Path, settings: bytes | None, file: IO[bytes]) -> None:
             entry.size, entry.mode, entry.mtime = size, 0o600, int(made.st_mtime)
             tar.addfile(entry, contents)
 
-        for name, data in ((_MARK, f"{_VERSION}\n".encode()), (_SETTINGS, settings)):
+        lines = {_MARK: f"{_VERSION}\n".encode(), _PROFILE: f"{profile}\n".encode()}
+        for name, data in (*lines.items(), (_SETTINGS, settings)):
             if data is not None:
                 add(name, len(data), io.BytesIO(data))
         with store.open("rb") as contents:
@@ -84,4 +100,4 @@ def unpack(path: Path, folder: Path) -> Unpacked | None:
                 pass
     except (zstandard.ZstdError, tarfile.TarError):
         return None
-    return Unpacked(store, settings) if store.exists() else None
+    return Unpacked(store, settings, profile_of(path)) if store.exists() else None

@@ -1,7 +1,6 @@
 """Writing a backup, and taking a snapshot."""
 
 import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +10,7 @@ from memtui.config import load_settings
 from memtui.errors import MemtuiError
 from memtui.hook import locations
 from memtui.library.keeping import backup_file
-from memtui.library.scratch import scratch
+from memtui.library.scratch import draft_beside, scratch
 from memtui.store import Store, whole
 from memtui.store.copies import Copy
 from memtui.store.snapshots import Reason, Snapshot
@@ -32,13 +31,13 @@ def back_up(store: Store, path: Path, *, encrypt: bool = False, passphrase: str 
             whole.copy(store.path, copy := folder / "memtui.db")
             settings = Path(locations.settings())
             carried = settings.read_bytes() if settings.exists() else None
-            with _in_place_of(target) as file:
+            with _in_place_of(target, folder) as file:
                 if recipient:
                     with (folder / "plain").open("w+b") as plain:  # never beside the target, which may be synced
-                        backup_file.pack(copy, carried, plain)
+                        backup_file.pack(copy, carried, plain, locations.profile())
                         _encrypt(plain, file, recipient)
                 else:
-                    backup_file.pack(copy, carried, file)
+                    backup_file.pack(copy, carried, file, locations.profile())
             store.copies.note(target, "backup")
     except OSError as error:
         raise MemtuiError(
@@ -65,6 +64,8 @@ def _check_target(store: Store, target: Path) -> None:
     if not target.exists() or (target.is_file() and not target.stat().st_size):
         return
     form = backup_file.form_of(target)
+    if form == "backup" and (other := backup_file.profile_of(target)) not in ("", locations.profile()):
+        raise MemtuiError(f"{target} is a backup of the profile {other}, and would be lost. Choose another path.")
     # From outside, every age file looks alike: only the one that was written here is known to be a backup.
     written = next((copy.at for copy in known_backups(store) if copy.path == str(target)), 0)
     if form != "backup" and not (form == "encrypted" and abs(target.stat().st_mtime - written) <= _CLOCK_SLACK):
@@ -88,16 +89,12 @@ def _encrypt(plain: IO[bytes], file: IO[bytes], recipient: str) -> None:
 
 
 @contextmanager
-def _in_place_of(target: Path) -> Iterator[IO[bytes]]:
+def _in_place_of(target: Path, folder: Path) -> Iterator[IO[bytes]]:
     """A private file, which takes the target's place if the block ends well."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, draft = tempfile.mkstemp(dir=target.parent, prefix=".memtui-")
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            yield file
-            file.flush()
-            os.fsync(descriptor)
-        os.utime(draft)  # syncing may have taken long
-        os.replace(draft, target)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+    with (draft := draft_beside(target, folder)).open("wb") as file:
+        yield file
+        file.flush()
+        os.fsync(file.fileno())
+    os.utime(draft)  # syncing may have taken long
+    draft.replace(target)

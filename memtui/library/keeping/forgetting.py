@@ -16,28 +16,32 @@ from memtui.sources.projects import project_at
 from memtui.store import Store, whole
 from memtui.store.snapshots import Reason
 
+Rewrite = Callable[[Store], object]  # brings the files that agents read up to date
 
-def forget(store: Store, plan: Plan, rewrite: Callable[[], object] = tuple) -> None:
-    """There is no undo. `rewrite` is to bring the files that agents read up to date, once the rows are gone."""
+
+def forget(store: Store, plan: Plan, rewrite: Rewrite) -> None:
+    """There is no undo."""
     with scratch():
-        finish(store)
+        finish(store, rewrite)
         whole.need_room(store.path.parent, 2 * whole.size(store.path))
         with store.transaction():
             loss = loss_of(store, plan.target)  # afresh: a session may have grown while the user read the plan
             store.forgotten.add_passages(plan.passages)
+            for skill_id in plan.target.skill_ids:
+                store.forgotten.add_runs_of(skill_id)
             _erase(store, loss)
             store.forgotten.set_unfinished(loss.project.id if loss.project else 0)
-        rewrite()
         try:
-            finish(store)
+            finish(store, rewrite)
         except MemtuiError as error:
             raise MemtuiError(f"It is deleted, but may linger on disk. {error} `memtui sync` then finishes.") from error
 
 
-def finish(store: Store) -> None:
+def finish(store: Store, rewrite: Rewrite) -> None:
     """The part that can be done again. The caller holds `scratch`."""
     if (project_id := store.forgotten.unfinished()) is None:
         return
+    rewrite(store)
     with store.transaction():
         if project_id:  # only now: its kept exports had to be written first
             _erase_project(store, project_id)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from memtui.library.mempack.edits import in_force
 from memtui.records import Memory, Origin, Project, Relation, Scope, Session, Skill, Status
 from memtui.store import Store
 from memtui.store.forgotten import Passage
@@ -13,12 +14,13 @@ _SHORTEST_WORDING = 8
 
 @dataclass(frozen=True)
 class Target:
-    """What the user asked to have forgotten: memories, a session or a project."""
+    """What the user asked to have forgotten: memories, Skills, a session or a project."""
 
     memory_ids: tuple[int, ...] = ()
     with_evidence: bool = False
     session_id: int | None = None
     project_id: int | None = None
+    skill_ids: tuple[int, ...] = ()
 
 
 @dataclass
@@ -41,7 +43,9 @@ def loss_of(store: Store, target: Target) -> Loss:
     )
     loss.sessions = [store.sessions.get(session_id) for session_id in session_ids]
     named = _with_their_copies(store, target.memory_ids)
-    quoted = {e.turn_id for memory in named if target.with_evidence for e in store.memories.evidence(memory.id)}
+    loss.skills = [store.skills.get(skill_id) for skill_id in dict.fromkeys(target.skill_ids)]
+    evidence = [*(store.memories.evidence(m.id) for m in named), *(store.skills.evidence(s.id) for s in loss.skills)]
+    quoted = {each.turn_id for found in evidence for each in found if target.with_evidence}
     loss.turn_ids = sorted(quoted.union(traces.turns_of_sessions(session_ids)))
 
     alone = traces.memories_quoting(loss.turn_ids)
@@ -56,7 +60,7 @@ def loss_of(store: Store, target: Target) -> Loss:
         (loss.memories if goes else loss.spared_memories).append(memory)
 
     alone = traces.skills_learned_from(loss.turn_ids)
-    for skill in store.skills.of(None):
+    for skill in (skill for skill in store.skills.of(None) if skill.id not in target.skill_ids):
         is_draft = skill.status is Status.PENDING and not skill.edited  # drafted again from the runs that stay
         if loss.project and skill.project_id == loss.project.id:
             loss.skills.append(skill)
@@ -74,6 +78,15 @@ def phrases_of(store: Store, memories: Iterable[Memory]) -> set[str]:
         phrases |= {bare(version.text) for version in store.memories.versions(memory.id)}
         phrases |= {bare(text) for text in (*quotes, memory.rationale) if len(bare(text)) > SHORTEST_PHRASE}
     return phrases - {""}
+
+
+def texts_of(store: Store, skill: Skill) -> Iterator[str]:
+    """Of every version, and of its own files, those that still wait for review too."""
+    for each in store.skills.versions(skill.id):
+        yield from (each.name, each.when, each.when_not, *each.steps, each.validation, *each.pitfalls)
+    yield from store.skill_files.texts(skill.id)
+    for revision in store.sharing.held_by(skill.project_id, f"skill:{skill.id}"):
+        yield from revision.files.values()
 
 
 def passages_behind(store: Store, memories: list[Memory]) -> Iterator[Passage]:
@@ -98,8 +111,16 @@ def bare(text: str) -> str:
 
 
 def _with_their_copies(store: Store, memory_ids: Iterable[int]) -> list[Memory]:
-    """A rule that was offered for every project goes with the projects' own: each would bring the other back."""
+    """A rule that was offered for every project goes with the projects' own: each would bring the other back.
+
+    One from a pack or a team has its other versions in memories of their own, which go unless one is in force.
+    """
     found = {memory_id: store.memories.get(memory_id) for memory_id in memory_ids}
+    for memory in list(found.values()):
+        for held in store.sharing.held_by(memory.project_id, f"memory:{memory.id}"):
+            others = [r for r in store.sharing.revisions(held.item_id) if r.memory_id not in found and not r.is_twin]
+            if memory.status is not Status.PENDING and not in_force(others):
+                found |= {m.id: m for m in store.memories.many([r.memory_id for r in others if r.memory_id])}
     waiting = list(found)
     while waiting:
         for link in store.memories.links(waiting.pop()):

@@ -51,11 +51,18 @@ def source_named(name: str) -> Path:
     raise MemtuiError(f"There is no file or snapshot {name}. See `memtui snapshots` for the names.")
 
 
-def restore(source: Path | None, passphrase: str = "", confirm: Callable[[str], object] = str) -> Restored:
+def restore(
+    source: Path | None, passphrase: str = "", confirm: Callable[[str], object] = str, *, any_profile: bool = False
+) -> Restored:
     """With no `source`, start again with an empty store. `confirm` is told the contents, and may raise to stop."""
     live = Path(locations.database())
     with scratch() as folder:
         found = _checked(source, folder, passphrase) if source else Unpacked(folder / "memtui.db", None)
+        if not any_profile and found.profile not in ("", here := locations.profile()):
+            raise MemtuiError(
+                f"{source} is a backup of the profile {found.profile}, and this is {here}."
+                " Say which to replace: `memtui --profile NAME restore`."
+            )
         with Store(found.store) as new:
             contents = _contents(new)
             if source and not source.resolve().is_relative_to(live.parent.resolve()):

@@ -13,6 +13,7 @@ from memtui.library.mempack import entries
 from memtui.library.mempack.entries import Entry, MemoryEntry, PageEntry, SkillEntry, SkillFile
 from memtui.records import Memory, Origin, Procedure, Project, Scope, Status
 from memtui.store import Store
+from memtui.store.asset_keys import numbered
 from memtui.store.sharing_records import Revision, Sharing
 
 _HOSTED = re.compile(r"\w[\w.-]+/\S{1,250}")  # as against a remote that is a folder here
@@ -93,9 +94,9 @@ def is_edited(store: Store, revision: Revision) -> bool:
 def ownership(store: Store, project_id: int, key: str) -> Sharing:
     """An asset's sharing. A global rule that memtui proposed from a teammate's memory is still that teammate's."""
     sharing = store.sharing.get(project_id, key)
-    kind, _, number = key.partition(":")
-    if kind == "memory" and store.memories.get(int(number)).origin is Origin.SHARED:
-        copies = (link.older for link in store.memories.links(int(number)) if link.newer == int(number))
+    kind, number = numbered(key) or ("wiki", 0)
+    if kind == "memory" and store.memories.get(number).origin is Origin.SHARED:
+        copies = (link.older for link in store.memories.links(number) if link.newer == number)
         return next((s for older in copies if (s := store.sharing.get(project_id, f"memory:{older}")).owner), sharing)
     return sharing
 

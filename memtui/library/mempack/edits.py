@@ -38,3 +38,8 @@ def in_force(revisions: Sequence[Revision]) -> Revision | None:
 def is_forgotten(revisions: Sequence[Revision]) -> bool:
     """To forget one proposal or old wording, and keep the item, is not to forget the item."""
     return any(revision.is_forgotten for revision in revisions) and not in_force(revisions)
+
+
+def is_untied(revisions: Sequence[Revision]) -> bool:
+    """Whether all that stands for the item here is an asset that says the same, and takes no part in it."""
+    return bool(revisions) and all(revision.is_twin and not revision.is_forgotten for revision in revisions)

@@ -14,6 +14,7 @@ from memtui.library.mempack.edits import merged
 from memtui.library.mempack.entries import Entry, MemoryEntry, PageEntry, SkillEntry
 from memtui.records import Project, Status
 from memtui.store import Store
+from memtui.store.asset_keys import numbered
 from memtui.store.sharing_records import Item, Revision
 from memtui.text import plural
 from memtui.wiki.index import refresh
@@ -78,14 +79,14 @@ def new_uid() -> str:
 
 def own_revision(store: Store, item: Item, project_id: int, key: str, digest: str) -> Revision:
     """Ties an approved asset to an item. It is not yet stored."""
-    kind, _, name = key.partition(":")
     revision = Revision(item.id, Status.APPROVED, digest, digest)
-    if kind == "wiki":
-        tied = store.sharing.held_by(project_id, key)
-        return replace(revision, page_id=tied[0].page_id if tied else store.sharing.add_page(project_id, name))
-    if kind == "skill":
-        return replace(revision, skill_id=int(name), skill_version=store.skills.get(int(name)).version)
-    return replace(revision, memory_id=int(name))
+    match numbered(key):
+        case "memory", number:
+            return replace(revision, memory_id=number)
+        case "skill", number:
+            return replace(revision, skill_id=number, skill_version=store.skills.get(number).version)
+    tied, path = store.sharing.held_by(project_id, key), key.removeprefix("wiki:")
+    return replace(revision, page_id=tied[0].page_id if tied else store.sharing.add_page(project_id, path))
 
 
 def _opening(path: Path) -> bytes:

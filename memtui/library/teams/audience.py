@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from memtui.errors import MemtuiError
 from memtui.library.mempack import assets, entries
-from memtui.library.mempack.edits import in_force
+from memtui.library.mempack.edits import in_force, is_untied, merged
 from memtui.library.mempack.entries import Entry
 from memtui.library.mempack.exporting import new_uid, own_revision
 from memtui.library.teams.membership import member_named
 from memtui.records import Status
 from memtui.store import Store
+from memtui.store.asset_keys import numbered
+from memtui.store.sharing import key_of
 from memtui.store.sharing_records import Item, Sharing, Standing, Team, Visibility
 from memtui.wiki.reading import read_page
 
@@ -65,10 +67,9 @@ def shared(store: Store, team: Team) -> list[Shared]:
         current = in_force(store.sharing.revisions(item.id))
         if current and item.visibility is not Visibility.PRIVATE and not item.withdrawal:
             page = store.sharing.page(current.page_id) if current.page_id else None
-            key = f"memory:{current.memory_id}" if current.memory_id else f"skill:{current.skill_id}"
             title = page.path if page else entries.title(assets.as_held(store, current)[1])
             sharing = Sharing(item.owner, item.visibility, team.name, item.readers, current.source)
-            found.append(Shared(f"wiki:{page.path}" if page else key, title, sharing))
+            found.append(Shared(key_of(current, item.owner, page), title, sharing))
     return found
 
 
@@ -79,15 +80,20 @@ def _asset(store: Store, project_id: int, name: str) -> tuple[str, int]:
     if name.startswith("wiki:"):
         is_tied = store.sharing.held_by(project_id, name)  # even if its file is gone
         return name if is_tied else f"wiki:{read_page(store, project_id, name[5:]).page.path}", project_id
-    if not (found := re.fullmatch(r"(?:(memory|skill):)?(\d{1,18})", name)):
+    if not (found := numbered(name)):
         raise MemtuiError(f"{name!r} names no asset. Write memory:ID, skill:ID or wiki:PATH.")
-    asset = store.skills.get(int(found[2])) if found[1] == "skill" else store.memories.get(int(found[2]))
-    return f"{found[1] or 'memory'}:{asset.id}", asset.project_id
+    kind, number = found
+    return f"{kind}:{number}", (store.skills if kind == "skill" else store.memories).get(number).project_id
 
 
 def _items(store: Store, project_id: int, key: str) -> list[Item]:
-    items = map(store.sharing.item, dict.fromkeys(r.item_id for r in store.sharing.held_by(project_id, key)))
-    return [item for item in items if item.team_id]
+    """Those that it holds a text of, and the user's own that say the same, as after a restore."""
+    held = {revision.item_id for revision in store.sharing.held_by(project_id, key)}
+    return [
+        item
+        for item in store.sharing.teams_with(project_id, key)
+        if item.id in held or (not item.owner and is_untied(store.sharing.revisions(item.id)))
+    ]
 
 
 def _item(store: Store, team: Team, project_id: int, key: str) -> Item:
@@ -104,22 +110,26 @@ def _item(store: Store, team: Team, project_id: int, key: str) -> Item:
         # Readers have pinned its owner, so one who came back under another name starts a new item.
         is_own = not item.owner and any(team.member in r.edits for r in store.sharing.revisions(item.id))
         if is_own and item.team_id == team.id:
-            return item
-    item = store.sharing.add_item(Item(new_uid(), team.id, project_id))
-    revision = own_revision(store, item, project_id, key, digest)
-    store.sharing.add_revision(replace(revision, author=team.member, edits={team.member: 1}))
+            break
+    else:
+        item = store.sharing.add_item(Item(new_uid(), team.id, project_id))
+    if not (revisions := store.sharing.revisions(item.id)) or is_untied(revisions):
+        edits = merged(revision.edits for revision in revisions)
+        edits[team.member] = edits.get(team.member, 0) + 1
+        revision = own_revision(store, item, project_id, key, digest)
+        store.sharing.add_revision(replace(revision, author=team.member, edits=edits))
     return item
 
 
 def _entry(store: Store, project_id: int, key: str) -> Entry:
-    kind, _, name = key.partition(":")
-    if kind == "wiki":
-        return assets.of_page(store, project_id, name)
-    if kind == "skill":
-        _check_approved(key, (skill := store.skills.get(int(name))).status)
-        return assets.of_skill(store, project_id, skill.procedure, store.skill_files.of(skill))
-    _check_approved(key, (memory := store.memories.get(int(name))).status)
-    return assets.of_memory(store, memory)
+    match numbered(key):
+        case "memory", number:
+            _check_approved(key, (memory := store.memories.get(number)).status)
+            return assets.of_memory(store, memory)
+        case "skill", number:
+            _check_approved(key, (skill := store.skills.get(number)).status)
+            return assets.of_skill(store, project_id, skill.procedure, store.skill_files.of(skill))
+    return assets.of_page(store, project_id, key.removeprefix("wiki:"))
 
 
 def _check_approved(key: str, status: Status) -> None:

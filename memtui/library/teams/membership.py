@@ -81,7 +81,7 @@ def remove_member(store: Store, team: Team, name: str) -> None:
         raise MemtuiError("That is you. Use `memtui team leave`.")
     with store.transaction():
         store.teams.save_member(team.id, replace(member, wish=Wish.REMOVE))
-        drop_reader(store, team, member.name)
+        store.sharing.drop_reader(team.id, member.name)  # for good, even if they join again
 
 
 def trust(store: Store, team: Team, name: str, key: str) -> None:
@@ -97,13 +97,6 @@ def member_named(store: Store, team: Team, name: str) -> Member:
     if name.lower() not in active:
         raise MemtuiError(f"{team.name} has no member {name!r}. Sync, or choose from: {', '.join(active)}.")
     return active[name.lower()]
-
-
-def drop_reader(store: Store, team: Team, name: str) -> None:
-    """For good: whoever comes under that name later reads nothing until it is shared again."""
-    for item in store.sharing.items_of(team.id):
-        if not item.owner and name in item.readers:
-            store.sharing.save_item(replace(item, readers=tuple(reader for reader in item.readers if reader != name)))
 
 
 def _check_free(store: Store, name: str, url: str, rejoining: str = "") -> None:

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 
 from memtui.errors import MemtuiError
 from memtui.library.mempack import assets
-from memtui.library.mempack.edits import covers, follows, in_force, is_forgotten, merged
+from memtui.library.mempack.edits import covers, follows, in_force, is_forgotten, is_untied, merged
 from memtui.library.mempack.entries import Entry, PageEntry, is_global
 from memtui.library.mempack.reception import Arrival, Reception
 from memtui.library.teams.layout import WITHDRAWN, Contents, Offer, pack_path
 from memtui.records import Project, Status
 from memtui.store import Store
+from memtui.store.sharing import key_of
 from memtui.store.sharing_records import ELSEWHERE, Item, Revision, Team, Visibility, Withdrawal
 
 
@@ -44,6 +45,8 @@ class Receiver:
                     self._take_latest(item, offers)
                 if (own := offers.get(self._team.member)) and item.written not in (own.written, ELSEWHERE):
                     self._store.sharing.save_item(replace(item, written=own.written))
+                if own and not item.owner and item.visibility is not Visibility.PRIVATE:
+                    self._tell_if_untied(self._store.sharing.revisions(item.id))
         self._store.teams.set_waiting(self._team.id, self._unmatched)
 
     def _new_item(self, uid: str, offers: dict[str, Offer]) -> Item | None:
@@ -59,6 +62,16 @@ class Receiver:
         if first.owner == self._team.member:  # from another machine of the user's
             item = replace(item, owner="", published=ELSEWHERE)
         return self._store.sharing.add_item(item)
+
+    def _tell_if_untied(self, revisions: list[Revision]) -> None:
+        """It is not tied unasked: anybody who can push could then have a private asset's later edits sent."""
+        if is_untied(revisions):
+            last = revisions[-1]
+            key = key_of(last, page=self._store.sharing.page(last.page_id) if last.page_id else None)
+            self._contents.problems.append(
+                f"The team has what {key} says, from before a restore or from another machine of yours."
+                f" `memtui share {key}` keeps that in step, and `memtui unshare {key}` withdraws it."
+            )
 
     def _home(self, entry: Entry) -> int | None:
         if is_global(entry) or not entry.project:

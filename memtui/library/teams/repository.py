@@ -6,7 +6,6 @@ made on the remote's newest one.
 
 import os
 import re
-import shutil
 import signal
 import subprocess
 import time
@@ -16,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memtui.errors import MemtuiError
-from memtui.hook import locations
+from memtui.library.scratch import scratch
 from memtui.sources.redaction import redact
 from memtui.text import one_line
 
@@ -91,19 +90,9 @@ class Clone:
 
 @contextmanager
 def cloned(url: str) -> Iterator[Clone]:
-    """One at a time. What a killed sync left behind goes first."""
-    from filelock import FileLock, Timeout
-
-    folder = Path(locations.home(), "team-clone")
-    try:
-        with FileLock(folder.with_suffix(".lock"), timeout=PATIENCE):
-            shutil.rmtree(folder, ignore_errors=True)
-            try:
-                yield Clone(url, folder)
-            finally:
-                shutil.rmtree(folder, ignore_errors=True)
-    except Timeout:
-        raise MemtuiError("Another `memtui team sync` is still running. Try again when it has ended.") from None
+    """Nothing is restored or forgotten meanwhile, and what a killed sync leaves goes before anything is."""
+    with scratch() as folder:
+        yield Clone(url, folder / "clone")
 
 
 def address(typed: str) -> str:

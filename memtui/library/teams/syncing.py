@@ -105,7 +105,7 @@ def _read_members(store: Store, team: Team, listed: dict[str, str | None]) -> tu
         known[name] = member = replace(known.get(name) or Member(name, key), listed_key=key)
         store.teams.save_member(team.id, member)
         if not member.is_active:
-            membership.drop_reader(store, team, name)
+            store.sharing.drop_reader(team.id, name)
         elif member.has_new_key and name == team.member:
             problems.append(
                 f"The list gives you another key. If it is not yours: `memtui team add {name} {member.key}`."
