@@ -80,6 +80,8 @@ def memtui(ctx: click.Context, profile: str | None) -> None:
         ctx.with_resource(using(profile, os.getcwd()))
     except ValueError as error:
         raise MemtuiError(str(error)) from None
+    except FileNotFoundError:
+        raise MemtuiError("The folder that you are in has been deleted. Change to another, and try again.") from None
     if profile and profile != locations.DEFAULT_PROFILE and not os.path.exists(locations.home()):
         click.echo(f"The profile {profile} is new. See `memtui profiles --help` for giving it folders.", err=True)
     if ctx.invoked_subcommand is None:

@@ -1,4 +1,5 @@
 import json
+import subprocess
 
 from memtui.deliver import retraction
 from memtui.library import skills
@@ -6,7 +7,7 @@ from memtui.sources.projects import project_at
 from tests.support.hooks import Agent
 from tests.support.people import RELEASE
 from tests.support.traces import traces_of
-from tests.support.world import wait_until
+from tests.support.world import MEMTUI, wait_until
 
 
 def texts(world, *options, **where):
@@ -104,3 +105,12 @@ def test_a_log_from_another_system_is_not_claimed_by_the_folder_that_memtui_runs
     for folder, count in ((shop, 0), (world.home, 1)):
         world.run("sync", "--logs-only", cwd=folder)
         assert len(world.json("sessions", "--all-projects", cwd=folder)) == count
+
+
+def test_in_a_deleted_folder_no_profile_is_guessed(world, monkeypatch):
+    (gone := world.home / "gone").mkdir()
+    monkeypatch.chdir(gone)
+    gone.rmdir()
+    done = subprocess.run([*MEMTUI, "add", "Use tabs.", "--global"], capture_output=True, text=True, check=False)
+    assert "has been deleted" in done.stderr
+    assert not world.data.exists()
