@@ -16,6 +16,8 @@ from memtui.store import Store
 
 LONGEST_MEMORY = 2_000
 
+_RETIRED = {Status.PENDING: Status.REJECTED, Status.APPROVED: Status.ARCHIVED}
+
 
 def approve(store: Store, ids: Sequence[int], *, keep_both: bool = False) -> list[Memory]:
     """Make memories deliverable, stale ones too, and retire the ones that they replace."""
@@ -49,6 +51,21 @@ def archive(store: Store, ids: Sequence[int]) -> list[Memory]:
     return _set_status(store, ids, Status.ARCHIVED, "Archived")
 
 
+def retire(store: Store, ids: Sequence[int]) -> None:
+    """Reject those that are proposed, and archive those that are approved: they were no mistake."""
+    with store.transaction():
+        memories = [store.memories.get(memory_id) for memory_id in ids]
+        change = store.changes.begin(retiring(memories))
+        for memory in memories:
+            _save(store, change, replace(memory, status=_RETIRED.get(memory.status, memory.status)))
+
+
+def retiring(memories: Sequence[Memory]) -> str:
+    """What `retire` does to these, in a word."""
+    statuses = {memory.status for memory in memories}
+    return "Rejected" if statuses == {Status.PENDING} else "Archived" if statuses == {Status.APPROVED} else "Retired"
+
+
 def edit(
     store: Store,
     memory_id: int,
@@ -74,6 +91,14 @@ def edit(
         elif old.trigger == triggers.suggest(old.text):
             new = replace(new, trigger=triggers.suggest(new.text))
         return _save(store, store.changes.begin("Edited"), new)
+
+
+def reclassify(store: Store, ids: Sequence[int], *, kind: Kind | None = None, scope: Scope | None = None) -> None:
+    """Give several memories one kind or scope."""
+    with store.transaction():
+        change = store.changes.begin("Edited")
+        for old in map(store.memories.get, ids):
+            _save(store, change, replace(old, kind=kind or old.kind, scope=scope or old.scope))
 
 
 def add(store: Store, project_id: int, text: str, *, scope: Scope = Scope.PROJECT, kind: Kind | None = None) -> Memory:

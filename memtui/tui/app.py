@@ -11,6 +11,7 @@ from textual import events
 from textual.actions import ActionParseResult
 from textual.binding import Binding, BindingType
 from textual.dom import DOMNode
+from textual.widgets import TextArea
 
 from memtui.config import Settings
 from memtui.library import review
@@ -29,6 +30,8 @@ from memtui.tui.screens.conversation import Conversation
 from memtui.tui.screens.help import Help
 from memtui.tui.screens.main import Main
 from memtui.tui.screens.trouble import Trouble
+from memtui.tui.widgets.editor import Editor
+from memtui.tui.widgets.rows import Rows
 from memtui.tui.widgets.status_line import StatusLine
 
 _TICK_SECONDS = 1.0
@@ -62,7 +65,7 @@ class MemtuiApp(OrderedKeysApp[str]):
         self._sidecar = ChildSidecar() if watch else None
         self._generation, self._era = store.generation(), store.era()
         self._pace = Pace()
-        self._touched = False
+        self._touched, self._warned_of = False, ""
         self._settle_on_folder()
         themes.apply(self, settings.ui.theme)
 
@@ -105,6 +108,8 @@ class MemtuiApp(OrderedKeysApp[str]):
                     self.desk.find_projects_again()
                 is_moved = self._settle_on_folder() or is_new_era
                 self.main.reload(by_user=is_moved) if self.screen is self.main else self._reload()
+                if not self._touched and self.main.welcome.is_first_run and isinstance(self.focused, Rows):
+                    self.focused.go_to_top()  # on a first run the best proposal is seldom the first to arrive
             self._pace.note(now)
             self.main.welcome.show(now, self._pace)
             for line in self.screen.query(StatusLine):
@@ -137,12 +142,27 @@ class MemtuiApp(OrderedKeysApp[str]):
     def action_pick_theme(self) -> None:
         themes.pick(self, self.desk)
 
-    def action_interrupt(self) -> None:
-        """Copies what the mouse has selected, and otherwise quits, as it does everywhere else."""
-        if selected := self.screen.get_selected_text() or getattr(self.focused, "selected_text", ""):
+    async def action_interrupt(self) -> None:
+        """One step at a time: it copies what is selected, or else closes a dialog, or else quits."""
+        area = self.focused if isinstance(self.focused, TextArea) else None
+        if selected := self.screen.get_selected_text() or (area.selected_text if area else ""):
             self.desk.tell(f"{copy(self, selected)} the selection.", False)
+            self.screen.clear_selection()
+            if area:
+                area.move_cursor(area.cursor_location)
+        elif self.screen.is_modal:
+            self.screen.dismiss(None)
         else:
-            self.exit()
+            await self.action_quit()
+
+    async def action_quit(self) -> None:
+        """Text that is not saved is worth one warning, and is then printed."""
+        unsaved = "\n\n".join(filter(None, (editor.unsaved for editor in self.main.query(Editor))))
+        if unsaved and unsaved != self._warned_of:
+            self._warned_of = unsaved
+            self.desk.tell("An edit is not saved. Do that again to quit anyway.", True)
+        else:
+            self.exit(unsaved and f"Not saved:\n{unsaved}")
 
     def _begin_tick(self) -> None:
         if not any(worker.group == "tick" for worker in self.workers):

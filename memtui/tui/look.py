@@ -19,6 +19,24 @@ _DIFF_STYLES = {"+": GOOD, "-": BAD}
 _PROGRESS = 20
 
 
+class Hanging(Content):
+    """A lead and a text. In a detail pane, the text's further lines start below its first."""
+
+    def __init__(self, lead: Content, text: Content) -> None:
+        whole = lead + text
+        super().__init__(whole.plain, list(whole.spans))
+        self.lead, self.text = lead, text
+
+
+class _Lines(Content):
+    """Several lines, each of which still knows how it wraps."""
+
+    def __init__(self, parts: Iterable[Content]) -> None:
+        self.parts = list(parts)
+        whole = Content("\n").join(self.parts)
+        super().__init__(whole.plain, list(whole.spans))
+
+
 def plain(text: str, style: str = "") -> Content:
     shown = printable(text).expandtabs(4)
     return Content.styled(shown, style) if style else Content(shown)
@@ -30,7 +48,7 @@ def line(text: str, style: str = "") -> Content:
 
 
 def labelled(label: str, text: str, style: str = "") -> Content:
-    return Content.assemble(plain(f"{label}  ", MUTED), plain(text, style))
+    return Hanging(plain(f"{label}  ", MUTED), plain(text, style))
 
 
 def heading(text: str) -> Content:
@@ -38,28 +56,38 @@ def heading(text: str) -> Content:
 
 
 def lines(parts: Iterable[Content]) -> Content:
-    return Content("\n").join(parts)
+    return _Lines(parts)
 
 
 def sections(parts: Mapping[str, Sequence[str]]) -> list[Content]:
     """A block for each heading that has something under it, as a list if it has several things."""
     filled = {name: texts for name, given in parts.items() if (texts := list(filter(None, given)))}
     return [
-        lines(
-            [heading(name), *(Content.assemble(plain("· " * (len(texts) > 1), MUTED), plain(text)) for text in texts)]
-        )
+        lines([heading(name), *(Hanging(plain("· " * (len(texts) > 1), MUTED), plain(text)) for text in texts)])
         for name, texts in filled.items()
     ]
 
 
 def table(facts: Mapping[str, str]) -> Content:
     """Those with a value, in two columns."""
-    width = max(map(len, facts), default=0)
+    width = max((len(label) for label, text in facts.items() if text), default=0)
     return lines(labelled(label.ljust(width), text) for label, text in facts.items() if text)
 
 
 def diff(changed: Iterable[str]) -> Content:
-    return lines(plain(line, _DIFF_STYLES.get(line[:1], MUTED)) for line in changed)
+    styled = ((line, _DIFF_STYLES.get(line[:1], MUTED)) for line in changed)
+    return lines(Hanging(plain(line[:1], style), plain(line[1:], style)) for line, style in styled)
+
+
+def hung(block: Content, width: int) -> Content:
+    """With whatever hangs in it wrapped. Below a lead that takes half the room, the text hangs by a little."""
+    if isinstance(block, _Lines):
+        return Content("\n").join(hung(part, width) for part in block.parts)
+    if not isinstance(block, Hanging) or not block.lead or (block.cell_length <= width and "\n" not in block.plain):
+        return block
+    if (indent := block.lead.cell_length) > width // 2:
+        return Content("\n  ").join([block.lead.rstrip(), *block.text.wrap(width - 2)])
+    return block.lead + Content("\n" + " " * indent).join(line.rstrip() for line in block.text.wrap(width - indent))
 
 
 def progress(share: float) -> Content:

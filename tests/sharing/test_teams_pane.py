@@ -18,8 +18,6 @@ async def answer(pilot, *texts):
         pilot.app.screen.query_one("Input").value = str(text)
         await pilot.pause()
         await pilot.press("enter")
-    for _ in range(2):  # the dialogs, then the errand that they start
-        await pilot.app.workers.wait_for_complete()
     return await drawn(pilot)
 
 
@@ -64,8 +62,7 @@ async def test_packs_are_imported_and_exported_in_the_app(dev):
     with dev.acting():
         async with teams_app(dev) as pilot:
             await pilot.press("i")
-            assert "Cannot read" in await answer(pilot, "nowhere")
-            await pilot.press("i")
+            assert "There is no ~nowhere" in await answer(pilot, "~nowhere")
             assert "page notes/on-call.md" in await answer(pilot, SAMPLE)
             sharing.export_pack(pilot.app, pilot.app.desk, pilot.app.desk.folder)
             assert "Wrote out.mempack: 1 memory" in await answer(pilot, "without", dev.home / "out.mempack")

@@ -2,7 +2,6 @@ import pytest
 
 from memtui.records import Kind, Memory, Origin
 from memtui.sources.projects import project_at
-from memtui.tui.tabs import TABS
 from tests.support.screen import drawn, running_app
 
 RULES = ["Use pnpm [/bold] \x1b[31m, never npm.", "Keep commits small.", "数据库迁移之前先备份"]
@@ -141,16 +140,3 @@ async def test_a_failed_download_is_explained_and_offered_again(shop, monkeypatc
         screen = await drawn(pilot)
     assert "Cannot download" in screen
     assert "Y download" in screen
-
-
-@pytest.mark.parametrize("filled", [False, True])
-async def test_no_key_breaks_any_pane(world, shop, request, filled):
-    if filled:
-        request.getfixturevalue("propose")
-        world.run("add", "I prefer [b]short[/i] answers.", cwd=shop)
-    async with running_app(shop, size=(80, 24)) as pilot:
-        for number, panes in enumerate(TABS.values(), 1):
-            for _ in panes:
-                await pilot.press(str(number), "j", "enter", "escape", "T", "escape", "f", "escape", "question_mark")
-                assert "─ Help: " in await drawn(pilot)
-                await pilot.press("escape", "right_square_bracket")

@@ -65,6 +65,9 @@ class Agents(Pane[Agent]):
     def when_empty(self) -> Sequence[Content]:
         return []
 
+    def applies(self, action: str, item: Agent) -> bool:
+        return action != "disconnect" or receipt_of(item.key) is not None
+
     def action_connect(self) -> None:
         if (agent := self.rows.current) is None:
             return

@@ -19,6 +19,7 @@ from memtui.tui.screens.versions import Versions
 from memtui.tui.widgets.rows import Item
 
 _NEW = Loadout(0, "A new loadout…", 0, {})
+_NO_ASSET = "Go to a memory, a Skill or a page first."
 
 
 class AssetPane(Pane[Item]):
@@ -37,13 +38,14 @@ class AssetPane(Pane[Item]):
     @property
     def chosen_keys(self) -> Sequence[str]:
         if not (keys := list(filter(None, map(self.asset_key, self.rows.chosen)))):
-            raise MemtuiError("Go to a memory, a Skill or a page first.")
+            raise MemtuiError(_NO_ASSET)
         return keys
 
     def action_versions(self) -> None:
-        if (item := self.rows.current) is not None and self.asset_key(item):
-            asset = assets.find(self.store, self.project_of(item) or self.project_id, self.asset_key(item))
-            self.app.push_screen(Versions(self.desk, asset))
+        if (item := self.rows.current) is None or not self.asset_key(item):
+            raise MemtuiError(_NO_ASSET)
+        asset = assets.find(self.store, self.project_of(item) or self.project_id, self.asset_key(item))
+        self.app.push_screen(Versions(self.desk, asset))
 
     def action_share(self) -> None:
         sharing.share(self.app, self.desk, self.project_id, self.chosen_keys)
@@ -68,7 +70,7 @@ class AssetPane(Pane[Item]):
         def toggle(loadout: Loadout) -> None:
             self.rows.clear_marks()
             if loadout is _NEW:
-                self.ask(Ask("Its name"), create)
+                self.ask(Ask("Name of the new loadout"), create)
                 return
             loadouts.set_priority(self.store, loadout, keys, None if holds(loadout) else USUAL)
             verb = "Took {} out of" if holds(loadout) else "Put {} into"

@@ -1,6 +1,5 @@
 """Snapshots and backups, and the way back to one."""
 
-import os
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -16,11 +15,11 @@ from memtui.store import Store, whole
 from memtui.store.snapshots import Reason
 from memtui.text import ago, plural
 from memtui.tui import look
-from memtui.tui.errands import run_errand
+from memtui.tui.background import run_errand
 from memtui.tui.panes.base import Pane
 from memtui.tui.screens.choice import Choice
 from memtui.tui.screens.confirm import Confirm
-from memtui.tui.screens.dialog import Ask
+from memtui.tui.screens.dialog import Ask, typed_path
 
 _REASONS = {
     Reason.DAILY: "daily", Reason.MANUAL: "taken by you", Reason.UPGRADE: "before an upgrade",
@@ -39,6 +38,7 @@ class Saved:
 
 class Backups(Pane[Saved]):
     ABOUT = "Snapshots are taken by themselves, on this disk. A backup is a file to keep elsewhere."
+    WITHOUT_A_ROW = ("take", "back_up")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n", "take", "snapshot"),
         Binding("b", "back_up", "back up"),
@@ -67,7 +67,7 @@ class Backups(Pane[Saved]):
 
     def when_empty(self) -> Sequence[Content]:
         keys = [look.keys(("n", "takes a snapshot now")), look.keys(("b", "backs up to a file"))]
-        return [look.plain("No snapshot or backup yet."), look.lines(keys), *self._the_store()]
+        return [look.heading("No snapshot or backup yet."), look.lines(keys), *self._the_store()]
 
     def action_take(self) -> None:
         run_errand(
@@ -84,7 +84,7 @@ class Backups(Pane[Saved]):
 
         def write(name: str, encrypt: bool) -> None:
             def back_up(store: Store, passphrase: str) -> Path:
-                return backups.back_up(store, Path(os.path.expanduser(name)), encrypt=encrypt, passphrase=passphrase)
+                return backups.back_up(store, typed_path(name), encrypt=encrypt, passphrase=passphrase)
 
             said = "Backed up. Save your key too: `memtui key export`." if encrypt else "Backed up."
             run_errand(self.app, self.desk, "Backing up", back_up, lambda written: self._made(written, said))

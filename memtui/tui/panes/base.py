@@ -63,6 +63,7 @@ class Pane(View, Generic[Item]):
     """A subclass says what its items are and how they look, and binds keys to acts on `self.rows.current`."""
 
     CAN_MARK: ClassVar[bool] = False  # its acts take `self.rows.chosen`
+    WITHOUT_A_ROW: ClassVar[tuple[str, ...]] = ()  # the actions that make sense in an empty list
     DEFAULT_CSS = """
     Pane > .list { width: 1fr; max-width: 90; }
     Pane > Detail, Pane > Editor { width: 1fr; }
@@ -95,6 +96,7 @@ class Pane(View, Generic[Item]):
         self._detail, self._editor = Detail(), Editor()
         self._shown: Hashable = None
         self._detail_title = ""
+        self._offered: list[bool | None] = []
 
     def load(self, query: str) -> Sequence[Item]:
         """The items, in order; with a `query`, those that match it. Runs whenever the store changes."""
@@ -125,6 +127,10 @@ class Pane(View, Generic[Item]):
     def text_of(self, item: Item) -> str:
         """What `y` copies."""
         return "\n\n".join(block.plain for block in self.describe(item)[1] if isinstance(block, Content))
+
+    def applies(self, action: str, item: Item) -> bool:
+        """An action that does not is offered neither in the bottom line nor among the commands."""
+        return True
 
     def counter(self) -> str:
         marked = f"{self.rows.marks:,} marked · " if self.rows.marks else ""
@@ -180,7 +186,8 @@ class Pane(View, Generic[Item]):
                 return
         self._detail.display = False
         self._editor.border_title = look.line(title)
-        self._editor.begin(text, save)
+        self._editor.begin(text, save, is_saved=not outside)
+        self._box.disabled = True  # a click there would leave the text behind
 
     def saving(self, act: Callable[[str], object]) -> Callable[[str], None]:
         def save(text: str) -> None:
@@ -189,8 +196,14 @@ class Pane(View, Generic[Item]):
 
         return save
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self.CAN_MARK or action not in ("mark", "mark_all")
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        """None leaves it in the help."""
+        if self._editor.display or (action in ("mark", "mark_all") and not self.CAN_MARK):
+            return False
+        if action in ("search", "clear", *self.WITHOUT_A_ROW):
+            return True
+        item = self.rows.current
+        return (item is not None and self.applies(action, item)) or None
 
     def action_mark(self) -> None:
         self.rows.toggle_mark()
@@ -212,8 +225,10 @@ class Pane(View, Generic[Item]):
         self.screen.set_focus(self._search)
 
     def action_clear(self) -> None:
-        self.rows.clear_marks()
-        self.search_for("")
+        """One step back: out of the right-hand side, or else out of the search and the marks."""
+        if not self._detail.has_focus:
+            self.rows.clear_marks()
+            self.search_for("")
         self.take_focus()
 
     def on_input_changed(self, event: Input.Changed) -> None:
@@ -240,12 +255,19 @@ class Pane(View, Generic[Item]):
         await self.run_action("open")
 
     def on_editor_closed(self) -> None:
-        self._editor.display, self._detail.display = False, True
+        self._editor.display, self._detail.display, self._box.disabled = False, True, False
         self.take_focus()
+
+    def _offer_keys(self) -> None:
+        actions = (binding.action.partition("(")[0] for _, binding in self._bindings if binding.show)
+        if (offered := [self.check_action(action, ()) for action in actions]) != self._offered:
+            self._offered = offered
+            self.refresh_bindings()
 
     def _describe(self) -> None:
         item = self.rows.current
         self._box.show_counter(self.counter())
+        self._offer_keys()
         blocks: Sequence[VisualType]
         if item is not None:
             title, blocks = self.describe(item)

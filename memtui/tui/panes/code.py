@@ -55,6 +55,7 @@ class Code(Pane[Row]):
     Code > Detail { text-wrap: nowrap; text-overflow: ellipsis; }
     Code > Detail:focus, Code.-empty > Detail { text-wrap: wrap; }
     """
+    WITHOUT_A_ROW = ("index", "diff")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space,enter", "open", "open"),
         Binding("c", f"show('{Tree.CALLERS}')", "callers"),
@@ -132,9 +133,11 @@ class Code(Pane[Row]):
         if len(self._views) > 1:
             why = "It is no longer in the code." if self._views[-1].subject else "No source file has changed."
             return [look.heading(why), look.keys(("esc", "back"))]
+        if self._indexing:
+            return [look.heading(f"Indexing the code of {self._project.name}…")]
         if self.store.code.root(self._project_id):
             return [
-                look.heading("This project has no source files."),
+                look.heading(f"No source file of {self._project.name} is indexed."),
                 look.plain("memtui reads Python, JavaScript, TypeScript, Go, Rust, Java and C."),
             ]
         return [
@@ -191,9 +194,7 @@ class Code(Pane[Row]):
 
     def action_clear(self) -> None:
         """Back one step: out of a search, or else to the tree before this one."""
-        if self._detail.has_focus:
-            self.take_focus()
-        elif len(self._views) > 1 and not self._search.display:
+        if len(self._views) > 1 and not (self._search.display or self._detail.has_focus):
             self._pop()
         else:
             super().action_clear()
@@ -210,7 +211,7 @@ class Code(Pane[Row]):
                 finally:
                     self._indexing = False
                     self.desk.changed()
-                then() if then else self.desk.tell("The index is up to date", False)
+                then() if then else self.desk.tell("The index is up to date.", False)
 
         if not self._indexing:
             self._indexing = True

@@ -1,7 +1,7 @@
 """All that waits for the user: proposals, Skill drafts, what teammates sent, and what is stale or unused."""
 
 from collections.abc import Hashable, Sequence
-from typing import TYPE_CHECKING, ClassVar, Union
+from typing import TYPE_CHECKING, ClassVar, TypeAlias
 
 from textual.binding import Binding, BindingType
 from textual.content import Content
@@ -13,20 +13,20 @@ from memtui.text import plural
 from memtui.tui import look
 from memtui.tui.desk import Desk
 from memtui.tui.panes import skill_acts
-from memtui.tui.panes.memories import MemoryActs
 from memtui.tui.panes.memory_card import memory_card
+from memtui.tui.panes.mixed import MixedActs
 from memtui.tui.panes.sharing_card import decide, matter_card, matter_label
 from memtui.tui.panes.skill_card import skill_card, skill_state
 
 if TYPE_CHECKING:
-    from memtui.library.incoming import Matter
+    from memtui.library.incoming import Matter  # its parsers would hold up the first screen
 
 _UNFOLDED = 15
 
-Entry = Union[Memory, Skill, "Matter"]
+Entry: TypeAlias = "Memory | Skill | Matter"
 
 
-class Inbox(MemoryActs[Entry]):
+class Inbox(MixedActs[Entry]):
     ABOUT = "What memtui proposes, the best first, beside the words it came from. Agents get only what you approve."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("a", "approve", "approve"),
@@ -100,37 +100,31 @@ class Inbox(MemoryActs[Entry]):
         return [look.heading("Nothing to review."), look.plain(why), look.keys(("n", "new memory"), ("x", "export"))]
 
     def action_approve(self, keep_both: bool = False) -> None:
-        chosen = self.rows.chosen
-        super().action_approve(keep_both)
-        skill_acts.approve(self, [item for item in chosen if isinstance(item, Skill)])
-        self._decide(chosen, accept=True)
+        if not self._decide(accept=True):
+            super().action_approve(keep_both)
 
     def action_reject(self) -> None:
-        chosen = self.rows.chosen
-        super().action_reject()
-        skill_acts.reject(self, [item for item in chosen if isinstance(item, Skill)])
-        self._decide(chosen, accept=False)
-
-    def action_edit(self, field: str = "text", outside: bool = False) -> None:
-        if isinstance(skill := self.rows.current, Skill):
-            skill_acts.edit(self, skill, outside=outside)
-        else:
-            super().action_edit(field, outside)
+        if not self._decide(accept=False):
+            super().action_reject()
 
     def action_open(self) -> None:
-        if isinstance(skill := self.rows.current, Skill):
-            skill_acts.open_run(self, skill)
-        else:
+        if isinstance(item := self.rows.current, Skill):
+            skill_acts.open_run(self, item)
+        elif isinstance(item, Memory):
             super().action_open()
+        else:
+            self._detail.focus()
 
     def action_fold(self) -> None:
         self._folded = not self._folded
         self.reload()
 
-    def _decide(self, chosen: Sequence[Entry], *, accept: bool) -> None:
-        """Only alone: marking everything must not trust a new key."""
-        if len(chosen) == 1 and not isinstance(matter := chosen[0], Memory | Skill):
+    def _decide(self, *, accept: bool) -> bool:
+        """A matter, and only alone: marking everything must not trust a new key."""
+        if len(chosen := self.rows.chosen) == 1 and not isinstance(matter := chosen[0], Memory | Skill):
             decide(self.desk, matter, accept=accept)
+            return True
+        return False
 
 
 def _is_unused(memory: Memory) -> bool:

@@ -32,6 +32,7 @@ _LONGEST_QUOTE = 3_000
 class Instructions(Pane[Row]):
     ABOUT = "What agents load from their own files: ≠ contradicts, = repeats, ✂ is past a cap, ✓ is in memtui."
     CAN_MARK = True
+    WITHOUT_A_ROW = ("filter", "read")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("a", "adopt", "adopt"),
         Binding("f", "filter", "only flagged"),

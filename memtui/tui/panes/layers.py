@@ -89,6 +89,7 @@ class Scenarios(Pane[Scenario]):
 
 class Dossiers(Pane[Entity]):
     ABOUT = "All that is known of a person, a service, a library or an error."
+    WITHOUT_A_ROW = ("track",)
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n", "track", "track"),
         Binding("r", "hide", "hide"),

@@ -13,7 +13,7 @@ from memtui.store.assets import Asset
 from memtui.text import ago
 from memtui.tui import look, places
 from memtui.tui.desk import Desk
-from memtui.tui.panes.asset_pane import AssetPane
+from memtui.tui.panes.mixed import MixedActs
 from memtui.tui.screens.choice import Choice
 from memtui.tui.screens.versions import change
 
@@ -24,12 +24,16 @@ _FILTERS = {
     "Shared with named members": "is:restricted", "From others": "is:received",
 }  # fmt: skip
 _TYPES = {"memory": "", "skill": "Skill ", "wiki": "page ", "code": ""}
+_VERDICTS = {"approve": ("approved",), "reject": ("rejected", "archived", "superseded")}  # and where each is moot
 _SHOWN_REPEATS, _SHOWN_CHANGE = 3, 8
 
 
-class Library(AssetPane[Asset]):
+class Library(MixedActs[Asset]):
     ABOUT = "All that agents can be given. The number is how often it was; ↻ marks what you had to say again."
+    WITHOUT_A_ROW = ("filter", "add")
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("a", "approve", "approve"),
+        Binding("r", "reject", "retire", tooltip="reject, or archive"),
         Binding("f", "filter", "filter"),
         Binding("o", "order", "order"),
         Binding("V", "versions", "versions", tooltip="versions, and revert"),
@@ -55,6 +59,16 @@ class Library(AssetPane[Asset]):
 
     def text_of(self, item: Asset) -> str:
         return item.title
+
+    def held_by(self, item: Asset) -> object:
+        if item.type == "memory":
+            return next(iter(self.store.memories.many([item.number])), None)
+        return next((each for each in self.store.skills.of(item.project_id) if item.key == f"skill:{each.id}"), None)
+
+    def applies(self, action: str, item: Asset) -> bool:
+        if action in _VERDICTS and not self.rows.marks:
+            return item.type in ("memory", "skill") and item.status not in _VERDICTS[action]
+        return item.type in ("memory", "skill") if action == "edit" else super().applies(action, item)
 
     def counter(self) -> str:
         return f"{self._order} · {super().counter()}" if self.rows.items else ""

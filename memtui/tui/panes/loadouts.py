@@ -32,6 +32,7 @@ class Entry(NamedTuple):
 class Loadouts(Pane[Entry]):
     ABOUT = "An agent or a role with a loadout gets only what that holds, the higher priorities first."
     CAN_MARK = True
+    WITHOUT_A_ROW = ("create",)
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n", "create", "new"),
         Binding("a", "add", "add", tooltip="add an asset, or a set of them"),

@@ -24,6 +24,7 @@ _EDITOR_TITLES = {"text": "Edit", "rationale": "Why"}
 class MemoryActs(AssetPane[Item]):
     """The keys of any list with memories in it."""
 
+    WITHOUT_A_ROW: ClassVar[tuple[str, ...]] = ("add",)
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("a", "approve", "approve", show=False),
         Binding("A", "approve(True)", "approve, and keep what it replaces", show=False),
@@ -42,12 +43,17 @@ class MemoryActs(AssetPane[Item]):
     @property
     def memory(self) -> Memory | None:
         """Under the cursor."""
-        return self.rows.current if isinstance(self.rows.current, Memory) else None
+        item = self.rows.current
+        return held if item is not None and isinstance(held := self.held_by(item), Memory) else None
 
     @property
     def memories(self) -> list[Memory]:
         """Those that an act is meant for."""
-        return [item for item in self.rows.chosen if isinstance(item, Memory)]
+        return [held for held in map(self.held_by, self.rows.chosen) if isinstance(held, Memory)]
+
+    def held_by(self, item: Item) -> object:
+        """What a row stands for."""
+        return item
 
     def memory_label(self, memory: Memory, flag: str = "") -> Content:
         count = look.plain(f"×{memory.times} ", look.ACCENT) if memory.times > 1 else Content("   ")
@@ -63,11 +69,9 @@ class MemoryActs(AssetPane[Item]):
             self._report("Approved", chosen, f", replacing {_named(retired)}" if retired else "")
 
     def action_reject(self) -> None:
-        """What was once approved is archived instead: it was no mistake."""
         if chosen := self.memories:
-            was_approved = all(memory.status is Status.APPROVED for memory in chosen)
-            (review.archive if was_approved else review.reject)(self.store, [memory.id for memory in chosen])
-            self._report("Archived" if was_approved else "Rejected", chosen)
+            review.retire(self.store, [memory.id for memory in chosen])
+            self._report(review.retiring(chosen), chosen)
 
     def action_edit(self, field: str = "text", outside: bool = False) -> None:
         if (memory := self.memory) is None:
@@ -94,16 +98,15 @@ class MemoryActs(AssetPane[Item]):
         if chosen := self.memories:
             kinds = list(Kind)
             kind = kinds[(kinds.index(chosen[0].kind) + 1) % len(kinds)]
-            for memory in chosen:
-                review.edit(self.store, memory.id, kind=kind)
+            review.reclassify(self.store, [memory.id for memory in chosen], kind=kind)
             self.desk.done(f"Now a {kind}.")
 
     def action_switch_scope(self) -> None:
         if chosen := self.memories:
             scope = Scope.GLOBAL if chosen[0].scope is Scope.PROJECT else Scope.PROJECT
-            for memory in chosen:
-                review.edit(self.store, memory.id, scope=scope)
-            name = self.store.projects.get(chosen[0].project_id).name
+            review.reclassify(self.store, [memory.id for memory in chosen], scope=scope)
+            homes = self.store.projects.many(list({memory.project_id for memory in chosen}))
+            name = homes[0].name if len(homes) == 1 else "their own projects"
             self.desk.done("Now for all projects." if scope is Scope.GLOBAL else f"Now for {name} only.")
 
     def action_combine(self) -> None:

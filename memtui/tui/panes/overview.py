@@ -16,6 +16,7 @@ from memtui.library.overview import DAY, Overview, days_shown, overview
 from memtui.records import Memory
 from memtui.sources import registry
 from memtui.store.assets import Asset
+from memtui.text import one_line
 from memtui.tui import charts, look, places
 from memtui.tui.background import off_screen
 from memtui.tui.desk import Desk
@@ -37,7 +38,7 @@ class Dashboard(View):
         border: round $foreground 25%; border-title-color: $text-muted; border-subtitle-color: $text-muted;
     }
     Dashboard Rows { height: 1fr; min-height: 3; }
-    Dashboard .layers { max-height: 10; height: 4fr; }
+    Dashboard .layers { height: 10; max-height: 76%; }
     Dashboard Rows:focus { border: round $primary; border-title-color: $text-primary; border-title-style: bold; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -128,7 +129,7 @@ class Dashboard(View):
             lines += [look.plain(" " * _NAME + line, colour) for line in upper]
             total = sum(count for day, count in counts.items() if day in days)
             chart = look.plain(base.replace(" ", "·"), colour).highlight_regex("·+", style="$foreground 20%")
-            lines.append(Content.assemble(f"{name[: _NAME - 1]:{_NAME}}", chart, f"{total:>{_TOTAL},}"))
+            lines.append(Content.assemble(f"{one_line(name, _NAME - 1):{_NAME}}", chart, f"{total:>{_TOTAL},}"))
         self._activity.update(look.lines([*lines, look.plain(" " * _NAME + _axis(days, width), look.MUTED)]))
 
     def _repeat(self, memory: Memory) -> Content:

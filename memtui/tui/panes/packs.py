@@ -32,6 +32,7 @@ _MARKS = {_IN: ("✓", look.GOOD), _NO_ROOM: ("…", look.WARNING), _WITHHELD: (
 
 class Packs(Pane[Entry]):
     ABOUT = "The exact text that an agent starts with, and why each item is in or out."
+    WITHOUT_A_ROW = ("set_task", "set_budget", "toggle_resume", "pick_loadout")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("t", "set_task", "task"),
         Binding("a", f"choose('{packs.PINNED}')", "pin"),

@@ -120,9 +120,7 @@ class Sessions(Pane[Entry]):
             return title, [look.plain(f"{speaker(item)[0]} · {ago(item.at)}", look.MUTED), said]
         counts = f"{plural(session.human_turns, 'prompt')} · {plural(session.tool_calls, 'tool call')}"
         prompts = self.store.turns.of(session.id, [Role.HUMAN, Role.ASIDE])[:_SHOWN_PROMPTS]
-        blocks = [
-            Content.assemble(look.plain("› ", look.ACCENT), look.plain(one_line(turn.text, 240))) for turn in prompts
-        ]
+        blocks = [look.Hanging(look.plain("› ", look.ACCENT), look.plain(one_line(turn.text, 240))) for turn in prompts]
         return title, [look.plain(f"{ago(session.ended_at)} · {counts}", look.MUTED), *blocks]
 
     def when_empty(self) -> Sequence[Content]:

@@ -1,7 +1,6 @@
 """Procedures that worked, and the new versions that later runs propose."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -15,7 +14,7 @@ from memtui.tui import look
 from memtui.tui.panes import skill_acts
 from memtui.tui.panes.asset_pane import AssetPane
 from memtui.tui.panes.skill_card import skill_card, skill_state
-from memtui.tui.screens.dialog import Ask
+from memtui.tui.screens.dialog import Ask, typed_path
 
 
 class Skills(AssetPane[Skill]):
@@ -53,6 +52,13 @@ class Skills(AssetPane[Skill]):
         why = "When the same commands work in two sessions, they are drafted here. Or press n on a session."
         return [look.heading("No Skills yet."), look.plain(why), look.keys(("3", "sessions"))]
 
+    def applies(self, action: str, item: Skill) -> bool:
+        is_moot = {
+            "approve": item.status is Status.APPROVED and not item.is_waiting,
+            "reject": not item.status.is_living,
+        }
+        return bool(self.rows.marks) or not is_moot.get(action)
+
     def action_approve(self) -> None:
         skill_acts.approve(self, self.rows.chosen)
 
@@ -72,5 +78,5 @@ class Skills(AssetPane[Skill]):
             raise MemtuiError("Only an approved Skill can be exported. Press a on one first.")
         self.ask(
             Ask("Write its folder under", f"{self.store.projects.get(skill.project_id).path}/.claude/skills"),
-            lambda parent: self.desk.done(f"It is in {export_skill(self.store, skill, Path(parent).expanduser())}"),
+            lambda parent: self.desk.done(f"It is in {export_skill(self.store, skill, typed_path(parent))}"),
         )

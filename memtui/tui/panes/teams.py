@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from memtui.errors import MemtuiError
 from memtui.library import incoming, provenance
 from memtui.library.incoming import Matter
 from memtui.library.teams.names import team_named
@@ -18,12 +17,13 @@ from memtui.store import Store
 from memtui.store.sharing_records import Member, Standing, Team
 from memtui.text import ago, plural
 from memtui.tui import look
-from memtui.tui.errands import run_errand
+from memtui.tui.background import run_errand
 from memtui.tui.panes.base import Pane
 from memtui.tui.panes.sharing_card import decide, matter_card, matter_label
 from memtui.tui.screens.choice import Choice
-from memtui.tui.screens.dialog import Ask
-from memtui.tui.screens.sharing import converse, import_pack
+from memtui.tui.screens.confirm import Confirm
+from memtui.tui.screens.dialog import Ask, ask_each
+from memtui.tui.screens.sharing import import_pack
 
 if TYPE_CHECKING:
     from memtui.library.teams.syncing import Synced
@@ -44,16 +44,19 @@ class Row(NamedTuple):
 
 class Teams(Pane[Row]):
     ABOUT = "A team is a git repository. Press S on a memory, a Skill or a page to share it, and s here to sync."
+    WITHOUT_A_ROW = ("enter_team", "import")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("s", "sync", "sync"),
         Binding("c", "enter_team(True)", "create"),
         Binding("J", "enter_team(False)", "join"),
-        Binding("a", "decide(True)", "accept", show=False),
-        Binding("r", "decide(False)", "decline", show=False),
+        Binding("a", "decide(True)", "accept"),
+        Binding("r", "decide(False)", "decline"),
         Binding("n", "add_member", "add a member", show=False),
         Binding("d", "remove", "remove the member, or leave the team", show=False),
         Binding("i", "import", "import a pack"),
     ]
+
+    _typed = "", "", ""  # offered again, as git may refuse an address long after it was given
 
     def load(self, query: str) -> Sequence[Row]:
         from memtui.library.teams import membership
@@ -87,6 +90,7 @@ class Teams(Pane[Row]):
 
     def when_empty(self) -> Sequence[Content]:
         return [
+            look.heading("You are in no team."),
             look.plain("A team is a git repository that its members can push to. There is no server."),
             look.plain("Nothing of yours is shared until you share it, and what others share waits for your review."),
             look.lines(
@@ -94,62 +98,64 @@ class Teams(Pane[Row]):
             ),
         ]
 
+    def applies(self, action: str, item: Row) -> bool:
+        return bool(item.matter if action == "decide" else item.team or action not in ("add_member", "remove"))
+
     def action_sync(self) -> None:
         row = self.rows.current
-        team = (
-            row.team if row and row.team else next(iter(self.store.teams.all()), None) or team_named(self.store, None)
-        )
+        team = (row and row.team) or next(iter(self.store.teams.all()), None) or team_named(self.store, None)
         self._sync(lambda *_: team)
 
     def action_enter_team(self, is_new: bool) -> None:
-        async def dialogs() -> None:
-            from memtui.library.teams import membership
+        from memtui.library.teams import membership
 
-            questions = ["The git repository's address", "Your name in the team", *["The team's name"] * is_new]
-            if not (answers := await self._ask(*questions)):
-                return
-            url, me, name = answers[0], answers[1], answers[-1]
+        def enter(url: str, me: str, name: str = "") -> None:
+            self._typed = url, me, name
             if is_new:
                 self._sync(lambda store, passphrase: membership.create(store, name, url, me, passphrase))
             else:
                 self._sync(lambda store, passphrase: membership.join(store, url, me, None, passphrase))
 
-        converse(self.app, self.desk, dialogs)
+        url, me, name = self._typed
+        hint = f"A URL or a path, of {'an empty repository' if is_new else 'one'} that you can push to."
+        questions = [Ask("The git repository's address", url, hint=hint), Ask("Your name in the team", me)]
+        ask_each(self.app, self.desk, [*questions, *[Ask("The team's name", name)] * is_new], enter)
 
     def action_decide(self, accept: bool) -> None:
         if (row := self.rows.current) and row.matter:
             decide(self.desk, row.matter, accept=accept)
 
     def action_add_member(self) -> None:
-        async def dialogs() -> None:
-            from memtui.library.teams import membership
+        from memtui.library.teams import membership
 
-            if not (row := self.rows.current) or not row.team:
-                raise MemtuiError("Go to a team first.")
-            if answers := await self._ask("The member's name", "Their key, as `memtui key show` prints it"):
-                self.desk.done(
-                    f"{membership.add_member(self.store, row.team, *answers).name} is listed at the next sync."
-                )
+        if not (row := self.rows.current) or not (team := row.team):
+            return
 
-        converse(self.app, self.desk, dialogs)
+        def add(name: str, key: str) -> None:
+            self.desk.done(f"{membership.add_member(self.store, team, name, key).name} is listed at the next sync.")
+
+        questions = [Ask("The member's name"), Ask("Their key", hint="As `memtui key show` prints it for them.")]
+        ask_each(self.app, self.desk, questions, add)
 
     def action_remove(self) -> None:
-        async def dialogs() -> None:
-            from memtui.library.teams import membership
+        from memtui.library.teams import membership
 
-            if not (row := self.rows.current) or not (team := row.team):
-                return
-            if row.member and row.member.name != team.member:
-                if await self.app.push_screen_wait(
-                    Choice("Remove?", [f"Remove {row.title} at the next sync"], look.line)
-                ):
-                    membership.remove_member(self.store, team, row.title)
-                    self.desk.done(membership.AFTER_REMOVAL)
-            elif choice := await self.app.push_screen_wait(Choice(f"Leave {team.name}?", list(_LEAVING), look.line)):
-                membership.leave(self.store, team, now=_LEAVING[choice])
-                self.desk.done("You have left." if _LEAVING[choice] else "You leave at the next sync.")
+        if not (row := self.rows.current) or not (team := row.team):
+            return
 
-        converse(self.app, self.desk, dialogs)
+        def remove(_: str) -> None:
+            membership.remove_member(self.store, team, row.title)
+            self.desk.done(f"{row.title} is removed at the next sync.")
+
+        def leave(choice: str) -> None:
+            membership.leave(self.store, team, now=_LEAVING[choice])
+            self.desk.done("You have left." if _LEAVING[choice] else "You leave at the next sync.")
+
+        if row.member and row.member.name != team.member:
+            warning = [look.plain(membership.AFTER_REMOVAL)]
+            self.ask(Confirm(f"Remove {row.title} from {team.name}?", warning, y="remove"), remove)
+        else:
+            self.ask(Choice(f"Leave {team.name}?", list(_LEAVING), look.line), leave)
 
     def action_import(self) -> None:
         import_pack(self.app, self.desk)
@@ -185,12 +191,3 @@ class Teams(Pane[Row]):
 
         home = self._home
         run_errand(self.app, self.desk, "Syncing", lambda store, key: sync(store, team(store, key), home, key), report)
-
-    async def _ask(self, *questions: str) -> list[str]:
-        """All the answers, or none."""
-        answers = []
-        for question in questions:
-            if not (answer := await self.app.push_screen_wait(Ask(question))):
-                return []
-            answers.append(answer)
-        return answers

@@ -54,6 +54,7 @@ class Wiki(AssetPane[Row]):
     Wiki > .list { width: 2fr; max-width: 50; }
     Wiki > Detail, Wiki > Editor { width: 3fr; }
     """
+    WITHOUT_A_ROW = ("back", "mend", "add", "index")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "read"),
         Binding("space", "fold", "unfold"),
@@ -128,6 +129,8 @@ class Wiki(AssetPane[Row]):
     def when_empty(self) -> Sequence[VisualType]:
         if self._mending:
             return [look.heading("No link is broken, and no page is an orphan."), look.keys(("esc", "back"))]
+        if self._runs:
+            return [look.heading(f"Indexing the Wiki of {self._project.name}…")]
         state = "has no documents" if self.store.wiki.root(self._project_id) else "is not indexed yet"
         return [
             look.heading(f"The Wiki of {self._project.name} {state}."),
@@ -140,6 +143,9 @@ class Wiki(AssetPane[Row]):
 
     def text_of(self, item: Row) -> str:
         return self.store.wiki.text(item.page.id) if item.page else item.key[0]
+
+    def applies(self, action: str, item: Row) -> bool:
+        return action != "forget"
 
     def go_to(self, key: Hashable) -> None:
         self._go(cast(Key, key), "", False)
@@ -180,9 +186,7 @@ class Wiki(AssetPane[Row]):
 
     def action_clear(self) -> None:
         """Back one step: out of the text, a search or the list to mend."""
-        if self._detail.has_focus:
-            self.take_focus()
-        elif self._mending and not self._search.display:
+        if self._mending and not (self._search.display or self._detail.has_focus):
             self.action_mend()
         else:
             super().action_clear()
@@ -216,7 +220,7 @@ class Wiki(AssetPane[Row]):
                 finally:
                     self._runs -= 1
                     self.desk.changed()
-                self.desk.tell(" ".join(problems) or "The Wiki is up to date", bool(problems))
+                self.desk.tell(" ".join(problems) or "The Wiki is up to date.", bool(problems))
 
         self._runs += 1
         self.reload()

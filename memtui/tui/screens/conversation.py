@@ -39,7 +39,7 @@ class Conversation(Screen[None]):
     Conversation Rows:focus, Conversation TextArea:focus { border: round $primary; border-title-color: $text-primary; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape,q", "dismiss", "back"),
+        Binding("escape,q", "dismiss", "back", key_display="esc"),
         Binding("m", "remember", "remember"),
         Binding("l", "step(1)", "sentence", key_display="h/l"),
         Binding("h", "step(-1)", "previous sentence", show=False),

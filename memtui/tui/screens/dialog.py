@@ -1,14 +1,18 @@
 """The frame that all dialogs share."""
 
-from collections.abc import Callable
-from typing import Any, ClassVar, TypeVar
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, ClassVar, TypeVar, cast
 
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.screen import ModalScreen
-from textual.widgets import Input
+from textual.widgets import Input, Static
 
+from memtui.errors import MemtuiError
 from memtui.tui import look
 from memtui.tui.desk import Desk
 
@@ -24,6 +28,7 @@ class Dialog(ModalScreen[Result | None]):
     }
     Dialog Rows > .rows--cursor { background: $primary 30%; text-style: bold; }
     Dialog Input, Dialog Input:focus { border: none; height: 1; padding: 0 1; }
+    Ask Static { padding: 0 1; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)", "close")]
 
@@ -33,27 +38,59 @@ class Dialog(ModalScreen[Result | None]):
         return box
 
 
+class Ask(Dialog[str]):
+    """Asks for one line."""
+
+    def __init__(self, title: str, value: str = "", *, hint: str = "", hidden: bool = False) -> None:
+        super().__init__()
+        self._title, self._hint = title, look.plain(hint, look.MUTED)
+        self._input = Input(value, password=hidden)
+
+    def again(self, problem: str) -> "Ask":
+        """With what was typed, so that a slip costs no retyping."""
+        asked = Ask(self._title, self._input.value * (not self._input.password), hidden=self._input.password)
+        asked._hint, asked._input.select_on_focus = look.plain(problem, look.BAD), False
+        return asked
+
+    def compose(self) -> ComposeResult:
+        with self.frame(self._title, ("enter", "done")):
+            yield self._input
+            if self._hint:
+                yield Static(self._hint)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self.dismiss(event.value if self._input.password else event.value.strip())
+
+
 def ask(app: App[Any], desk: Desk, dialog: Dialog[Result], then: Callable[[Result], object]) -> None:
-    """`then` gets the answer, unless the dialog is closed or left empty. What it raises is reported."""
+    """`then` gets the answer, unless the dialog is closed or left empty. If it refuses a line, that is asked again.
+
+    The next dialog is opened from `then`: awaiting it in a worker would let keys typed ahead reach the list behind.
+    """
 
     def answered(answer: Result | None) -> None:
-        if answer is not None and answer != "":
-            with desk.reporting():
+        if answer is None or answer == "":
+            return
+        with desk.reporting():
+            try:
                 then(answer)
+            except MemtuiError as error:
+                if not isinstance(dialog, Ask):
+                    raise
+                ask(app, desk, cast(Dialog[Result], dialog.again(str(error))), then)
 
     app.push_screen(dialog, answered)
 
 
-class Ask(Dialog[str]):
-    """Asks for one line."""
+def ask_each(app: App[Any], desk: Desk, questions: Sequence[Ask], then: Callable[..., object]) -> None:
+    """`then` gets all the answers, or is not called."""
 
-    def __init__(self, title: str, value: str = "", *, hidden: bool = False) -> None:
-        super().__init__()
-        self._title, self._value, self._hidden = title, value, hidden
+    def answered(answer: str) -> None:
+        ask_each(app, desk, questions[1:], partial(then, answer))
 
-    def compose(self) -> ComposeResult:
-        with self.frame(self._title, ("enter", "done")):
-            yield Input(self._value, password=self._hidden)
+    ask(app, desk, questions[0], answered) if questions else then()
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.dismiss(event.value if self._hidden else event.value.strip())
+
+def typed_path(text: str) -> Path:
+    """Not `Path.expanduser`, which raises at a slip such as `~notes.md`."""
+    return Path(os.path.expanduser(text))

@@ -16,7 +16,7 @@ from memtui.tui import look
 from memtui.tui.copying import copy
 from memtui.tui.desk import Desk
 from memtui.tui.screens.choice import Choice
-from memtui.tui.screens.dialog import Ask, Dialog, ask
+from memtui.tui.screens.dialog import Ask, Dialog, ask, typed_path
 from memtui.tui.widgets.detail import Detail
 
 _NAMED_MISFITS = 30
@@ -64,7 +64,7 @@ class Export(Dialog[None]):
             return formats.default_place(form, folder) or folder / f"memory.{'json' if form is Format.JSON else 'md'}"
 
         def write(form: Format, name: str) -> None:
-            path, kept_for = Path(name).expanduser(), folder if keep_current else None
+            path, kept_for = typed_path(name), folder if keep_current else None
             pack = formats.export_to(desk.store, desk.recall, self._order, form, path, kept_for=kept_for)
             self._finish(f"Wrote {path.name}: {pack.summary()}")
 
@@ -87,4 +87,8 @@ def pack_text(pack: Pack, emphasis: str = "") -> Content:
             return f"bold {look.ACCENT}"
         return f"bold {look.PRIMARY}" if line.startswith("#") else look.MUTED if line.startswith(("<!--", "_")) else ""
 
-    return look.lines(look.plain(line, style(line)) for line in pack.text.rstrip().split("\n"))
+    def drawn(line: str) -> Content:
+        lead = "- " * line.startswith("- ")
+        return look.Hanging(look.plain(lead, style(line)), look.plain(line.removeprefix(lead), style(line)))
+
+    return look.lines(map(drawn, pack.text.rstrip().split("\n")))

@@ -8,8 +8,8 @@ from textual.app import App
 from memtui.records import Project, Session
 from memtui.text import plural
 from memtui.tui import look
+from memtui.tui.background import run_errand
 from memtui.tui.desk import Desk
-from memtui.tui.errands import run_errand
 from memtui.tui.screens.confirm import Confirm
 
 if TYPE_CHECKING:

@@ -37,9 +37,10 @@ _KEYLESS = {
 
 class Main(Screen[None]):
     # Textual cuts up every visible layer for each frame, so those that only hold others are invisible.
+    # That leaves them without a size, which a view that is no pane may need.
     DEFAULT_CSS = """
-    Main > Container, Main View { visibility: hidden; }
-    Main View > * { visibility: visible; }
+    Main View, Main Pane > * { visibility: visible; }
+    Main > Container, Main Container > Pane { visibility: hidden; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("colon,ctrl+p", "palette", "commands", key_display=":", tooltip="all commands"),

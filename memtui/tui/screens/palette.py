@@ -36,7 +36,7 @@ def _bound(app: App[Any]) -> Iterable[Command]:
     found: dict[str, Command] = {}
     for active in described(app.screen):
         binding, name = active.binding, active.binding.tooltip or active.binding.description
-        if not binding.action.startswith(_WITHOUT_USE_HERE):
+        if active.enabled and not binding.action.startswith(_WITHOUT_USE_HERE):
             found.setdefault(name, Command(name, app.get_key_display(binding), binding.action, active.node))
     return found.values()
 

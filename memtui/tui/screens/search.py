@@ -33,7 +33,7 @@ from memtui.tui.widgets.rows import Rows
 
 _PAUSE_SECONDS = 0.12
 _PATIENCE = 1.0
-_OF_EACH, _TURNS = 6, 30
+_OF_EACH, _ALIKE, _TURNS = 6, 3, 30
 _NEAR_IN_MEANING = 0.4
 
 
@@ -129,7 +129,8 @@ def _everything(query: str, project_id: int | None, repository: int, store: Stor
     recall, asked = Recall(store, patience=_PATIENCE), query.casefold()
     near = relevant(recall.memories(query, project_id, (Status.APPROVED, Status.PENDING)), _NEAR_IN_MEANING, _OF_EACH)
     typed = list(store.memories.matching(query, project_id, tuple(Status), typing=True))
-    for memory in store.memories.many(list(dict.fromkeys([*(m.memory.id for m in near), *typed]))[:_OF_EACH]):
+    alike = sorted((each.memory.id for each in near), key=lambda number: number not in typed)[:_ALIKE]
+    for memory in store.memories.many(list(dict.fromkeys([*alike, *typed]))[:_OF_EACH]):
         yield Found("memory", memory.text, f"{memory.status} {memory.kind} · {ago(memory.said_at)}", memory)
     for skill in store.skills.of(project_id):
         if asked in (text := skills.as_text(skill.procedure)).casefold():

@@ -24,8 +24,8 @@ _LONGEST_DIFF = 400  # lines
 class Versions(Dialog[None]):
     DEFAULT_CSS = """
     Versions > Vertical { height: 80%; max-height: 30; max-width: 120; }
-    Versions Rows { width: 34; border-right: solid $foreground 25%; }
-    Versions Detail { width: 1fr; }
+    Versions Rows { width: 2fr; max-width: 34; border-right: solid $foreground 25%; }
+    Versions Detail { width: 3fr; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "revert", "revert")]
 
@@ -38,10 +38,8 @@ class Versions(Dialog[None]):
         self._detail = Detail()
 
     def compose(self) -> ComposeResult:
-        with (
-            self.frame(f"Versions of “{one_line(self._asset.title, 40)}”", ("enter", "go back to this one")),
-            Horizontal(),
-        ):
+        keys = [("enter", "go back to this one")] * (self._asset.type != "wiki" and len(self._editions) > 1)
+        with self.frame(f"Versions of “{one_line(self._asset.title, 40)}”", *keys), Horizontal():
             yield self.rows
             yield self._detail
 

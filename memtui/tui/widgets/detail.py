@@ -88,6 +88,7 @@ class Detail(ScrollView, can_focus=True):
             visual = visualize(self, block, markup=False)
             return Visual.to_strips(self, visual, room, None, self.visual_style, apply_selection=False)
 
+        wraps = self.styles.text_wrap == "wrap"
         for number, block in enumerate(self._blocks):
             if isinstance(block, look.Quote):
                 [bar] = strips(look.plain("▌ ", "$accent"), 3)
@@ -96,7 +97,8 @@ class Detail(ScrollView, can_focus=True):
                     Strip.join([bar.adjust_cell_length(2, self.visual_style.rich_style), line]) for line in lines
                 )
             else:
-                yield from [Strip.blank(0)] * bool(number) + strips(block, width)
+                fitted = look.hung(block, width) if wraps and isinstance(block, Content) else block
+                yield from [Strip.blank(0)] * bool(number) + strips(fitted, width)
 
 
 def _is_same(one: VisualType, other: VisualType) -> bool:

@@ -32,14 +32,20 @@ class Editor(TextArea):
     def __init__(self) -> None:
         super().__init__(soft_wrap=True, highlight_cursor_line=False)
         self._save: Callable[[str], object] = str
+        self._saved = ""
 
-    def begin(self, text: str, save: Callable[[str], object]) -> None:
+    def begin(self, text: str, save: Callable[[str], object], *, is_saved: bool) -> None:
         """If `save` raises, the editor stays open with the text in it."""
         self._save = save
         self.load_text(printable(text))
+        self._saved = self.text if is_saved else ""
         self.move_cursor(self.document.end)
         self.display = True
         self.screen.set_focus(self)  # at once: `focus` would let the next keys reach the list
+
+    @property
+    def unsaved(self) -> str:
+        return self.text if self.display and self.text != self._saved else ""
 
     def action_save(self) -> None:
         self._save(self.text)

@@ -5,7 +5,9 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from memtui.tui import look
+from memtui.tui.widgets.editor import Editor
 
+_FIRST = ("approve", "accept", "reject", "decline", "retire")
 _LAST = ("edit", "undo", "search", "export", "commands", "help")  # in this order on every tab, after the tab's own
 
 
@@ -20,14 +22,13 @@ class KeyLine(Static):
         self._show(self.screen)
 
     def _show(self, screen: Screen[object]) -> None:
+        is_editing = isinstance(screen.focused, Editor)  # the other keys only type then
         shown = {
             active.binding.description: active.binding
             for active in screen.active_bindings.values()
-            if active.binding.show
+            if active.binding.show and active.enabled and (active.node is screen.focused or not is_editing)
         }
-        if "save" in shown:  # the pane's keys only type while its editor is open
-            shown.pop("search", None)
-        order = sorted(shown, key=lambda act: _LAST.index(act) if act in _LAST else -1)
+        order = sorted(shown, key=_place)
         keys = [
             look.clickable(
                 look.keys((self.app.get_key_display(shown[act]), act)), f"app.simulate_key({shown[act].key!r})"
@@ -37,3 +38,8 @@ class KeyLine(Static):
         while len(keys) > 2 and sum(key.cell_length + 2 for key in keys) > self.app.size.width:
             del keys[-2]  # the last is help, which lists the others
         self.update(Content("  ").join(keys), layout=False)
+
+
+def _place(act: str) -> int:
+    order = (*_FIRST, "", *_LAST)
+    return order.index(act if act in order else "")

@@ -31,7 +31,7 @@ class StatusLine(Horizontal):
         yield self.standing
 
     def tell(self, message: str, is_error: bool) -> None:
-        shown = look.plain(message, look.BAD if is_error else look.GOOD)
+        shown = look.plain(f"✗ {message}", look.BAD) if is_error else look.plain(message, look.GOOD)
         is_one_line = self.message.size.height == 1 and shown.cell_length <= self.message.size.width
         self.message.update(shown, layout=not is_one_line)
         if self._timer:

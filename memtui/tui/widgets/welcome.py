@@ -46,6 +46,10 @@ class Welcome(Vertical):
     def on_mount(self) -> None:
         self._steps.display = False
 
+    @property
+    def is_first_run(self) -> bool:
+        return not self._has_approved()
+
     def show(self, now: Standing, pace: Pace) -> None:
         """Until the first approval."""
         self._steps.display = not self._has_approved()
