@@ -2,16 +2,19 @@
 
 import gc
 import sys
+import traceback
 from collections.abc import Hashable, Mapping
 from pathlib import Path
 from threading import Thread
 from typing import ClassVar
 
+from rich.text import Text
 from textual import events
 from textual.actions import ActionParseResult
 from textual.binding import Binding, BindingType
 from textual.dom import DOMNode
 from textual.widgets import TextArea
+from textual.worker import WorkerFailed
 
 from memtui.config import Settings
 from memtui.library import review
@@ -63,7 +66,7 @@ class MemtuiApp(OrderedKeysApp[str]):
         self.main = Main(self.desk)
         self.animation_level = "none"
         self._sidecar = ChildSidecar() if watch else None
-        self._generation, self._era = store.generation(), store.era()
+        self._generation = store.generation()
         self._pace = Pace()
         self._touched, self._warned_of = False, ""
         self._settle_on_folder()
@@ -82,7 +85,11 @@ class MemtuiApp(OrderedKeysApp[str]):
             self._sidecar.stop()
 
     async def on_event(self, event: events.Event) -> None:
-        self._touched |= isinstance(event, events.Key | events.MouseDown)
+        if isinstance(event, events.Key | events.MouseDown) and not event.is_forwarded:
+            self._touched = True
+            with self.desk.reporting():
+                if self._leave_old_era() and not isinstance(self.focused, Editor):
+                    return  # it was meant for what is no longer on show
         await super().on_event(event)
 
     async def run_action(
@@ -103,10 +110,8 @@ class MemtuiApp(OrderedKeysApp[str]):
                 return
             if (generation := self.desk.store.generation()) != self._generation:
                 self._generation = generation
-                if is_new_era := (era := self.desk.store.era()) != self._era:
-                    self._era = era
-                    self.desk.find_projects_again()
-                is_moved = self._settle_on_folder() or is_new_era
+                self._leave_old_era()
+                is_moved = self._settle_on_folder()
                 self.main.reload(by_user=is_moved) if self.screen is self.main else self._reload()
                 if not self._touched and self.main.welcome.is_first_run and isinstance(self.focused, Rows):
                     self.focused.go_to_top()  # on a first run the best proposal is seldom the first to arrive
@@ -167,6 +172,22 @@ class MemtuiApp(OrderedKeysApp[str]):
     def _begin_tick(self) -> None:
         if not any(worker.group == "tick" for worker in self.workers):
             self.run_worker(self.tick(), group="tick")
+
+    def _leave_old_era(self) -> bool:
+        """After another process has restored or forgotten, no dialog may go on showing, or acting on, what is gone."""
+        if self.desk.store.era() == self.desk.era:
+            return False
+        self.desk.enter_new_era()
+        while len(self.screen_stack) > 1:
+            self.pop_screen()
+        self.main.reload()
+        return True
+
+    def _handle_exception(self, error: Exception) -> None:
+        """Textual's own report prints every variable, and one of them may be a passphrase."""
+        super()._handle_exception(error)
+        cause = error.error if isinstance(error, WorkerFailed) else error
+        self._exit_renderables[:] = [Text("".join(traceback.format_exception(cause)))]
 
     def _settle_on_folder(self) -> bool:
         """Show all projects until the folder's own has something, but never switch under the user's hands."""

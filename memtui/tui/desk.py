@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from memtui.config import Settings
@@ -25,6 +25,10 @@ class Desk:
     tell: Callable[[str, bool], None]  # shows a message; True makes it an error
     changed: Callable[[], None]  # redraws what the store holds
     show: Callable[[str, Hashable], None]  # goes to the list with this title and, unless None, to this in it
+    era: str = field(init=False)  # the store's, when it was last looked at; see `Store.era`
+
+    def __post_init__(self) -> None:
+        self.era = self.store.era()
 
     @property
     def project_id(self) -> int | None:
@@ -40,8 +44,9 @@ class Desk:
     def projects(self) -> list[Project]:
         return [self.project] if self.project else self.store.projects.in_use()
 
-    def find_projects_again(self) -> None:
+    def enter_new_era(self) -> None:
         """After a restore or a forgetting, a project may be gone or go by another id."""
+        self.era = self.store.era()
         self.folder, shown = project_at(self.store, self.folder.path), self.project and self.project.path
         self.project = next((project for project in self.store.projects.in_use() if project.path == shown), None)
 

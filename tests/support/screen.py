@@ -3,6 +3,8 @@
 import asyncio
 from contextlib import asynccontextmanager
 
+from textual import events
+
 from memtui.config import load_settings
 from memtui.store import Store
 from memtui.tui.app import MemtuiApp
@@ -24,3 +26,9 @@ async def drawn(pilot):
     await asyncio.gather(*(worker.wait() for worker in pilot.app.workers), return_exceptions=True)
     await pilot.pause()
     return "\n".join(strip.text for strip in pilot.app.screen._compositor.render_strips())
+
+
+def burst(pilot, *keys):
+    """All at once, as a slow connection delivers them."""
+    for key in keys:
+        pilot.app.post_message(events.Key({"/": "slash", ":": "colon"}.get(key, key), key if len(key) == 1 else None))

@@ -2,21 +2,14 @@
 
 import pytest
 from rich.cells import cell_len
-from textual import events
 
 from memtui.sidecar.status import Standing
 from memtui.tui.pace import Pace
 from memtui.tui.tabs import TABS, view_titled
-from tests.support.screen import drawn, running_app
+from tests.support.screen import burst, drawn, running_app
 
 TITLES = [title for titles in TABS.values() for title in titles]
 HOSTILE = "数据库🙂 [/bold] [@click=app.quit]x[/] \x1b[2J\x1b]52;c;AAAA\x07 迁移"
-
-
-def burst(pilot, *keys):
-    """All at once, as a slow connection delivers them."""
-    for key in keys:
-        pilot.app.post_message(events.Key({"/": "slash", ":": "colon"}.get(key, key), key if len(key) == 1 else None))
 
 
 async def test_keys_that_arrive_in_one_burst_go_where_they_were_meant_to(world, shop):

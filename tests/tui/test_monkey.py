@@ -61,7 +61,10 @@ async def test_no_key_and_no_click_breaks_any_list(world, shop, request, filled,
     if filled:
         request.getfixturevalue("models")
         shop = fill(world)
+        world.run("backup", world.root / "kept")
     chance = random.Random(seed)
+    restore = ["restore", world.root / "kept"]
+    upheavals = [restore, restore, ["forget", "--project", "1"], ["forget", "1", "2", "--with-evidence"]]
     async with running_app(shop, size=SIZES[0]) as pilot:
         app = pilot.app
         for title in TITLES:
@@ -69,6 +72,8 @@ async def test_no_key_and_no_click_breaks_any_list(world, shop, request, filled,
             for _ in range(STEPS):
                 if (luck := chance.random()) < 0.01:
                     await pilot.resize_terminal(*chance.choice(SIZES))
+                elif luck > 0.98 and filled:
+                    world.attempt(*chance.choice(upheavals), "--yes")
                 elif luck < 0.05 and not isinstance(app.focused, Input):
                     await pilot.click(offset=tuple(map(chance.randrange, app.size)), times=chance.choice([1, 2]))
                 else:

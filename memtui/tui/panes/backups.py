@@ -99,7 +99,7 @@ class Backups(Pane[Saved]):
             run_errand(self.app, self.desk, "Restoring", lambda _, given: restoring.restore(item.path, given), done)
 
         def done(restored: Restored) -> None:
-            self.desk.find_projects_again()
+            self.desk.enter_new_era()
             self.desk.done(restored.sentences()[0])
 
         blocks = [

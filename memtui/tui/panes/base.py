@@ -95,7 +95,7 @@ class Pane(View, Generic[Item]):
         self._search = Input(placeholder="Search", select_on_focus=False)
         self._detail, self._editor = Detail(), Editor()
         self._shown: Hashable = None
-        self._detail_title = ""
+        self._detail_title, self._loaded_for = "", desk.project
         self._offered: list[bool | None] = []
 
     def load(self, query: str) -> Sequence[Item]:
@@ -157,6 +157,10 @@ class Pane(View, Generic[Item]):
 
     def reload(self) -> None:
         self.rows.show(self.load(self._search.value.strip()))
+        if self._loaded_for != self.desk.project:
+            self._loaded_for = self.desk.project
+            self.rows.clear_marks()
+            self.rows.go_to_top()
         self._describe()
 
     def take_focus(self) -> None:

@@ -88,7 +88,7 @@ class Code(Pane[Row]):
             hits = lookup.search(self.store, project.id, query, _HITS)
             rows = [code_trees.symbol_row(symbol, has_children=False) for symbol in hits]
             return list(code_trees.flatten(rows, view.children, ()))
-        if view.made_for != (revision := self.store.code.revision(project.id)):
+        if view.made_for != (revision := (self.desk.era, self.store.code.revision(project.id))):
             is_new, view.made_for = not view.roots, revision
             view.roots, view.children = self._grow(view)
             if is_new:
@@ -125,7 +125,7 @@ class Code(Pane[Row]):
             return title, code_card.symbol_card(self.store, self._project_id, symbol, item.line)
         if file := self.store.code.file(self._project_id, item.path):
             return item.path, [look.quote(f"Skipped: {file.skipped}.")]
-        if self._map[0] != (state := (self._project_id, self.store.code.revision(self._project_id))):
+        if self._map[0] != (state := (self.desk.era, self._project_id, self.store.code.revision(self._project_id))):
             self._map = state, code_card.project_card(self.store, self._project_id)
         return self._project.name, self._map[1]
 

@@ -1,6 +1,7 @@
 """Approved memory as it is grouped: by scenario, by what it is about, and as the persona."""
 
 from collections.abc import Hashable, Sequence
+from functools import partial
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -188,12 +189,8 @@ class Persona(MemoryPane):
         return [look.heading("No persona yet."), look.plain(why), look.keys(("n", "say something about yourself"))]
 
     def action_add(self) -> None:
-        project_id = self.project_id
-
-        def add(text: str) -> None:
-            self._report("Added", [review.add(self.store, project_id, text, scope=Scope.GLOBAL)])
-
-        self.edit("About you, for all projects", "", add)
+        add = partial(review.add, self.store, self.project_id, scope=Scope.GLOBAL)
+        self.edit("About you, for all projects", "", lambda text: self._added(add(text)))
 
     def action_file_under(self) -> None:
         ids = [memory.id for memory in self.rows.chosen]

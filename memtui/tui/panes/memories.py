@@ -78,6 +78,8 @@ class MemoryActs(AssetPane[Item]):
             return
 
         def save(text: str) -> None:
+            if self.store.memories.get(memory.id).said_at != memory.said_at:  # after a restore, its id is another's
+                raise MemtuiError("That memory is gone. Copy your text, and add it as a new one.")
             change: dict[str, Any] = {field: text}
             self._report("Saved", [review.edit(self.store, memory.id, **change)])
 
@@ -127,14 +129,16 @@ class MemoryActs(AssetPane[Item]):
     def action_add(self) -> None:
         project = self.store.projects.get(self.project_id)
         self.edit(
-            f"New memory for {project.name}",
-            "",
-            lambda text: self._report("Added", [review.add(self.store, project.id, text)]),
+            f"New memory for {project.name}", "", lambda text: self._added(review.add(self.store, project.id, text))
         )
 
     def action_open(self) -> None:
         if memory := self.memory:
             open_evidence(self.app, self.desk, self.store.memories.evidence(memory.id))
+
+    def _added(self, memory: Memory) -> None:
+        self._report("Added", [memory])
+        self.rows.go_to(f"memory:{memory.id}")
 
     def _report(self, verb: str, memories: Sequence[Memory], more: str = "") -> None:
         self.rows.clear_marks()

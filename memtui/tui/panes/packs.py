@@ -56,6 +56,7 @@ class Packs(Pane[Entry]):
     def load(self, query: str) -> Sequence[Entry]:
         order = self.order()
         made_for = (
+            self.desk.era,
             self.store.changes.edition(),
             order.project,
             order.budget,

@@ -55,10 +55,14 @@ class Sessions(Pane[Entry]):
         self._asked: tuple[str, int | None] = "", None
         self._answered: tuple[str, int | None] = self._asked
         self._found: list[Turn] = []
+        self._era = desk.era
         self._cards: LRUCache[Hashable, resume.Card | None] = LRUCache(_CARDS)
 
     def load(self, query: str) -> Sequence[Entry]:
         project_id = self.desk.project_id
+        if self._era != self.desk.era:
+            self._era, self._asked, self._found = self.desk.era, ("", None), []
+            self._cards.clear()
         if query:
             if self._asked != (query, project_id):
                 self._asked = query, project_id

@@ -174,7 +174,7 @@ class Teams(Pane[Row]):
             "At": team.url,
             "You are": team.member,
             "Synced": ago(team.synced_at) if team.synced_at else "not yet",
-            "Approved from others": f"{len(shared) - len(own):,}",
+            "Received": f"{len(shared) - len(own):,} approved",
         }
         return [
             *(look.plain(problem, look.WARNING) for problem in team.problems),

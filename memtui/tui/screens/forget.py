@@ -53,7 +53,7 @@ def _ask(app: App[Any], desk: Desk, title: str, **what: Any) -> None:
             )
 
     def done(planned: "Plan", outcome: "Plan") -> None:
-        desk.find_projects_again()
+        desk.enter_new_era()
         desk.done(" ".join(["Forgotten.", *(f"Still in: {s}" for s in outcome.stays if s not in planned.stays)]))
 
     run_errand(app, desk, "Looking for its traces", lambda store, _: forget_plan.plan(store, target), show)

@@ -16,6 +16,8 @@ from memtui.tui.screens.dialog import Dialog
 from memtui.tui.widgets.detail import Detail
 from memtui.tui.widgets.rows import Rows
 
+_TWO_COLUMNS = 78
+
 
 class Help(Dialog[None]):
     DEFAULT_CSS = """
@@ -24,6 +26,7 @@ class Help(Dialog[None]):
     Help Horizontal { height: auto; margin-top: 1; }
     Help Horizontal > Static { width: 1fr; text-wrap: nowrap; text-overflow: ellipsis; }
     Help Horizontal > .own { width: 42; }
+    Help Horizontal.narrow { layout: vertical; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("question_mark,q", "dismiss(None)", "close"),
@@ -42,7 +45,7 @@ class Help(Dialog[None]):
     def compose(self) -> ComposeResult:
         with self.frame(f"Help: {self._title}", ("j", "more")), VerticalScroll():
             yield Static(look.plain(self._about))
-            with Horizontal():
+            with Horizontal(classes="narrow" * (self.app.size.width < _TWO_COLUMNS)):
                 yield Static(self._table("Here", sorted(self._own, key=_prominence)), classes="own")
                 yield Static(self._table("Everywhere", self._shared))
 
