@@ -53,9 +53,8 @@ def restore_command(name: str | None, empty: bool, yes: bool) -> None:
         confirm(f"Replace the store with one of {contents}?", yes)
 
     is_named = click.get_current_context().find_root().get_parameter_source("profile") is ParameterSource.COMMANDLINE
-    restored = with_passphrase(lambda passphrase: restoring.restore(source, passphrase, ask, any_profile=is_named))
+    restored = with_passphrase(lambda passphrase: retraction.restore(source, passphrase, ask, any_profile=is_named))
     tell("\n".join(restored.sentences()))
-    retraction.rewrite(open_store())
 
 
 @click.group("snapshots", invoke_without_command=True)

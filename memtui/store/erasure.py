@@ -128,6 +128,14 @@ class Erasure(Tables):
             self._db.execute(f"UPDATE {table} SET {column} = cut({column}) WHERE {rows} AND holds({column})")
         self._db.execute("DELETE FROM wiki_versions WHERE holds(text)")
 
+    def indexed_files(self, paths: Collection[str]) -> None:
+        """What the Wiki and the code index have read from these absolute paths."""
+        pages = f"SELECT id FROM wiki_pages JOIN wikis USING (project_id) WHERE root || '/' || path {_AMONG}"
+        self._run(f"DELETE FROM wiki_pages WHERE id IN ({pages}) OR path {_AMONG}", paths)
+        roots = "code_files AS file JOIN code_roots AS root USING (project_id)"
+        code = f"SELECT id FROM {roots} WHERE root.path || '/' || file.path {_AMONG}"
+        self._run(f"DELETE FROM code_files WHERE id IN ({code})", paths)
+
     def leftovers(self) -> None:
         """What points at deleted rows without a foreign key, and the caches that hold texts or their digests."""
         for (table,) in self._db.execute("SELECT DISTINCT table_name FROM overwritten").fetchall():

@@ -113,6 +113,11 @@ def inherit(new: Path, live: Path) -> None:
         # Copies that were made still exist, and what was forgotten is not to be read from the logs again.
         for table in ("erased_turns", "copies", "forgotten_sessions", "forgotten_spans", "forgotten_calls"):
             db.execute(f"INSERT OR REPLACE INTO main.{table} SELECT * FROM live.{table}")
+        db.execute("""
+            INSERT OR REPLACE INTO main.kept_exports SELECT * FROM live.kept_exports WHERE NOT loadout OR loadout IN (
+                SELECT id FROM main.loadouts JOIN live.loadouts USING (id, name) WHERE main.loadouts.kept
+            )
+        """)
         # Or the next sync would send what has been taken back since, or encrypt to a key that has been given up.
         db.executescript("""
             CREATE TEMP TABLE same AS SELECT main.teams.id AS restored, live.teams.id AS present

@@ -243,9 +243,8 @@ def test_what_a_killed_backup_left_beside_its_target_goes_when_something_is_forg
 
 
 def test_a_file_that_is_kept_current_follows_a_restore_at_once(world, shop):
-    world.run("export", "--format", "claude", "--keep-current", cwd=shop)
     world.run("backup", backup := world.root / "backup")
     world.run("add", "Use pnpm.", cwd=shop)
-    world.run("export", "--format", "claude", cwd=shop)
+    world.run("export", "--format", "claude", "--keep-current", cwd=shop)
     world.run("restore", backup, "--yes")
     assert "pnpm" not in (shop / "CLAUDE.md").read_text()

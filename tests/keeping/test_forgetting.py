@@ -291,3 +291,16 @@ def test_an_agent_cannot_propose_again_from_a_forgotten_quote(world, shop, store
     project = project_at(store, shop).id
     assert suggestions.suggest(store, models, project, f"The client is {WORD}.", f"call the client {WORD}") is None
     assert suggestions.suggest(store, models, project, f"The client is {WORD}.") is not None
+
+
+def test_a_rewritten_export_leaves_nothing_in_the_wiki_or_its_versions(world, shop):
+    memory = world.json("add", RULE, cwd=shop)["id"]
+    for command in (
+        ["export", "--format", "folder", "--keep-current"],
+        ["export", "--format", "agents", "--keep-current"],
+        ["wiki", "index"],
+    ):
+        world.run(*command, cwd=shop)
+    world.run("forget", memory, "--yes")
+    world.run("wiki", "index", cwd=shop)
+    assert traces_of(world, WORD) == set()

@@ -79,3 +79,16 @@ def test_agents_files_are_rewritten_by_the_sync_after_an_interruption(world, sho
     world.run("sync")
     assert "Zanzibarco" not in (shop / "CLAUDE.md").read_text()
     assert not list(shop.rglob("cut.sh"))
+
+
+def test_an_installed_skill_leaves_the_wiki_and_the_code_index_too(world, shop):
+    folder = world.home / ".claude/skills/release"
+    write(folder / "SKILL.md", SKILL.replace("the shop", "Zanzibarco"))
+    write(folder / "notes.md", "# Notes\n\nZanzibarco wants it on Fridays.\n")
+    write(folder / "cut.py", "def ship_to_zanzibarco():\n    pass\n")
+    skill_id = world.json("instructions", "adopt", folder / "SKILL.md", cwd=shop)[0]["id"]
+    for command in (["connect", "codex", "--yes"], ["wiki", "index"], ["code", "index"]):
+        world.run(*command, cwd=shop)
+    assert traces_of(world, "Zanzibarco") >= {"wiki_pages.text", "code_symbols.name"}
+    world.run("forget", f"skill:{skill_id}", "--yes")
+    assert traces_of(world, "Zanzibarco") == set()

@@ -45,6 +45,9 @@ def finish(store: Store, rewrite: Rewrite) -> None:
     with store.transaction():
         if project_id:  # only now: its kept exports had to be written first
             _erase_project(store, project_id)
+        # An installed Skill lies in its project, and so was indexed with it.
+        written = (copy.path for copy in store.copies.all() if copy.kind == "skill")
+        store.erasure.indexed_files([path for path in written if not os.path.exists(path)])
         store.erasure.leftovers()
         for project in store.projects.in_use():
             store.tasks.queue(Job.LAYERS, project.id)
