@@ -67,3 +67,14 @@ async def test_packs_are_imported_and_exported_in_the_app(dev):
             sharing.export_pack(pilot.app, pilot.app.desk, pilot.app.desk.folder)
             assert "Wrote out.mempack: 1 memory" in await answer(pilot, "without", dev.home / "out.mempack")
     assert "Write tests first." in (dev.home / "out.mempack").read_text()
+
+
+async def test_a_member_is_removed_only_after_a_warning_and_the_team_is_left(rule, lead):
+    with lead.acting():
+        async with teams_app(lead) as pilot:
+            await pilot.press("slash", *"dev", "enter", "d", "enter")
+            assert "They keep what they have read." in await drawn(pilot)
+            await pilot.press("y")
+            assert "dev is removed at the next sync." in await drawn(pilot)
+            await pilot.press("escape", "g", "d", "j", "enter")
+            assert "You are in no team." in await drawn(pilot)

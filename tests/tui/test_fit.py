@@ -156,3 +156,26 @@ async def test_a_page_has_versions_and_goes_into_a_loadout_and_a_folder_says_tha
         assert "go back" not in screen
         await pilot.press("escape", "L", "enter", *"lean", "enter", "colon", *"hub loadouts", "enter")
         assert "5 Returns" in await drawn(pilot)
+
+
+async def test_j_and_k_move_in_a_choice_unless_they_could_start_a_word_of_it(world, shop):
+    async with running_app(shop, on="Backups") as pilot:
+        await pilot.press("b", "enter", "j")
+        assert "▶ Not encrypted" in await drawn(pilot)
+        await pilot.press("k")  # as in "your key"
+        assert "Not encrypted" not in await drawn(pilot)
+
+
+async def test_approving_memories_and_skills_together_reports_both(shop, store, propose):
+    store.skills.add(propose("Use pnpm.").project_id, RELEASE)
+    async with running_app(shop) as pilot:
+        await pilot.press("asterisk", "a")
+        assert "Approved 1 memory and 1 Skill." in await drawn(pilot)
+
+
+async def test_another_project_is_shown_from_its_top_and_with_no_marks(world, shop):
+    for text in ("Use pnpm.", "Use tabs."):
+        world.run("add", text, cwd=shop)
+    async with running_app(shop, on="Approved") as pilot:
+        await pilot.press("space", "p", *"all proj", "enter")
+        assert "─ 1 of 2 ─" in await drawn(pilot)

@@ -51,7 +51,8 @@ def next_event(app, chance):
     if isinstance(app.focused, Input | Editor):
         return chance.choice([events.Paste(chance.choice(TEXTS)), key("enter"), key(chance.choice(["down", "escape"]))])
     bound = app.screen.active_bindings
-    own = [name for name, active in bound.items() if active.node in (app.main.pane, app.screen) and not name.isdigit()]
+    in_front = app.main.pane if app.screen is app.main else app.screen
+    own = [name for name, active in bound.items() if active.node is in_front and active.enabled] or list(bound)
     return key(chance.choice(chance.choice([own, own, own, ["j", "j", "u", "escape"], list(bound)])))
 
 

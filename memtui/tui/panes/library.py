@@ -63,7 +63,7 @@ class Library(MixedActs[Asset]):
     def held_by(self, item: Asset) -> object:
         if item.type == "memory":
             return next(iter(self.store.memories.many([item.number])), None)
-        return next((each for each in self.store.skills.of(item.project_id) if item.key == f"skill:{each.id}"), None)
+        return self.store.skills.get(item.number) if item.type == "skill" else None
 
     def applies(self, action: str, item: Asset) -> bool:
         if action in _VERDICTS and not self.rows.marks:

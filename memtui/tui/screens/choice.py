@@ -1,9 +1,11 @@
 """Picking one of several things."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import ClassVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
@@ -13,10 +15,22 @@ from memtui.tui.screens.dialog import Dialog
 from memtui.tui.widgets.rows import Item, Rows
 
 _MOST_ROWS = 16
+_VIM_KEYS = {"j": 1, "k": -1}
+
+
+class _Narrower(Input):
+    def __init__(self, moves: Callable[[str], bool]) -> None:
+        super().__init__(placeholder="Type to narrow")
+        self._moves = moves
+
+    def on_key(self, event: events.Key) -> None:
+        if not self.value and self._moves(event.key):
+            event.prevent_default()
+            event.stop()
 
 
 class Choice(Dialog[Item]):
-    """Typing narrows the list."""
+    """Typing narrows the list. `j` and `k` move in it, unless one of its words starts with that letter."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down,ctrl+n", "move(1)", "down"),
@@ -30,7 +44,7 @@ class Choice(Dialog[Item]):
 
     def compose(self) -> ComposeResult:
         with self.frame(self._title, ("enter", "choose")):
-            yield Input(placeholder="Type to narrow")
+            yield _Narrower(self._moves)
             yield self.rows
 
     def on_mount(self) -> None:
@@ -57,3 +71,9 @@ class Choice(Dialog[Item]):
 
     def action_move(self, by: int) -> None:
         self.rows.action_move(by)
+
+    def _moves(self, key: str) -> bool:
+        if key not in _VIM_KEYS or any(re.search(rf"\b{key}", text) for text, _ in self._texts):
+            return False
+        self.action_move(_VIM_KEYS[key])
+        return True
