@@ -45,13 +45,6 @@ def page_file(project_id: int, owner: str, path: str) -> str:
     return os.path.join(pages_folder(), str(project_id), f"from-{owner}" if owner else "imported", visible)
 
 
-def key_of(revision: Revision, owner: str = "", page: SharedPage | None = None) -> str:
-    """Of the asset that holds it."""
-    if page:
-        return f"wiki:{page_file(page.project_id, owner, page.path) if page.text else page.path}"
-    return f"memory:{revision.memory_id}" if revision.memory_id else f"skill:{revision.skill_id}"
-
-
 class SharedItems(Tables):
     def of(self, project_id: int | None) -> dict[tuple[int, str], Sharing]:
         """By project id and key, the assets that are shared or came from elsewhere. Global memories are included."""
@@ -118,6 +111,15 @@ class SharedItems(Tables):
     def with_pages_of(self, project_id: int) -> list[Item]:
         pages = "SELECT item_id FROM revisions JOIN shared_pages AS p ON p.id = page_id WHERE p.project_id = ?"
         return self._items(f"team_id AND id IN ({pages})", project_id)
+
+    def key(self, item: Item, revision: Revision | None) -> str:
+        """Of the asset that holds the revision, by which the user knows the item. Failing that, the item's own id."""
+        if revision is None or revision.is_forgotten:
+            return item.uid
+        if revision.page_id:
+            page = self.page(revision.page_id)
+            return f"wiki:{page_file(page.project_id, item.owner, page.path) if page.text else page.path}"
+        return f"memory:{revision.memory_id}" if revision.memory_id else f"skill:{revision.skill_id}"
 
     def received(self, status: Status) -> list[Revision]:
         return self._revisions("source != '' AND standing = ?", status)

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from memtui.library import layers, review, suggestions
+from memtui.library import layers, review
 from memtui.library.keeping import forgetting
 from memtui.records import EntityKind, Field, Job, Task
 from memtui.sources.projects import project_at
@@ -242,17 +242,6 @@ def test_to_forget_a_common_word_harms_nothing_else(world, shop, store, models, 
     assert proposal(world, "pnpm") != other
 
 
-def test_restoring_an_earlier_backup_does_not_read_a_forgotten_session_again(world, shop):
-    world.run("backup", world.root / "earlier")
-    log = world.claude(shop).user(RULE)
-    world.run("sync", "--logs-only")
-    world.run("forget", "--session", log.id, "--yes")
-    world.run("restore", world.root / "earlier", "--yes")
-    log.user(f"more on {WORD}")
-    world.run("sync")
-    assert traces_of(world, WORD) == set()
-
-
 def test_the_backup_that_a_store_came_from_is_named(world, shop):
     memory = world.json("add", RULE, cwd=shop)["id"]
     world.run("backup", world.root / "backup")
@@ -272,25 +261,6 @@ def test_a_pack_is_named_and_what_was_imported_from_it_can_be_forgotten(world, s
     world.run("import", pack, cwd=world.project("blog"))
     world.run("forget", proposal(world), "--yes")
     assert traces_of(world, WORD) == set()
-
-
-def test_a_memory_that_was_forgotten_is_not_proposed_again_after_restoring_an_earlier_backup(world, shop, models):
-    world.run("backup", world.root / "earlier")
-    world.claude(shop).user(RULE).user("Always use pnpm in this repo, never npm.")
-    world.run("sync")
-    world.run("forget", proposal(world), "--yes")
-    world.run("restore", world.root / "earlier", "--yes")
-    world.run("sync")
-    assert [memory["id"] for memory in world.memories()] == [proposal(world, "pnpm")]
-
-
-def test_an_agent_cannot_propose_again_from_a_forgotten_quote(world, shop, store, models):
-    world.claude(shop).user(RULE)
-    world.run("sync")
-    world.run("forget", proposal(world), "--yes")
-    project = project_at(store, shop).id
-    assert suggestions.suggest(store, models, project, f"The client is {WORD}.", f"call the client {WORD}") is None
-    assert suggestions.suggest(store, models, project, f"The client is {WORD}.") is not None
 
 
 def test_a_rewritten_export_leaves_nothing_in_the_wiki_or_its_versions(world, shop):

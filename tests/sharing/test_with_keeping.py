@@ -180,3 +180,14 @@ def test_a_merge_never_sends_the_other_projects_page_of_that_name(remote, lead, 
     lead.run("projects", "merge", project_of(lead), project_of(lead, "payroll"))
     assert lead.sync()["taken_back"] == (not is_the_same)
     assert b"quokka" not in remote.everything()
+
+
+def test_a_backup_restored_on_a_new_disk_follows_a_later_withdrawal_and_names_the_memory(lead, rule):
+    lead.run("backup", backup := lead.root / "backup")
+    lead.run("unshare", rule[lead])
+    lead.sync()
+    shutil.rmtree(lead.data)
+    lead.run("restore", backup, "--yes")
+    synced = lead.sync()
+    assert synced["sent"] == 0
+    assert f"memory:{rule[lead]} was withdrawn" in synced["problems"][0]

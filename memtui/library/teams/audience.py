@@ -14,7 +14,6 @@ from memtui.library.teams.membership import member_named
 from memtui.records import Status
 from memtui.store import Store
 from memtui.store.asset_keys import numbered
-from memtui.store.sharing import key_of
 from memtui.store.sharing_records import Item, Sharing, Standing, Team, Visibility
 from memtui.wiki.reading import read_page
 
@@ -69,7 +68,7 @@ def shared(store: Store, team: Team) -> list[Shared]:
             page = store.sharing.page(current.page_id) if current.page_id else None
             title = page.path if page else entries.title(assets.as_held(store, current)[1])
             sharing = Sharing(item.owner, item.visibility, team.name, item.readers, current.source)
-            found.append(Shared(key_of(current, item.owner, page), title, sharing))
+            found.append(Shared(store.sharing.key(item, current), title, sharing))
     return found
 
 

@@ -37,7 +37,8 @@ class Publisher:
             try:
                 (self._edit if item.owner else self._own)(item, revisions)
             except MemtuiError as error:
-                self._contents.problems.append(f"Your item {item.uid} was not sent. {error}")
+                key = self._store.sharing.key(item, in_force(revisions))
+                self._contents.problems.append(f"Your item {key} was not sent. {error}")
                 self._clear_wider(item)
         return self._plan
 

@@ -12,7 +12,6 @@ from memtui.library.mempack.reception import Arrival, Reception
 from memtui.library.teams.layout import WITHDRAWN, Contents, Offer, pack_path
 from memtui.records import Project, Status
 from memtui.store import Store
-from memtui.store.sharing import key_of
 from memtui.store.sharing_records import ELSEWHERE, Item, Revision, Team, Visibility, Withdrawal
 
 
@@ -46,7 +45,7 @@ class Receiver:
                 if (own := offers.get(self._team.member)) and item.written not in (own.written, ELSEWHERE):
                     self._store.sharing.save_item(replace(item, written=own.written))
                 if own and not item.owner and item.visibility is not Visibility.PRIVATE:
-                    self._tell_if_untied(self._store.sharing.revisions(item.id))
+                    self._tell_if_untied(item)
         self._store.teams.set_waiting(self._team.id, self._unmatched)
 
     def _new_item(self, uid: str, offers: dict[str, Offer]) -> Item | None:
@@ -63,11 +62,10 @@ class Receiver:
             item = replace(item, owner="", published=ELSEWHERE)
         return self._store.sharing.add_item(item)
 
-    def _tell_if_untied(self, revisions: list[Revision]) -> None:
+    def _tell_if_untied(self, item: Item) -> None:
         """It is not tied unasked: anybody who can push could then have a private asset's later edits sent."""
-        if is_untied(revisions):
-            last = revisions[-1]
-            key = key_of(last, page=self._store.sharing.page(last.page_id) if last.page_id else None)
+        if is_untied(revisions := self._store.sharing.revisions(item.id)):
+            key = self._store.sharing.key(item, revisions[-1])
             self._contents.problems.append(
                 f"The team has what {key} says, from before a restore or from another machine of yours."
                 f" `memtui share {key}` keeps that in step, and `memtui unshare {key}` withdraws it."
@@ -133,8 +131,9 @@ class Receiver:
             readers = tuple(r for r in offer.readers if item.visibility is Visibility.TEAM or r in item.readers)
             narrowed = replace(item, visibility=Visibility.RESTRICTED, readers=readers)
         if (narrowed.visibility, narrowed.readers) != (item.visibility, item.readers):
+            key = self._store.sharing.key(item, in_force(self._store.sharing.revisions(item.id)))
             self._contents.problems.append(
-                f"Your item {item.uid} was withdrawn or restricted from elsewhere. If that was not you, share it again."
+                f"Your item {key} was withdrawn or restricted from elsewhere. If that was not you, share it again."
             )
         return self._store.sharing.save_item(narrowed)
 
