@@ -88,7 +88,7 @@ def pack_text(pack: Pack, emphasis: str = "") -> Content:
         return f"bold {look.PRIMARY}" if line.startswith("#") else look.MUTED if line.startswith(("<!--", "_")) else ""
 
     def drawn(line: str) -> Content:
-        lead = "- " * line.startswith("- ")
-        return look.Hanging(look.plain(lead, style(line)), look.plain(line.removeprefix(lead), style(line)))
+        shown = look.plain(line, style(line))
+        return look.Hanging(shown[:2], shown[2:]) if line.startswith("- ") else shown
 
     return look.lines(map(drawn, pack.text.rstrip().split("\n")))

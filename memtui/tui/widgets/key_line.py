@@ -13,6 +13,7 @@ _LAST = ("edit", "undo", "search", "export", "commands", "help")  # in this orde
 
 class KeyLine(Static):
     DEFAULT_CSS = "KeyLine { height: 1; padding: 0 1; background: $panel 50%; text-wrap: nowrap; }"
+    _state: object = None
 
     def on_mount(self) -> None:
         self.auto_links = False
@@ -29,6 +30,9 @@ class KeyLine(Static):
             if active.binding.show and active.enabled and (active.node is screen.focused or not is_editing)
         }
         order = sorted(shown, key=_place)
+        if (state := ([shown[act] for act in order], self.app.size.width)) == self._state:
+            return  # a change of tab asks several times
+        self._state = state
         keys = [
             look.clickable(
                 look.keys((self.app.get_key_display(shown[act]), act)), f"app.simulate_key({shown[act].key!r})"
