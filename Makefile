@@ -34,7 +34,7 @@ weights: install
 	for model in spotter phrases relations relevance; do $(BIN)/python models/train_$$model.py || exit; done
 
 screenshots: install
-	$(BIN)/python screenshots/make.py
+	$(BIN)/python -m screenshots.make
 
 constraints:
 	$(BIN)/python -m pip list --format=freeze --exclude memtui --exclude pip --exclude setuptools \

@@ -11,9 +11,12 @@ def main() -> None:
         run(sys.argv[2:])
         return
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on a busy machine its threads double the time of a search
-    from memtui.cli import memtui
+    try:
+        from memtui.cli import memtui
 
-    memtui(prog_name="memtui")
+        memtui(prog_name="memtui")
+    except KeyboardInterrupt:  # during the imports
+        sys.exit(130)
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ class ModelSettings(_Section):
 class RecallSettings(_Section):
     floor: Annotated[float, Meta(ge=0, le=1, description="A memory less relevant to a prompt stays unsaid")] = 0.42
     triggers: Annotated[bool, Meta(description="Remind an agent just before a call that a memory is about")] = True
-    foresight: Annotated[bool, Meta(description="Give an agent what it is likely to need next")] = True
+    foresight: Annotated[bool, Meta(description="Search ahead for what an agent is likely to ask")] = True
 
 
 class PackSettings(_Section):

@@ -1,58 +1,51 @@
-"""Takes the screenshots from the running app, on the demo's logs. Needs the embedder and `rsvg-convert`."""
+"""Takes the screenshots from the running app, on the demo's logs: python -m screenshots.make [COLUMNSxROWS FOLDER]
+
+Needs the embedder and `rsvg-convert`.
+"""
 
 import asyncio
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 from memtui.cli.demo import demo_home
-from memtui.config import Settings
-from memtui.inference import catalog
+from memtui.config import Settings, UiSettings
+from memtui.library import backups
 from memtui.sidecar.status import standing
 from memtui.store import Store
 from memtui.tui.app import MemtuiApp
+from screenshots import tour
 
-HERE = Path(__file__).resolve().parent
 SIZE = tuple(map(int, sys.argv[1].split("x"))) if sys.argv[1:] else (110, 28)
-FOLDER = Path(sys.argv[2]).resolve() if sys.argv[2:] else HERE
-
-# Each picture, and the keys that lead to it from the one before.
-TOUR = {
-    "inbox": [],
-    "conversation": ["enter", "enter"],
-    "trigger": ["escape", "t"],
-    "memories": ["escape", *["a"] * 10, "2"],
-    "scenarios": ["]"],
-    "dossiers": ["]"],
-    "agent-files": ["]"],
-    "sessions": ["3"],
-    "export": ["x"],
-    "skills": ["escape", "4"],
-    "persona": ["5", "G"],
-    "code": ["6", "/", *"toCents", "enter"],
-    "wiki": ["7"],
-    "packs": ["8", "t", *"refund a customer", "enter"],
-    "help": ["1", "?"],
-}
+FOLDER = Path(sys.argv[2]).resolve() if sys.argv[2:] else Path(__file__).resolve().parent
+MEMTUI = [sys.executable, "-m", "memtui"]
 
 
-async def tour(project):
-    with Store() as store:
-        store.notes.set(f"declined {catalog.WRITER.gguf}", "yes")
-        app = MemtuiApp(store, Settings(), project)
-        async with app.run_test(size=SIZE) as pilot:
-            for name, keys in TOUR.items():
-                await pilot.press(*keys)
-                while (now := standing(store, Settings(), scan=False)).backlog or not now.watching or now.doing:
-                    await pilot.pause(0.3)
-                await app.workers.wait_for_complete()
-                await app.tick()
-                app.desk.tell("", False)
-                await pilot.pause(0.3)
-                svg = app.export_screenshot().replace("<svg ", '<svg xml:space="preserve" ', 1)
-                subprocess.run(["rsvg-convert", "-o", FOLDER / f"{name}.png"], input=svg.encode(), check=True)
+async def take(store, project, name, keys, theme="dark"):
+    while (now := standing(store, Settings(), scan=False)).backlog or not now.watching or now.doing:
+        time.sleep(0.3)
+    app = MemtuiApp(store, Settings(ui=UiSettings(theme)), project, watch=False)
+    async with app.run_test(size=SIZE) as pilot:
+        await tour.arrive(pilot, keys)
+        svg = app.export_screenshot().replace("<svg ", '<svg xml:space="preserve" ', 1)
+    subprocess.run(["rsvg-convert", "-o", FOLDER / f"{name}.png"], input=svg.encode(), check=True)
 
 
-with demo_home() as folder:
-    subprocess.run([sys.executable, "-m", "memtui", "sync"], check=True)
-    asyncio.run(tour(folder))
+async def take_all(store, project):
+    tour.settle_in(store)
+    for name, keys in tour.FIRST_RUN.items():
+        await take(store, project, name, keys)
+    tour.live_in(store, project)
+    subprocess.run([*MEMTUI, "export", "--format", "claude", "--keep-current"], check=True)
+    backups.take_snapshot(store)
+    for name, keys in tour.LATER.items():
+        await take(store, project, name, keys)
+    await take(store, project, "light", ["2"], "light")
+
+
+with demo_home() as folder, tour.anywhere():
+    for command in (["sync"], ["code", "index"], ["wiki", "index"]):
+        subprocess.run([*MEMTUI, *command], check=True, stdout=subprocess.DEVNULL)
+    with subprocess.Popen([*MEMTUI, "watch", "--until-stdin-closes"], stdin=subprocess.PIPE), Store() as opened:
+        asyncio.run(take_all(opened, folder))

@@ -1,6 +1,5 @@
 """The command line: thin fronts over the functions that the TUI calls too."""
 
-import importlib
 import os
 import sqlite3
 import sys
@@ -8,51 +7,24 @@ from typing import Any
 
 import click
 
+from memtui.cli.listing import ListedCommands
 from memtui.errors import MemtuiError, explain_os_error
 from memtui.hook import locations
 from memtui.hook.profiles import using
 from memtui.store import explain
 from memtui.text import printable
 
-# A command's module is imported only to run it. Its function is `<name>_command`.
-_MODULES = {
-    "demo": ("demo",),
-    "logs": ("sync", "watch", "status", "pause", "unpause"),
-    "history": ("sessions", "search", "projects"),
-    "review": ("list", "show", "add", "approve", "reject", "archive", "edit", "combine", "undo"),
-    "layers": ("persona", "scenarios", "dossiers"),
-    "skills": ("skills",),
-    "export": ("export", "exports", "deliveries"),
-    "sharing": ("import", "share", "unshare", "incoming"),
-    "teams": ("team",),
-    "connect": ("connect", "disconnect", "login", "trigger"),
-    "serve": ("mcp", "serve"),
-    "forget": ("forget",),
-    "backups": ("backup", "restore", "snapshots"),
-    "storage": ("storage", "unused"),
-    "assets": ("assets",),
-    "loadouts": ("loadouts",),
-    "profiles": ("profiles",),
-    "keys": ("key",),
-    "models": ("models",),
-    "doctor": ("doctor",),
-    "settings": ("config", "completion"),
-    "instructions": ("instructions",),
-    "code": ("code",),
-    "wiki": ("wiki",),
-}
+_EXAMPLES = """\b
+Examples:
+  memtui                   review what is proposed
+  memtui connect claude    give Claude Code what you approve
+  memtui export --resume   carry on yesterday's work in any agent
+  memtui COMMAND --help    a command's options and examples
+"""
 
 
-class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for names in _MODULES.values() for name in names]
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        for module, names in _MODULES.items():
-            if cmd_name in names:
-                command: click.Command = getattr(importlib.import_module(f"{__name__}.{module}"), f"{cmd_name}_command")
-                return command
-        return None
+class _Commands(ListedCommands):
+    """Whatever goes wrong ends in one sentence, never in a traceback."""
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -70,7 +42,12 @@ class _Commands(click.Group):
             raise click.ClickException(printable(explain_os_error(error))) from error
 
 
-@click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands,
+    epilog=_EXAMPLES,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="memtui")
 @click.option("--profile", envvar="MEMTUI_PROFILE", metavar="NAME", help="Use a separate store, such as one for work.")
 @click.pass_context

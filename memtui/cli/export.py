@@ -28,7 +28,7 @@ _PACK = "pack"
 @click.option("--task", default="", help="Put what bears on this first.")
 @click.option("--resume", is_flag=True, help="Add the resume card, which quotes raw history.")
 @click.option("--session", "session_id", help="Hand off this session, in place of the latest.")
-@click.option("--budget", type=click.IntRange(SMALLEST_BUDGET), metavar="TOKENS")
+@click.option("--budget", type=click.IntRange(SMALLEST_BUDGET), metavar="TOKENS", help="Default: pack.budget.")
 @click.option("--loadout", "loadout_name", metavar="NAME", help="Only what this loadout holds.")
 @click.option("--agent", default="", metavar="NAME", help="Use this agent's loadout.")
 @click.option("--role", default="", envvar="MEMTUI_ROLE", metavar="NAME", help="Use this role's loadout.")

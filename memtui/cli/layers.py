@@ -34,8 +34,8 @@ def _persona_line(memory: Memory) -> dict[str, object]:
 
 @click.command("scenarios")
 @click.argument("name", required=False)
-@click.option("--rename", metavar="NEW")
-@click.option("--note")
+@click.option("--rename", metavar="NEW", help="Another scenario's name joins the two.")
+@click.option("--note", help="Your own words on it; empty removes them.")
 @json_option
 def scenarios_command(name: str | None, rename: str | None, note: str | None, as_json: bool) -> None:
     """List this project's memories by topic, or show or edit one topic."""
@@ -59,8 +59,8 @@ def scenarios_command(name: str | None, rename: str | None, note: str | None, as
 @click.command("dossiers")
 @click.argument("name", required=False)
 @click.option("--track", "kind", type=click.Choice(EntityKind, case_sensitive=False), help="Keep a dossier on NAME.")
-@click.option("--note")
-@click.option("--hide", is_flag=True)
+@click.option("--note", help="Your own words on it; empty removes them.")
+@click.option("--hide", is_flag=True, help="Keep no dossier on NAME.")
 @json_option
 def dossiers_command(name: str | None, kind: EntityKind | None, note: str | None, hide: bool, as_json: bool) -> None:
     """List the people, services, libraries and errors that recur, or show one."""

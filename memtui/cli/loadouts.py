@@ -88,7 +88,7 @@ def remove_command(name: str, entries: tuple[str, ...], as_json: bool) -> None:
 
 @loadouts_command.command("edit")
 @_name
-@click.option("--name", "new_name", metavar="NAME")
+@click.option("--name", "new_name", metavar="NAME", help="Its new name.")
 @_budget
 @json_option
 def edit_command(name: str, new_name: str | None, budget: int | None, as_json: bool) -> None:

@@ -111,9 +111,9 @@ def archive_command(ids: tuple[int, ...], as_json: bool) -> None:
 
 @click.command("edit")
 @click.argument("memory_id", metavar="ID", type=int)
-@click.option("--text")
+@click.option("--text", help="Its new wording.")
 @_kind
-@click.option("--scope", type=click.Choice(Scope, case_sensitive=False))
+@click.option("--scope", type=click.Choice(Scope, case_sensitive=False), help="This project, or all.")
 @click.option("--trigger", help="The tool calls before which agents are reminded of it.")
 @click.option("--rationale", help="Why a decision was made.")
 @json_option

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import os
+import signal
 from contextlib import closing
 from pathlib import Path
 
@@ -29,6 +30,8 @@ def mcp_command(agent: str, role: str, project: Path | None) -> None:
     gc.disable()  # collecting takes a fifth of these imports' time, and agents wait only 5 s for the list of tools
     from memtui.deliver import mcp_server, tools
 
+    # The SDK would wait for its thread that reads stdin. Each call commits by itself, so nothing is lost.
+    signal.signal(signal.SIGINT, lambda *_: os._exit(130))
     gc.freeze()
     gc.enable()
     folder = project or Path(os.environ.get("CLAUDE_PROJECT_DIR") or ".").absolute()

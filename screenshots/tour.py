@@ -1,0 +1,112 @@
+"""Every screen of the app, and the keys that lead to it. The screenshots and the snapshot tests both follow it."""
+
+import asyncio
+import subprocess
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from unittest import mock
+
+from memtui.deliver.connect import launch
+from memtui.inference import catalog
+from memtui.library import loadouts, review, skills
+from memtui.library.teams import audience, membership
+from memtui.records import Status
+from memtui.sources.projects import project_at
+
+DAY = 86400
+
+# Before anything is approved.
+FIRST_RUN = {
+    "inbox": [],
+    "conversation": ["enter", "enter"],
+    "trigger": ["t"],
+    "editing": ["e"],
+    "help": ["?"],
+}
+# After `live_in`.
+LATER = {
+    "memories": ["2"],
+    "scenarios": ["2", "]"],
+    "dossiers": ["2", "]", "]"],
+    "agent-files": ["2", "[", "["],
+    "retired": ["2", "["],
+    "sessions": ["3"],
+    "export": ["3", "x"],
+    "skills": ["4"],
+    "persona": ["5"],
+    "code": ["6", "/", *"toCents", "enter"],
+    "wiki": ["7", "j"],
+    "packs": ["8", "t", *"refund a customer", "enter"],
+    "kept-files": ["8", "]"],
+    "library": ["9", "/", *"pnpm", "enter"],
+    "versions": ["9", "/", *"never npm", "enter", "V"],
+    "overview": ["0"],
+    "loadouts": ["0", "]"],
+    "agents": ["0", "]", "]"],
+    "teams": ["9", "[", "["],
+    "backups": ["9", "["],
+    "search": ["ctrl+f", *"cents"],
+    "commands": [":"],
+    "projects": ["p"],
+    "status": ["!"],
+    "forget": ["2", "/", *"cents", "enter", "D"],
+}
+
+
+def settle_in(store):
+    for model in (catalog.EMBEDDER, catalog.WRITER):
+        store.notes.set(f"declined {model.gguf}", "yes")
+    for agent in ("claude-code", "codex", "cursor", "gemini-cli", "copilot-cli", "opencode"):
+        store.notes.set(f"offered {agent}", "yes")
+
+
+def live_in(store, folder):
+    """What two weeks of use would leave behind. The deliveries are made up, like the logs."""
+    project = project_at(store, folder)
+    waiting = sorted(store.memories.of(project.id, [Status.PENDING]), key=lambda memory: (-memory.times, memory.id))
+    approved = review.approve(store, [memory.id for memory in waiting[:-1]], keep_both=True)
+    review.reject(store, [waiting[-1].id])
+    pnpm = next(memory for memory in approved if "never npm" in memory.text)
+    review.edit(store, pnpm.id, text="Use pnpm 9 in this repo, never npm.")
+    for skill in store.skills.of(project.id):
+        skills.approve(store, skill.id)
+    now = time.time()
+    for days, agent in ((7, "claude-code"), (6, "codex"), (3, "codex"), (2, "claude-code"), (1, "claude-code")):
+        given = [memory for memory in approved if memory.said_at < now - days * DAY or memory == pnpm]
+        with mock.patch("time.time", return_value=now - days * DAY):
+            reasons = {f"memory:{memory.id}": f"an approved {memory.kind}" for memory in given}
+            store.deliveries.record(agent, str(days), project.id, "start", reasons)
+    reviewer = loadouts.create(store, "strict", ["constraints", "conventions", "code"], 600)
+    loadouts.set_priority(store, reviewer, [f"memory:{pnpm.id}"], 8)
+    loadouts.bind(store, reviewer, [loadouts.role("reviewer")])
+    subprocess.run(["git", "init", "-q", "--bare", remote := Path.home() / "team.git"], check=True)
+    team = membership.create(store, "core", str(remote), "lead", "sample passphrase")
+    audience.share(store, team, project.id, [f"memory:{pnpm.id}"], [])
+
+
+@contextmanager
+def anywhere():
+    """What would show where this checkout lies shows a usual installation."""
+    places = {"MEMTUI_HOME": "/home/you/.local/share/memtui", "MEMTUI_MODELS": "/home/you/.cache/memtui/models"}
+    with (
+        mock.patch.multiple(
+            launch,
+            program=lambda: ["/usr/local/bin/memtui"],
+            environment=lambda: places,
+            hook_arguments=lambda name: ["/usr/local/bin/memtui", "hook", name],
+        ),
+        mock.patch("shutil.which", return_value=None),
+    ):
+        yield
+
+
+async def arrive(pilot, keys):
+    await pilot.app.tick()
+    for key in keys:
+        await pilot.press(key)
+    for _ in range(2):  # a worker may start another
+        await asyncio.gather(*(worker.wait() for worker in pilot.app.workers), return_exceptions=True)
+        await pilot.pause()
+    pilot.app.desk.tell("", False)
+    await pilot.pause()
