@@ -1,5 +1,6 @@
 """Putting text in front of people."""
 
+import os
 import re
 import time
 from datetime import datetime
@@ -37,6 +38,11 @@ def whole_number(typed: str) -> int:
     if not (digits := typed.strip().replace(",", "")).isdecimal() or len(digits) > 9:
         raise MemtuiError(f"{one_line(typed, 30)!r} is not a whole number. Type digits only.")
     return int(digits)
+
+
+def short_path(path: str | os.PathLike[str]) -> str:
+    name, home = os.fspath(path), os.path.expanduser("~/")
+    return f"~/{name.removeprefix(home)}" if name.startswith(home) else name
 
 
 def plural(count: int, noun: str) -> str:

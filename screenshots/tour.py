@@ -39,7 +39,7 @@ LATER = {
     "wiki": ["7", "j"],
     "packs": ["8", "t", *"refund a customer", "enter"],
     "kept-files": ["8", "]"],
-    "library": ["9", "/", *"pnpm", "enter"],
+    "library": ["9", "o"],
     "versions": ["9", "/", *"never npm", "enter", "V"],
     "overview": ["0"],
     "loadouts": ["0", "]"],

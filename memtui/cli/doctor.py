@@ -12,7 +12,7 @@ from memtui.cli.common import json_option, open_store, say, say_json
 from memtui.hook import locations
 from memtui.sidecar.doctor import Agent, damaged, examine
 from memtui.store import whole
-from memtui.text import plural
+from memtui.text import plural, short_path
 
 
 @click.command("doctor")
@@ -32,7 +32,7 @@ def doctor_command(folders: bool, as_json: bool) -> None:
     else:
         _show_agents(report.agents, folders)
         for finding in report.findings:
-            say(f"{'✗' if finding.is_fault else '·'} {_short(finding.subject)}")
+            say(f"{'✗' if finding.is_fault else '·'} {short_path(finding.subject)}")
             say(f"  {finding.cause}\n  To do: {finding.remedy}\n")
         say(f"{plural(faults, 'thing')} to mend." if faults else "Nothing to mend.")
     click.get_current_context().exit(1 if faults else 0)
@@ -44,13 +44,8 @@ def _show_agents(agents: list[Agent], folders: bool) -> None:
         found = f"{plural(agent.logs, 'log'):>12} {agent.size / 1e6:>9,.1f} MB {plural(agent.sessions, 'session'):>16}"
         say(f"{agent.title:20}{'excluded by watch.exclude_agents' if agent.excluded else found}")
         for folder in agent.folders if folders else []:
-            say(f"  {_short(folder)}{'' if os.path.exists(folder) else ' (not there)'}")
+            say(f"  {short_path(folder)}{'' if os.path.exists(folder) else ' (not there)'}")
     if absent := [agent.title for agent in agents if agent not in shown and agent.folders]:
         say(textwrap.fill(f"No logs of {', '.join(absent)}. Add --folders to see where memtui looks.", 79))
     if agents:
         say()
-
-
-def _short(path: str) -> str:
-    home = os.path.expanduser("~/")
-    return f"~/{path.removeprefix(home)}" if path.startswith(home) else path

@@ -91,16 +91,17 @@ def revert(store: Store, asset: Asset, number: int) -> None:
         raise MemtuiError("That is read from your files, which memtui does not rewrite. Revert it with git.")
     if (wanted := next((each for each in editions(store, asset) if each.number == number), None)) is None:
         raise MemtuiError(f"{asset.key} has no version {number}. See `memtui assets show {asset.key}`.")
-    if asset.type == "skill":
-        now = skills.edit(store, asset.number, wanted.text).version
-    else:
-        then = store.memories.as_of(asset.number, number)
-        now = review.edit(
-            store, then.id, text=then.text, kind=then.kind, scope=then.scope, rationale=then.rationale,
-            trigger=then.trigger,
-        ).version  # fmt: skip
-    if now == asset.version:
-        raise MemtuiError(f"It already says what version {number} said. Choose another.")
+    with store.one_act(f"Reverted to v{number}"):
+        if asset.type == "skill":
+            now = skills.edit(store, asset.number, wanted.text).version
+        else:
+            then = store.memories.as_of(asset.number, number)
+            now = review.edit(
+                store, then.id, text=then.text, kind=then.kind, scope=then.scope, rationale=then.rationale,
+                trigger=then.trigger,
+            ).version  # fmt: skip
+        if now == asset.version:
+            raise MemtuiError(f"It already says what version {number} said. Choose another.")
 
 
 def _searched(asset: Asset, sharing: Sharing) -> str:

@@ -24,6 +24,10 @@ class PassphraseNeededError(MemtuiError):
         super().__init__(f"{self.reason}. Run this in a terminal, or set MEMTUI_PASSPHRASE.")
 
 
+class WrongPassphraseError(MemtuiError):
+    pass
+
+
 def public_key(passphrase: str = "") -> str:
     """Makes the key if there is none. Once it exists, this needs no passphrase."""
     with _one_at_a_time():
@@ -35,7 +39,7 @@ def secret_key(passphrase: str = "", *, create: bool = False) -> Identity:
         try:
             return parse(pyrage.passphrase.decrypt(_locked().read_bytes(), _given(passphrase, is_new=False)).decode())
         except pyrage.DecryptError:
-            raise MemtuiError(f"That passphrase does not open {_locked()}. Try again.") from None
+            raise WrongPassphraseError(f"That passphrase does not open {_locked()}. Try again.") from None
     if kept := vault.get(_name()):
         _note_public(key := parse(kept))
         return key

@@ -116,6 +116,12 @@ class Store:
             raise
 
     @contextmanager
+    def one_act(self, label: str) -> Iterator[None]:
+        """Several acts that happen together or not at all, and that one undo takes back."""
+        with self.transaction(), self.changes.joined(self.changes.begin(label)):
+            yield
+
+    @contextmanager
     def giving_up_after(self, seconds: float) -> Iterator[None]:
         """A query that is still running by then is stopped, and the rest of the block is skipped."""
         deadline = time.monotonic() + seconds

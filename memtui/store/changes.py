@@ -1,6 +1,8 @@
 """The user's acts, in order, so that each can be undone from any front."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from memtui.store.tables import Tables
@@ -13,7 +15,20 @@ class Change:
 
 
 class Changes(Tables):
+    _joined: int | None = None
+
+    @contextmanager
+    def joined(self, change_id: int) -> Iterator[None]:
+        """Acts within it are part of this change, and begin none of their own."""
+        before, self._joined = self._joined, change_id
+        try:
+            yield
+        finally:
+            self._joined = before
+
     def begin(self, label: str, *, undoable: bool = True) -> int:
+        if self._joined and undoable:
+            return self._joined
         query = "INSERT INTO changes (at, label, undoable) VALUES (?, ?, ?) RETURNING id"
         return int(self._db.execute(query, (time.time(), label, undoable)).fetchone()[0])
 

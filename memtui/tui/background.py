@@ -47,11 +47,14 @@ def run_errand(
         app.run_worker(attempt(passphrase), name=doing.lower(), group=_ERRANDS)
 
     async def attempt(passphrase: str) -> None:
-        from memtui.library.keys import PassphraseNeededError  # `keyring` is slow to import
+        from memtui.library.keys import PassphraseNeededError, WrongPassphraseError  # `keyring` is slow to import
 
         with desk.reporting():
             try:
                 then(await off_screen(lambda store: act(store, passphrase), must_finish=True))
+            except WrongPassphraseError:
+                desk.tell("", False)
+                ask(app, desk, Ask("Passphrase", hint="That one does not open your key.", hidden=True), start)
             except PassphraseNeededError as needed:
                 desk.tell("", False)
                 if needed.is_new:

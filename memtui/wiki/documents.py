@@ -24,7 +24,8 @@ _NOT_DOCUMENTS = re.compile(
     r"(?:^|/)(?:testdata|fixtures|__snapshots__|vendor|third_party|[^/]+\.(?:egg|dist)-info)/"
     r"|(?:^|/)(?:tests?|requirements)/(?:.*/)?(?!readme)[^/]*$"
     r"|(?:^|/)(?:cmakelists|robots|licen[sc]e[^/]*|copying)\.txt$"
-    r"|(?:^|/)\.aider\.",
+    r"|(?:^|/)\.aider\."
+    r"|(?:^|/)\.\w+/skills/",  # these are Skills, which a loadout may withhold
     re.IGNORECASE,
 )
 _FOR_PROGRAMS = re.compile(r"(?:requirements|constraints)[^/]*$|(?:^|/)(?:templates|jinja2)/")

@@ -34,6 +34,7 @@ def test_a_memory_goes_back_to_an_earlier_version_and_stays_approved(world, shop
     world.run("assets", "revert", rules[PNPM], 1)
     memory = world.json("show", rules[PNPM])
     assert [memory[name] for name in ("text", "scope", "status", "version")] == [PNPM, "project", "approved", 3]
+    assert memory["versions"][-1]["change"] == "Reverted to v1"
     assert "already says" in world.error("assets", "revert", rules[PNPM], 1)
     assert "no version 9" in world.error("assets", "revert", rules[PNPM], 9)
     world.run("undo")

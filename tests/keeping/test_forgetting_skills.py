@@ -81,7 +81,7 @@ def test_agents_files_are_rewritten_by_the_sync_after_an_interruption(world, sho
     assert not list(shop.rglob("cut.sh"))
 
 
-def test_an_installed_skill_leaves_the_wiki_and_the_code_index_too(world, shop):
+def test_an_installed_skill_is_no_wiki_page_and_leaves_the_code_index_too(world, shop):
     folder = world.home / ".claude/skills/release"
     write(folder / "SKILL.md", SKILL.replace("the shop", "Zanzibarco"))
     write(folder / "notes.md", "# Notes\n\nZanzibarco wants it on Fridays.\n")
@@ -89,6 +89,7 @@ def test_an_installed_skill_leaves_the_wiki_and_the_code_index_too(world, shop):
     skill_id = world.json("instructions", "adopt", folder / "SKILL.md", cwd=shop)[0]["id"]
     for command in (["connect", "codex", "--yes"], ["wiki", "index"], ["code", "index"]):
         world.run(*command, cwd=shop)
-    assert traces_of(world, "Zanzibarco") >= {"wiki_pages.text", "code_symbols.name"}
+    assert traces_of(world, "Zanzibarco") >= {"code_symbols.name"}
+    assert world.json("wiki", "list", cwd=shop) == []
     world.run("forget", f"skill:{skill_id}", "--yes")
     assert traces_of(world, "Zanzibarco") == set()

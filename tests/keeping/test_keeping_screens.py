@@ -1,6 +1,6 @@
 import asyncio
 
-from memtui.tui.screens.forget import forget_memories, forget_project, forget_session
+from memtui.tui.screens.forget import forget_assets, forget_project, forget_session
 from tests.support.screen import drawn, running_app
 from tests.support.traces import traces_of
 
@@ -37,7 +37,7 @@ async def test_forgetting_shows_its_plan_and_asks(world, shop, models):
     world.claude(shop).user("From now on always call the client [/bold] Zanzibarco in docs, never by its old name.")
     world.run("sync")
     async with running_app(shop, (80, 24)) as pilot:
-        forget_memories(pilot.app, pilot.app.desk, [world.memories()[0]["id"]])
+        forget_assets(pilot.app, pilot.app.desk, [world.memories()[0]["id"]])
         assert "[/bold]" in await until_shown(pilot, "unless the evidence")
         await pilot.press("e")
         await until_shown(pilot, "keep the evidence")

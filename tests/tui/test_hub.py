@@ -1,10 +1,13 @@
 import time
+from dataclasses import replace
 from pathlib import Path
 
+import keyring.backends.fail
 from hypothesis import given
 from hypothesis import strategies as st
 
 from memtui.library import skills
+from memtui.records import Kind, Memory, Origin
 from memtui.sources.projects import project_at
 from memtui.tui import charts
 from tests.support.hooks import Agent
@@ -114,3 +117,34 @@ def test_a_chart_fills_its_room_and_hides_no_day(counts, width, height):
     assert sum(values) == sum(counts.values())
     assert [len(line) for line in lines] == [width] * height
     assert [cell != " " for cell in lines[-1]] == [value > 0 for value in values]
+
+
+async def test_marked_memories_and_skills_are_approved_as_one_act_and_a_skill_can_be_forgotten(world, shop, store):
+    project = project_at(store, shop)
+    store.memories.add(Memory("Use pnpm.", Kind.CONVENTION, project.id, Origin.SAID, 1))
+    for name in ("one", "two"):
+        store.skills.add(project.id, replace(RELEASE, name=name))
+    async with running_app(shop) as pilot:
+        await pilot.press("asterisk", "a")
+        assert "Approved 1 memory and 2 Skills." in await drawn(pilot)
+        await pilot.press("u")
+        assert "Inbox 3" in await drawn(pilot)
+        await pilot.press("4", "D")
+        assert "Forget 1 Skill?" in await drawn(pilot)
+        await pilot.press("y")
+        assert "Forgotten." in await drawn(pilot)
+    assert [skill.procedure.name for skill in store.skills.of(project.id)] == ["one"]
+
+
+async def test_a_wrong_passphrase_is_asked_for_again(world, shop, monkeypatch):
+    keyring.set_keyring(keyring.backends.fail.Keyring())
+    with monkeypatch.context() as given:
+        given.setenv("MEMTUI_PASSPHRASE", "open sesame")
+        world.run("backup", world.home / "sealed", "--encrypt")
+    async with running_app(shop, on="Backups") as pilot:
+        await pilot.press("enter", "y")
+        assert "Your key is locked" in await drawn(pilot)
+        await pilot.press(*"open barley", "enter")
+        assert "does not open your key" in await drawn(pilot)
+        await pilot.press(*"open sesame", "enter")
+        assert "Restored" in await drawn(pilot)

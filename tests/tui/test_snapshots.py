@@ -8,7 +8,7 @@ from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from memtui.cli.demo.samples import write_samples
 from memtui.distill import filing
-from memtui.library import backups
+from memtui.library.keeping import backups
 from memtui.records import Kind, Memory, Origin, Role
 from memtui.sources.projects import project_at
 from screenshots import tour

@@ -10,6 +10,7 @@ from pathlib import Path
 from memtui import files
 from memtui.errors import MemtuiError
 from memtui.sources.redaction import redact
+from memtui.text import short_path
 
 _LARGEST_FILE = 16 * 2**20
 _LONGEST_SHOWN_LINE = 2_000
@@ -64,7 +65,3 @@ def remove_if_empty(folders: Iterable[str]) -> None:
     for folder in sorted(folders, key=len, reverse=True):
         with suppress(OSError):
             Path(folder).rmdir()
-
-
-def short_path(path: Path) -> str:
-    return f"~/{path.relative_to(Path.home())}" if path.is_relative_to(Path.home()) else str(path)

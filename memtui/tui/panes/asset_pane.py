@@ -51,9 +51,13 @@ class AssetPane(Pane[Item]):
         sharing.share(self.app, self.desk, self.project_id, self.chosen_keys)
 
     def action_forget(self) -> None:
-        if not all(key.startswith("memory:") for key in self.chosen_keys):
-            raise MemtuiError("Only memories are forgotten one by one. Forget the session or the project instead.")
-        forget.forget_memories(self.app, self.desk, [int(key.partition(":")[2]) for key in self.chosen_keys])
+        memories, skills = (
+            [int(key.removeprefix(kind)) for key in self.chosen_keys if key.startswith(kind)]
+            for kind in ("memory:", "skill:")
+        )
+        if not memories and not skills:
+            raise MemtuiError("Pages and code are read from your files. Change those, or forget the project.")
+        forget.forget_assets(self.app, self.desk, memories, skills)
 
     def action_equip(self) -> None:
         keys = self.chosen_keys

@@ -13,7 +13,7 @@ from memtui.library.keeping import backups, restoring
 from memtui.library.keeping.restoring import Restored
 from memtui.store import Store, whole
 from memtui.store.snapshots import Reason
-from memtui.text import ago, plural
+from memtui.text import ago, plural, short_path
 from memtui.tui import look
 from memtui.tui.background import run_errand
 from memtui.tui.panes.base import Pane
@@ -63,7 +63,10 @@ class Backups(Pane[Saved]):
             size = look.labelled("Size", whole.megabytes(item.path.stat().st_size))
         except OSError:
             size = look.plain("The file is not there now.", look.WARNING)
-        return f"{item.sort} · {ago(item.at)}", [look.lines([look.plain(str(item.path)), size]), *self._the_store()]
+        return f"{item.sort} · {ago(item.at)}", [
+            look.lines([look.plain(short_path(item.path)), size]),
+            *self._the_store(),
+        ]
 
     def when_empty(self) -> Sequence[Content]:
         keys = [look.keys(("n", "takes a snapshot now")), look.keys(("b", "backs up to a file"))]

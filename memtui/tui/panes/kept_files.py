@@ -8,6 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from memtui.records import KeptExport
+from memtui.text import short_path
 from memtui.tui import look
 from memtui.tui.panes.base import Pane
 
@@ -30,7 +31,7 @@ class KeptFiles(Pane[KeptExport]):
 
     def describe(self, item: KeptExport) -> tuple[str, Sequence[Content]]:
         facts = {
-            "File": item.path, "Format": item.format, "Budget": f"{item.budget:,} tokens",
+            "File": short_path(item.path), "Format": item.format, "Budget": f"{item.budget:,} tokens",
             "Loadout": self.store.loadouts.get(item.loadout).name, "Problem": item.problem,
         }  # fmt: skip
         return Path(item.path).name, [look.table(facts)]

@@ -1,6 +1,7 @@
 """The keys of a list that has Skills and other things among its memories."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from memtui.library import review
 from memtui.records import Memory, Skill
@@ -9,7 +10,7 @@ from memtui.tui.panes import skill_acts
 from memtui.tui.panes.memories import MemoryActs
 from memtui.tui.widgets.rows import Item
 
-_FOR_MEMORIES = ("next_kind", "switch_scope", "trigger", "file_under", "combine", "forget")
+_FOR_MEMORIES = ("next_kind", "switch_scope", "trigger", "file_under", "combine")
 
 
 class MixedActs(MemoryActs[Item]):
@@ -21,19 +22,19 @@ class MixedActs(MemoryActs[Item]):
     def applies(self, action: str, item: Item) -> bool:
         if action in _FOR_MEMORIES:
             return bool(self.rows.marks) or isinstance(self.held_by(item), Memory)
-        return action != "edit" or isinstance(self.held_by(item), Memory | Skill)
+        return action not in ("edit", "forget") or isinstance(self.held_by(item), Memory | Skill)
 
     def action_approve(self, keep_both: bool = False) -> None:
-        memories, skills = self.memories, self.skills
-        super().action_approve(keep_both)
-        skill_acts.approve(self, skills)
-        self._report_both("Approved", memories, skills)
+        skills = self.skills
+        with self._together("Approved"):
+            super().action_approve(keep_both)
+            skill_acts.approve(self, skills)
 
     def action_reject(self) -> None:
-        memories, skills = self.memories, self.skills
-        super().action_reject()
-        skill_acts.reject(self, skills)
-        self._report_both(review.retiring(memories), memories, skills)
+        skills = self.skills
+        with self._together(review.retiring(self.memories)):
+            super().action_reject()
+            skill_acts.reject(self, skills)
 
     def action_edit(self, field: str = "text", outside: bool = False) -> None:
         if (item := self.rows.current) is not None and isinstance(skill := self.held_by(item), Skill):
@@ -41,6 +42,13 @@ class MixedActs(MemoryActs[Item]):
         else:
             super().action_edit(field, outside)
 
-    def _report_both(self, verb: str, memories: Sequence[Memory], skills: Sequence[Skill]) -> None:
-        if memories and skills:
-            self.desk.tell(f"{verb} {plural(len(memories), 'memory')} and {plural(len(skills), 'Skill')}.", False)
+    @contextmanager
+    def _together(self, verb: str) -> Iterator[None]:
+        """One message and one undo, where both memories and Skills are marked."""
+        if not (self.memories and self.skills):
+            yield
+            return
+        said = f"{verb} {plural(len(self.memories), 'memory')} and {plural(len(self.skills), 'Skill')}"
+        with self.store.one_act(verb):
+            yield
+        self.desk.tell(f"{said}.", False)

@@ -1,22 +1,23 @@
 """What the keys do to Skills, in the Inbox and in their own tab."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from memtui.library import skills
 from memtui.records import Skill
+from memtui.store import Store
 from memtui.text import plural
 from memtui.tui.panes.base import Pane
 from memtui.tui.screens.conversation import open_evidence
 
 
 def approve(pane: Pane[Any], chosen: Sequence[Skill]) -> None:
-    _report(pane, "Approved", [skills.approve(pane.store, skill.id) for skill in chosen])
+    _decide(pane, "Approved", skills.approve, chosen)
 
 
 def reject(pane: Pane[Any], chosen: Sequence[Skill]) -> None:
     verb = "Kept" if all(skill.proposal for skill in chosen) else "Rejected"
-    _report(pane, verb, [skills.reject(pane.store, skill.id) for skill in chosen])
+    _decide(pane, verb, skills.reject, chosen)
 
 
 def edit(pane: Pane[Any], skill: Skill, *, outside: bool) -> None:
@@ -29,6 +30,13 @@ def edit(pane: Pane[Any], skill: Skill, *, outside: bool) -> None:
 def open_run(pane: Pane[Any], skill: Skill) -> None:
     firsts = {run.session_id: run for run in pane.store.skills.evidence(skill.id)[::-1]}
     open_evidence(pane.app, pane.desk, list(firsts.values())[::-1])
+
+
+def _decide(pane: Pane[Any], verb: str, act: Callable[[Store, int], Skill], chosen: Sequence[Skill]) -> None:
+    if chosen:
+        with pane.store.one_act(f"{verb} {plural(len(chosen), 'Skill')}"):
+            done = [act(pane.store, skill.id) for skill in chosen]
+        _report(pane, verb, done)
 
 
 def _report(pane: Pane[Any], verb: str, done: Sequence[Skill]) -> None:

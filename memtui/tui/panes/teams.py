@@ -15,7 +15,7 @@ from memtui.library.teams.names import team_named
 from memtui.records import Project
 from memtui.store import Store
 from memtui.store.sharing_records import Member, Standing, Team
-from memtui.text import ago, plural
+from memtui.text import ago, plural, short_path
 from memtui.tui import look
 from memtui.tui.background import run_errand
 from memtui.tui.panes.base import Pane
@@ -171,7 +171,7 @@ class Teams(Pane[Row]):
         own = [f"{title} ({provenance.audience(sharing)})" for _, title, sharing in shared if not sharing.owner]
         more = [f"and {len(own) - _SHOWN_ASSETS:,} more"] * (len(own) > _SHOWN_ASSETS)
         facts = {
-            "At": team.url,
+            "At": short_path(team.url),
             "You are": team.member,
             "Synced": ago(team.synced_at) if team.synced_at else "not yet",
             "Received": f"{len(shared) - len(own):,} approved",

@@ -16,9 +16,9 @@ if TYPE_CHECKING:
     from memtui.library.keeping.forget_plan import Plan
 
 
-def forget_memories(app: App[Any], desk: Desk, ids: Sequence[int]) -> None:
-    if ids:
-        _ask(app, desk, f"Forget {plural(len(ids), 'memory')}?", memory_ids=tuple(ids))
+def forget_assets(app: App[Any], desk: Desk, memories: Sequence[int], skills: Sequence[int] = ()) -> None:
+    named = " and ".join(plural(len(ids), noun) for ids, noun in ((memories, "memory"), (skills, "Skill")) if ids)
+    _ask(app, desk, f"Forget {named}?", memory_ids=tuple(memories), skill_ids=tuple(skills))
 
 
 def forget_session(app: App[Any], desk: Desk, session: Session) -> None:

@@ -11,7 +11,7 @@ from textual.screen import Screen
 
 from memtui.library import inbox, review
 from memtui.records import Project, Status
-from memtui.text import plural
+from memtui.text import plural, short_path
 from memtui.tui import look
 from memtui.tui.desk import Desk
 from memtui.tui.panes.base import View
@@ -210,6 +210,6 @@ class Main(Screen[None]):
             waiting = plural(pending[project.id], "proposal") if pending.get(project.id) else ""
             name = look.line(project.name).truncate(22, ellipsis=True, pad=True)
             count = look.plain(f"{waiting:>14}  ", look.ACCENT)
-            return Content.assemble(name, count, look.line(project.path, look.MUTED))
+            return Content.assemble(name, count, look.line(short_path(project.path), look.MUTED))
 
         ask(self.app, self._desk, Choice(title, projects, label), then)
