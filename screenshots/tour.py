@@ -34,9 +34,9 @@ LATER = {
     "sessions": ["3"],
     "export": ["3", "x"],
     "skills": ["4"],
-    "persona": ["5"],
+    "persona": ["5", "G"],
     "code": ["6", "/", *"toCents", "enter"],
-    "wiki": ["7", "j"],
+    "wiki": ["7", "G", "k"],
     "packs": ["8", "t", *"refund a customer", "enter"],
     "kept-files": ["8", "]"],
     "library": ["9", "o"],
@@ -65,8 +65,9 @@ def live_in(store, folder):
     """What two weeks of use would leave behind. The deliveries are made up, like the logs."""
     project = project_at(store, folder)
     waiting = sorted(store.memories.of(project.id, [Status.PENDING]), key=lambda memory: (-memory.times, memory.id))
-    approved = review.approve(store, [memory.id for memory in waiting[:-1]], keep_both=True)
-    review.reject(store, [waiting[-1].id])
+    unwanted = [memory.id for memory in waiting if memory.text.startswith("Build with")]
+    approved = review.approve(store, [memory.id for memory in waiting if memory.id not in unwanted], keep_both=True)
+    review.reject(store, unwanted)
     pnpm = next(memory for memory in approved if "never npm" in memory.text)
     review.edit(store, pnpm.id, text="Use pnpm 9 in this repo, never npm.")
     for skill in store.skills.of(project.id):

@@ -3,6 +3,7 @@
 import os
 import re
 import sqlite3
+import time
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum, auto
@@ -85,7 +86,7 @@ class Snapshots:
         self._skipped.unlink(missing_ok=True)
 
     def _unused_path(self, reason: Reason) -> Path:
-        name, number = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{reason}", 1
+        name, number = f"{datetime.fromtimestamp(time.time(), UTC):%Y%m%d-%H%M%S}-{reason}", 1
         path = self.folder / f"{name}.db"
         while path.exists():
             number += 1

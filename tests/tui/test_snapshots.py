@@ -1,6 +1,7 @@
 """Each screen, as text, at 80x24. After a change that is meant: pytest tests/tui/test_snapshots.py --snapshot-update"""
 
 import os
+import re
 import time
 
 import pytest
@@ -21,7 +22,6 @@ SAID = [
     ("Always use pnpm, never npm.", Kind.CONVENTION, "always use pnpm"),
     ("Store money as integer cents, with `toCents`.", Kind.CONSTRAINT, "We always store money as integer cents"),
     ("Keep your answers short.", Kind.PREFERENCE, "keep your answers short"),
-    ("Cut release 2.3.0.", Kind.FACT, "cut release 2.3.0"),
 ]
 
 
@@ -32,6 +32,7 @@ class Screen(SingleFileSnapshotExtension):
 @pytest.fixture
 def shop(world, monkeypatch):
     monkeypatch.setenv("TZ", "UTC")
+    monkeypatch.setenv("MEMTUI_HOME", str(world.home / "memtui"))  # so that no path shows the scratch folder
     monkeypatch.setattr(time, "time", lambda: NOW)
     time.tzset()
     folder = write_samples(world.home)
@@ -46,7 +47,7 @@ def shop(world, monkeypatch):
 
 
 @pytest.mark.parametrize("name", [*tour.FIRST_RUN, *tour.LATER])
-async def test_the_screen_looks_as_it_did(world, shop, store, snapshot, name):
+async def test_it_looks_as_it_did(world, shop, store, snapshot, name):
     project_id = project_at(store, shop).id
     turns = [turn for session in store.sessions.recent(project_id) for turn in store.turns.of(session.id, [Role.HUMAN])]
     for text, kind, quote in SAID:
@@ -57,7 +58,9 @@ async def test_the_screen_looks_as_it_did(world, shop, store, snapshot, name):
         tour.live_in(store, shop)
         world.run("export", "--format", "claude", "--keep-current", cwd=shop)
         backups.take_snapshot(store)
+        for hours, taken in enumerate(store.snapshots.all()):
+            os.utime(taken.path, (NOW - 3600 * hours,) * 2)
     async with running_app(shop, size=(80, 24)) as pilot:
         await tour.arrive(pilot, (tour.FIRST_RUN | tour.LATER)[name])
-        screen = await drawn(pilot)
+        screen = re.sub(r"\d\.\d MB", "#.# MB", await drawn(pilot))  # it depends on the version of SQLite
     assert "\n".join(map(str.rstrip, screen.split("\n"))) + "\n" == snapshot.use_extension(Screen)

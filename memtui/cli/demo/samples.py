@@ -23,7 +23,8 @@ def write_samples(home: Path) -> Path:
     with suppress(OSError):  # without git it is a plain folder
         subprocess.run(["git", "init", "-q"], cwd=project, check=False, capture_output=True)
     for session in samples["sessions"]:
-        name, start = str(uuid.uuid4()), time.time() - session["days_ago"] * 86400
+        name = str(uuid.uuid5(uuid.NAMESPACE_OID, session["turns"][0]))
+        start = time.time() - session["days_ago"] * 86400
         turns = [turn.partition(": ")[::2] for turn in session["turns"]]
         if session["agent"] == "codex":
             path, records = (

@@ -43,7 +43,7 @@ def memory_card(store: Store, memory: Memory) -> tuple[str, list[Content]]:
         blocks += look.sections(
             {"Wiki": [page.title for page, _ in pages_on_memories(store, memory.project_id, [memory])]}
         )
-    if (effect := effect_of(store, memory.id)).times_given:
+    if memory.origin is not Origin.OBSERVED and (effect := effect_of(store, memory.id)).times_given:
         blocks.append(look.plain(effect.verdict, look.GOOD if effect.worked else look.WARNING))
     if memory.version > 1 or not evidence:
         blocks.append(look.lines([look.heading("History"), *_history(store, memory)]))

@@ -1,5 +1,6 @@
 """Forgetting: the plan, the question, and afterwards what is still out there."""
 
+import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -40,7 +41,9 @@ def _ask(app: App[Any], desk: Desk, title: str, **what: Any) -> None:
         acts = {"y": "erase for good"}
         if any(memory.times for memory in desk.store.memories.many(target.memory_ids)):
             acts["e"] = "keep the evidence" if target.with_evidence else "with the evidence"
-        blocks = look.sections({"This erases, with no undo": plan.goes, "These will still hold the text": plan.stays})
+        blocks = look.sections(
+            {"This erases, with no undo": _brief(plan.goes), "These will still hold the text": _brief(plan.stays)}
+        )
         desk.tell("", False)
         app.push_screen(Confirm(title, blocks, **acts), lambda key: answer(plan, key))
 
@@ -57,3 +60,7 @@ def _ask(app: App[Any], desk: Desk, title: str, **what: Any) -> None:
         desk.done(" ".join(["Forgotten.", *(f"Still in: {s}" for s in outcome.stays if s not in planned.stays)]))
 
     run_errand(app, desk, "Looking for its traces", lambda store, _: forget_plan.plan(store, target), show)
+
+
+def _brief(sentences: Sequence[str]) -> list[str]:
+    return [sentence.replace(f" {os.path.expanduser('~/')}", " ~/") for sentence in sentences]
