@@ -96,11 +96,18 @@ def test_the_demo_shows_every_layer_and_touches_no_real_log_or_store(world, shop
 @pytest.mark.parametrize("command", [["search", "-"], ["watch"], ["mcp"], ["serve", "--port", "0"]])
 def test_ctrl_c_ends_a_command_without_a_traceback(world, command):
     streams = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    with subprocess.Popen([*MEMTUI, *command], text=True, **streams) as process:
-        if command[0] in ("search", "mcp"):  # these say nothing until they are asked
-            process.stdin.write('{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
-            process.stdin.flush()
-        (process.stdout if command[0] == "mcp" else process.stderr).readline()
-        process.send_signal(signal.SIGINT)
-        assert process.wait(30) in (0, 130)
-        assert "Traceback" not in process.stderr.read()
+
+    def as_in_a_terminal():  # a test run that was started in the background ignores the signal, and its children too
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with subprocess.Popen([*MEMTUI, *command], text=True, preexec_fn=as_in_a_terminal, **streams) as process:
+        try:
+            if command[0] in ("search", "mcp"):  # these say nothing until they are asked
+                process.stdin.write('{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+                process.stdin.flush()
+            (process.stdout if command[0] == "mcp" else process.stderr).readline()
+            process.send_signal(signal.SIGINT)
+            assert process.wait(30) in (0, 130)
+            assert "Traceback" not in process.stderr.read()
+        finally:
+            process.kill()
