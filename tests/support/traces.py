@@ -10,16 +10,21 @@ from memtui.store import whole
 # In another process: closing a file that this one has open in SQLite would drop its locks.
 _READ_FILES = """
 import pathlib, sys
-for path in pathlib.Path(sys.argv[1]).rglob("*"):
-    if path.is_file() and sys.argv[2].encode() in path.read_bytes().lower():
-        print(path.relative_to(sys.argv[1]))
+home, word = pathlib.Path(sys.argv[1]), sys.argv[2].encode()
+for _ in range(100):
+    try:
+        found = [path for path in home.rglob("*") if path.is_file() and word in path.read_bytes().lower()]
+    except FileNotFoundError:  # a sidecar renamed a draft, which must be read under its new name
+        continue
+    sys.exit(print(*(path.relative_to(home) for path in found), sep="\\n", end=""))
+sys.exit("the files never came to rest")
 """
 
 
 def traces_of(world, word):
     """Each "table.column" and each file that holds the word, in any case."""
     command = [sys.executable, "-c", _READ_FILES, world.data, word.lower()]
-    found = set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines())
+    found = set(subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines())
     with closing(sqlite3.connect(world.data / "memtui.db")) as db:
         for (table,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
             rows = db.execute(f"SELECT * FROM {table}")
