@@ -10,9 +10,9 @@ from statistics import mean, median
 from recall import long_history
 
 from memtui.config import RecallSettings, Settings
-from memtui.distill import layers
-from memtui.library import review
+from memtui.distill.layers import rebuilding
 from memtui.records import Job
+from memtui.review import review
 from memtui.sidecar.requests import Answers
 
 MEMORIES = [
@@ -60,7 +60,7 @@ def measure(turns: int) -> None:
     with long_history(turns) as (store, models, project_id):
         for text in MEMORIES:
             review.add(store, project_id, text)
-        layers.rebuild(store, models, store.tasks.due(Job.LAYERS, 1, float("inf")))
+        rebuilding.rebuild(store, models, store.tasks.due(Job.LAYERS, 1, float("inf")))
         on, off = Answers(Settings(), models), Answers(Settings(recall=RecallSettings(foresight=False)), models)
         for answers in (on, off):
             answers.search("load the vectors", project_id)

@@ -15,7 +15,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from memtui.hook import locations
+from memtui.core import locations
 
 MEMTUI = [sys.executable, "-m", "memtui"]
 _PROMPTS = Path(__file__).parent.parent / "models/turns"

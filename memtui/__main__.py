@@ -6,7 +6,7 @@ import sys
 
 def main() -> None:
     if sys.argv[1:2] == ["hook"]:  # before click, which is slow to import and exits 2 ("block") on a usage error
-        from memtui.deliver.hooks import run
+        from memtui.hook.entry import run
 
         run(sys.argv[2:])
         return

@@ -11,8 +11,8 @@ import msgspec
 from msgspec import Meta
 
 from memtui import files
+from memtui.core import locations
 from memtui.errors import MemtuiError
-from memtui.hook import locations
 
 
 class _Section(msgspec.Struct, forbid_unknown_fields=True):

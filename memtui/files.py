@@ -1,24 +1,48 @@
 """Reading files as people save them, and writing them so that a crash leaves the old one whole."""
 
-import codecs
 import os
 import stat
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 
 from memtui.errors import MemtuiError
 
 
 def decode(data: bytes) -> str:
-    """Text with plain newlines, whatever the byte-order mark and line ends. Invalid UTF-8 is taken as Windows'."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
+    """Text with plain newlines. A byte-order mark decides the encoding, and else the first of these that fits."""
+    if data == Encoding.of(data).mark:  # an empty file
+        return ""
+    from bs4 import UnicodeDammit  # slow to import, and most commands read no file
+
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """How a file was saved, for editing it without changing any other byte."""
+
+    mark: bytes = b""
+    name: str = "utf-8"
+
+    @classmethod
+    def of(cls, data: bytes) -> "Encoding":
+        from bs4.dammit import EncodingDetector
+
+        start = data[:4] + b"    "  # the library finds a mark only if text follows it
+        rest, name = EncodingDetector.strip_byte_order_mark(start)
+        return cls(start.removesuffix(rest), name or "utf-8")
+
+    def decode(self, data: bytes, path: Path) -> str:
+        """Line ends stay as they are, and bytes that are not UTF-8 survive `encode`."""
+        try:
+            return data.removeprefix(self.mark).decode(self.name, errors="surrogateescape")
+        except UnicodeError as error:
+            raise MemtuiError(f"{path} is not whole UTF-16 text. Save it again as UTF-8.") from error
+
+    def encode(self, text: str) -> bytes:
+        return self.mark + text.encode(self.name, errors="surrogateescape")
 
 
 def write_atomically(path: Path, data: bytes) -> None:

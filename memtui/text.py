@@ -1,12 +1,13 @@
 """Putting text in front of people."""
 
+import difflib
 import os
 import re
 import time
 from datetime import datetime
 
+from memtui.core import terms
 from memtui.errors import MemtuiError
-from memtui.hook import terms
 
 # Control codes act on a terminal, and bidirectional overrides make text read as what it is not.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -32,6 +33,14 @@ def excerpt(text: str, query: str, longest: int) -> str:
     starts = range(0, max(1, len(line) - step), step)
     start = max(starts, key=lambda start: sum(word in line[start : start + longest].lower() for word in words))
     return ("…" if start else "") + one_line(line[start:], longest)
+
+
+def diff_lines(old: str, new: str, context: int = 2, *, line_numbers: bool = False) -> list[str]:
+    """A unified diff without file names. Without `line_numbers`, " …" stands for the lines between hunks."""
+    lines = list(difflib.unified_diff(old.splitlines(), new.splitlines(), n=context, lineterm=""))[2:]
+    if line_numbers:
+        return lines
+    return [" …" if line.startswith("@@") else line for line in lines[1:]]
 
 
 def whole_number(typed: str) -> int:

@@ -7,8 +7,8 @@ from marked_turns import read, unmark
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from memtui.distill.clauses import prose
-from memtui.distill.phrases import BUCKETS, phrases
+from memtui.distill.classifiers.phrases import BUCKETS, phrases
+from memtui.distill.language.clauses import prose
 
 HERE = Path(__file__).parent
 SUBTLE = 0.3  # the weight of the files of `turns/` that are subtler than real logs
@@ -31,7 +31,7 @@ def main():
     scale[0] = 1
     model = LogisticRegression(C=0.1, solver="liblinear", fit_intercept=False, random_state=1)
     model.fit(seen @ sparse.diags(scale), durable, sample_weight=weights)
-    np.save(HERE.parent / "memtui/distill/weights/phrases.npy", (model.coef_[0] * scale).astype(np.float16))
+    np.save(HERE.parent / "memtui/distill/classifiers/weights/phrases.npy", (model.coef_[0] * scale).astype(np.float16))
 
 
 if __name__ == "__main__":

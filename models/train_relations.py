@@ -14,7 +14,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from memtui.distill.pairs import joined, measures
+from memtui.distill.classifiers.pairs import joined, measures
 
 HERE = Path(__file__).parent
 CLASSES = ("independent", "same", "replaces")
@@ -24,7 +24,7 @@ HIDDEN = 48
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--epochs", type=int, default=4)
-    parser.add_argument("--output", type=Path, default=HERE.parent / "memtui/distill/weights")
+    parser.add_argument("--output", type=Path, default=HERE.parent / "memtui/distill/classifiers/weights")
     args = parser.parse_args()
     random.seed(1)
     torch.manual_seed(1)

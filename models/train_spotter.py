@@ -12,7 +12,7 @@ import torch
 from marked_turns import read, unmark
 from torch.nn import functional
 
-from memtui.distill.windows import windows
+from memtui.distill.classifiers.windows import windows
 from memtui.records import Kind
 
 HERE = Path(__file__).parent
@@ -47,7 +47,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--epochs", type=int, default=2)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--output", type=Path, default=HERE.parent / "memtui/distill/weights")
+    parser.add_argument("--output", type=Path, default=HERE.parent / "memtui/distill/classifiers/weights")
     args = parser.parse_args()
     random.seed(args.seed)
     torch.manual_seed(args.seed)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from memtui.cli.demo import demo_home
 from memtui.config import Settings, UiSettings
-from memtui.library.keeping import backups
+from memtui.maintenance import backups
 from memtui.sidecar.status import standing
 from memtui.store import Store
 from memtui.tui.app import MemtuiApp

@@ -9,9 +9,9 @@ from unittest import mock
 
 from memtui.deliver.connect import launch
 from memtui.inference import catalog
-from memtui.library import loadouts, review, skills
-from memtui.library.teams import audience, membership
 from memtui.records import Status
+from memtui.review import loadouts, review, skills
+from memtui.sharing.teams import audience, membership
 from memtui.sources.projects import project_at
 
 DAY = 86400
@@ -109,5 +109,5 @@ async def arrive(pilot, keys):
     for _ in range(2):  # a worker may start another
         await asyncio.gather(*(worker.wait() for worker in pilot.app.workers), return_exceptions=True)
         await pilot.pause()
-    pilot.app.desk.tell("", False)
+    pilot.app.context.tell("", False)
     await pilot.pause()

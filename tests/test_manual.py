@@ -9,7 +9,7 @@ import pytest
 
 from memtui.cli import memtui
 from memtui.cli.listing import COMMANDS
-from memtui.library import settings
+from memtui.home import settings
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "models/README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from memtui.library.keeping import backup_file
-from memtui.library.mempack import assets
+from memtui.maintenance import backup_file
 from memtui.records import Field, Status
+from memtui.sharing import assets
 from memtui.store import Store, migrations
 from tests.support.traces import sql
 

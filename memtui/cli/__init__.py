@@ -8,9 +8,9 @@ from typing import Any
 import click
 
 from memtui.cli.listing import ListedCommands
+from memtui.core import locations
+from memtui.core.profiles import using
 from memtui.errors import MemtuiError, explain_os_error
-from memtui.hook import locations
-from memtui.hook.profiles import using
 from memtui.store import explain
 from memtui.text import printable
 

@@ -8,10 +8,11 @@ import click
 
 from memtui.cli.common import open_store, say, tell
 from memtui.config import load_settings
+from memtui.core import locations
 from memtui.errors import MemtuiError
-from memtui.hook import locations
-from memtui.store import Store, damage_remedy, whole
-from memtui.store.snapshots import DAMAGED, Snapshots
+from memtui.store import Store, damage_remedy
+from memtui.store.maintenance import database_file
+from memtui.store.maintenance.snapshots import DAMAGED, Snapshots
 from memtui.text import ago
 
 _CHECKED_AT_START = 20 * 10**6  # bytes; a larger store is checked by its daily snapshot
@@ -35,15 +36,15 @@ def _is_damaged(path: Path) -> bool:
         with Store() as store:
             store.projects.in_use()
     except sqlite3.DatabaseError as error:
-        if not whole.is_damage(error):
+        if not database_file.is_damage(error):
             raise
         return True
     is_due = path.stat().st_size <= _CHECKED_AT_START or Snapshots(path).problem() == DAMAGED
-    return is_due and not whole.is_sound(path)
+    return is_due and not database_file.is_sound(path)
 
 
 def _offer_snapshot(path: Path) -> None:
-    from memtui.library.keeping import restoring
+    from memtui.maintenance import restoring
 
     if not (found := Snapshots(path).all()):
         raise MemtuiError(f"{path} is damaged. {damage_remedy(path)}.")

@@ -5,12 +5,12 @@ from dataclasses import asdict
 import click
 
 from memtui.cli.common import all_projects_option, here, json_option, open_store, project_filter, say, say_json, tell
-from memtui.library import assets
-from memtui.library.effect import effect_of
+from memtui.review import assets
+from memtui.review.effect import effect_of
 from memtui.store import Store
-from memtui.store.assets import Asset
-from memtui.store.sharing_records import Sharing
-from memtui.text import ago, day, one_line
+from memtui.store.memory.assets import Asset
+from memtui.store.sharing.records import Sharing
+from memtui.text import ago, day, diff_lines, one_line
 
 _key = click.argument("name", metavar="ASSET")
 
@@ -45,10 +45,10 @@ def show_command(name: str, as_json: bool) -> None:
     """Show an asset: who gets it, whether it worked, and its versions as diffs."""
     store = open_store()
     asset = assets.find(store, here(store).id, name)
-    sharing, editions = store.sharing.get(asset.project_id, asset.key), assets.editions(store, asset)
+    sharing, versions = store.sharing.get(asset.project_id, asset.key), assets.versions(store, asset)
     effect = effect_of(store, asset.number) if asset.type == "memory" else None
     if as_json:
-        more = {"versions": [each._asdict() for each in editions]}
+        more = {"versions": [each._asdict() for each in versions]}
         verdict = {"effect": asdict(effect) | {"worked": effect.worked} if effect else None}
         say_json(_record(store, asset, sharing) | more | verdict)
         return
@@ -59,9 +59,9 @@ def show_command(name: str, as_json: bool) -> None:
         say(f"\nDid it work? {effect.verdict}")
         for repeat in effect.repeats:
             say(f"  {ago(repeat.evidence.at)}: {one_line(repeat.evidence.quote, 100)}")
-    for before, edition in zip([None, *editions], editions, strict=False):
-        say(f"\nv{edition.number}  {day(edition.at) if edition.at else ''}  {edition.change}")
-        say("\n".join(assets.difference(before.text, edition.text)) if before else one_line(edition.text, 200))
+    for before, version in zip([None, *versions], versions, strict=False):
+        say(f"\nv{version.number}  {day(version.at) if version.at else ''}  {version.change}")
+        say("\n".join(diff_lines(before.text, version.text, 1)) if before else one_line(version.text, 200))
 
 
 @assets_command.command("revert")

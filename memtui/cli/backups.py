@@ -7,11 +7,11 @@ import click
 from click.core import ParameterSource
 
 from memtui.cli.common import json_option, open_store, say, say_json, tell
+from memtui.core import locations
 from memtui.errors import MemtuiError
-from memtui.hook import locations
-from memtui.library.keeping import backups, restoring
-from memtui.store.snapshots import Snapshot, Snapshots
-from memtui.store.whole import megabytes
+from memtui.maintenance import backups, restoring
+from memtui.store.maintenance.database_file import megabytes
+from memtui.store.maintenance.snapshots import Snapshot, Snapshots
 from memtui.text import ago
 
 
@@ -43,7 +43,6 @@ def backup_command(path: Path, encrypt: bool) -> None:
 def restore_command(name: str | None, empty: bool, yes: bool) -> None:
     """Replace the store with a backup, or with a snapshot by its name."""
     from memtui.cli.keys import with_passphrase
-    from memtui.deliver import retraction
 
     if bool(name) == empty:
         raise click.UsageError("Give a backup's path, or a name from `memtui snapshots`, or --empty.")
@@ -53,7 +52,7 @@ def restore_command(name: str | None, empty: bool, yes: bool) -> None:
         confirm(f"Replace the store with one of {contents}?", yes)
 
     is_named = click.get_current_context().find_root().get_parameter_source("profile") is ParameterSource.COMMANDLINE
-    restored = with_passphrase(lambda passphrase: retraction.restore(source, passphrase, ask, any_profile=is_named))
+    restored = with_passphrase(lambda passphrase: restoring.restore(source, passphrase, ask, any_profile=is_named))
     tell("\n".join(restored.sentences()))
 
 

@@ -20,7 +20,7 @@ from memtui.codegraph.source import read_lines
 from memtui.errors import MemtuiError
 from memtui.records import Project
 from memtui.store import Store
-from memtui.store.code_records import Edge, EdgeKind, Symbol, SymbolKind
+from memtui.store.code.records import Edge, EdgeKind, Symbol, SymbolKind
 from memtui.text import day, one_line, plural
 
 _SHOWN_DEFINITIONS = 3

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from memtui.hook import profiles
+from memtui.core import profiles
 from memtui.records import Project
 from memtui.sources.projects import project_at
 from memtui.store import Store

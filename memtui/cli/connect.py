@@ -10,7 +10,7 @@ from memtui.deliver.connect import login, plans
 from memtui.deliver.connect.agents import AGENTS, agent_named
 from memtui.deliver.connect.changes import Change
 from memtui.deliver.connect.receipts import receipt_of
-from memtui.distill import triggers
+from memtui.distill.triggers import triggers
 from memtui.errors import MemtuiError
 from memtui.records import Scope
 from memtui.text import day, one_line, plural, printable

@@ -9,9 +9,9 @@ from pathlib import Path
 import click
 
 from memtui.cli.common import json_option, open_store, say, say_json
-from memtui.hook import locations
+from memtui.core import locations
 from memtui.sidecar.doctor import Agent, damaged, examine
-from memtui.store import whole
+from memtui.store.maintenance import database_file
 from memtui.text import plural, short_path
 
 
@@ -23,7 +23,7 @@ def doctor_command(folders: bool, as_json: bool) -> None:
     try:
         report = examine(open_store())
     except sqlite3.DatabaseError as error:
-        if not whole.is_damage(error):
+        if not database_file.is_damage(error):
             raise
         report = damaged(Path(locations.database()))
     faults = sum(finding.is_fault for finding in report.findings)

@@ -9,15 +9,15 @@ import click
 
 from memtui.cli.common import all_projects_option, here, json_option, open_store, project_filter, say, say_json, tell
 from memtui.config import load_settings
+from memtui.core import repository
 from memtui.deliver import clipboard, formats
 from memtui.deliver.formats import Format
-from memtui.deliver.packs import Order, Pack, build_pack, record
+from memtui.deliver.packs import Pack, PackRequest, build_pack, record
 from memtui.errors import MemtuiError
-from memtui.hook import repository
 from memtui.inference.models import Models
-from memtui.library import loadouts
 from memtui.recall.service import Recall
 from memtui.records import SMALLEST_BUDGET
+from memtui.review import loadouts
 from memtui.text import day, one_line
 
 _NAMED_MISFITS = 20
@@ -56,7 +56,7 @@ def export_command(context: click.Context, /, **options: Any) -> None:
 
 
 def _memory_pack(output: Path | None, as_json: bool, **choices: Any) -> None:
-    from memtui.library.mempack.exporting import export_pack
+    from memtui.sharing.packs.exporting import export_pack
 
     store = open_store()
     exported = export_pack(store, here(store), output, **choices)
@@ -77,15 +77,17 @@ def _context_pack(
     agent = agent and loadouts.agent_key(agent)
     loadout = store.loadouts.named(loadout_name) if loadout_name else store.loadouts.bound(agent, role)
     branch = repository.branch(str(folder)) if resume else None
-    order = Order(project, budget or loadout.budget or settings.pack.budget, task, branch, session, loadout=loadout)
+    request = PackRequest(
+        project, budget or loadout.budget or settings.pack.budget, task, branch, session, loadout=loadout
+    )
     recall, path = Recall(store, Models(settings.models)), output or formats.default_place(form, folder)
     if keep_current and path is None:
         raise MemtuiError("Only a file can be kept current. Add --output, or a --format that has its own place.")
     if path:
-        pack = formats.export_to(store, recall, order, form, path, kept_for=folder if keep_current else None)
+        pack = formats.export_to(store, recall, request, form, path, kept_for=folder if keep_current else None)
     else:
-        pack = build_pack(store, recall, order)
-        record(store, order, pack, agent, "the clipboard" if copy else "stdout")
+        pack = build_pack(store, recall, request)
+        record(store, request, pack, agent, "the clipboard" if copy else "stdout")
     if copy:
         _copy(pack.text)
     if as_json or (form is Format.JSON and not path):

@@ -4,11 +4,10 @@ import click
 
 from memtui.cli.backups import confirm
 from memtui.cli.common import json_option, open_store, say_json, tell
-from memtui.deliver import retraction
+from memtui.core.asset_keys import numbered
 from memtui.errors import MemtuiError
-from memtui.library.keeping import forget_plan
-from memtui.library.keeping.losses import Target
-from memtui.store.asset_keys import numbered
+from memtui.maintenance import forget_plan, forgetting
+from memtui.maintenance.losses import Target
 
 
 @click.command("forget")
@@ -42,7 +41,7 @@ def forget_command(
         _list("These will still hold the text", plan.stays)
     if not dry_run:
         confirm("Erase it? There is no undo.", yes)
-        done = retraction.forget(store, plan)
+        done = forgetting.forget(store, plan)
         tell("Forgotten.")
         _list("These still hold the text", done.stays if yes or done.stays != plan.stays else [])
         if project:

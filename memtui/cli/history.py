@@ -10,10 +10,10 @@ from memtui.cli.common import all_projects_option, json_option, open_store, proj
 from memtui.cli.output import say_listing
 from memtui.config import load_settings
 from memtui.inference.models import Models
-from memtui.library import review
 from memtui.recall.memories import relevant
 from memtui.recall.service import SEARCH_FLOOR, Recall
 from memtui.records import Memory, Project, Session, Status, Turn
+from memtui.review import review
 from memtui.store import Store
 from memtui.text import day, one_line, plural
 

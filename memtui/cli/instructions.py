@@ -7,12 +7,12 @@ import click
 from memtui.cli.common import here, json_option, open_store, say, say_json, tell
 from memtui.cli.output import say_listing
 from memtui.config import load_settings
-from memtui.distill.instruction_marks import Entry, entries, place, read_files
 from memtui.inference.models import Models
-from memtui.library import adoption
+from memtui.instructions import adoption
+from memtui.instructions.marks import Entry, entries, place, read_files
 from memtui.records import Memory, Scope, Skill
 from memtui.sources import registry
-from memtui.store.instructions import InstructionFile
+from memtui.store.memory.instructions import InstructionFile
 from memtui.text import one_line
 
 
@@ -24,7 +24,7 @@ def instructions_command(ctx: click.Context, marked: bool, as_json: bool) -> Non
     """Show what agents remember here in their own files."""
     if ctx.invoked_subcommand:
         return
-    from memtui.distill.instruction_relations import review_project
+    from memtui.instructions.relations import review_project
 
     store = open_store()
     project = here(store)

@@ -8,7 +8,7 @@ import click
 
 from memtui import files
 from memtui.cli.common import json_option, say, say_json, tell
-from memtui.library import keys
+from memtui.home import keys
 
 Result = TypeVar("Result")
 

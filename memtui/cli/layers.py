@@ -7,9 +7,9 @@ import click
 from memtui.cli.common import here, json_option, open_store, say, say_json, tell
 from memtui.cli.output import say_listing
 from memtui.deliver import pages
-from memtui.distill import dossiers, persona, scenarios
-from memtui.library import layers
+from memtui.distill.layers import dossiers, persona, scenarios
 from memtui.records import EntityKind, Memory
+from memtui.review import layers
 from memtui.text import plural
 
 

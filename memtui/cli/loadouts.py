@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import click
 
 from memtui.cli.common import here, json_option, open_store, say, say_json, tell
+from memtui.core.asset_keys import typed_key
+from memtui.core.loadouts import HIGHEST, USUAL, Loadout
 from memtui.errors import MemtuiError
-from memtui.hook.loadouts import HIGHEST, USUAL, Loadout
-from memtui.library import assets, loadouts
+from memtui.review import assets, loadouts
 from memtui.store import Store
 from memtui.text import one_line
 
@@ -80,7 +81,7 @@ def remove_command(name: str, entries: tuple[str, ...], as_json: bool) -> None:
     """Take entries out of a loadout."""
     store = open_store()
     loadout = store.loadouts.named(name)
-    keys = [f"memory:{entry}" if entry.isdecimal() else entry for entry in entries]
+    keys = [typed_key(entry) for entry in entries]
     if absent := next((key for key in keys if key not in loadout.priorities), None):
         raise MemtuiError(f"{loadout.name} has no entry {absent}. To keep it out of a set, add it with --priority 0.")
     _show(store, loadouts.set_priority(store, loadout, keys, None), as_json)

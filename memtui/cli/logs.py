@@ -46,7 +46,7 @@ def sync_command(logs_only: bool, extra: tuple[Path, ...], as_json: bool) -> Non
     if not logs_only:
         from memtui.sidecar.upkeep import keep_up
 
-        with store.within_one_era():
+        with store.unless_reset():
             _work(store, Models(settings.models))
         for problem in keep_up(store, settings.keeping):
             tell(problem)
@@ -66,7 +66,7 @@ def _read(store: Store, logs: list[Log]) -> int:
         with progress_bars() as bars:
             bar, done = bars.add_task("Reading logs", total=sum(log.size for log in unread)), 0
             for log in unread:
-                with store.within_one_era():
+                with store.unless_reset():
                     for share in ingest.read_log(store, log):
                         bars.update(bar, completed=done + share * log.size)
                 done += log.size

@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from memtui.cli.common import json_option, say, say_json, tell
-from memtui.hook import locations
-from memtui.hook.profiles import claims
-from memtui.library import profiles
+from memtui.core import locations
+from memtui.core.profiles import claims
+from memtui.home import profiles
 
 
 @click.group("profiles")

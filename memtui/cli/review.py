@@ -8,9 +8,11 @@ import click
 
 from memtui.cli.common import all_projects_option, here, json_option, open_store, project_filter, say, say_json, tell
 from memtui.config import load_settings
+from memtui.core.asset_keys import memory_key
 from memtui.inference.models import Models
-from memtui.library import provenance, review
 from memtui.records import Job, Kind, Memory, Relation, Scope, Status
+from memtui.review import review
+from memtui.sharing import provenance
 from memtui.sidecar import jobs
 from memtui.sources import registry
 from memtui.store import Store
@@ -49,7 +51,7 @@ def show_command(memory_id: int, as_json: bool) -> None:
     for name in ("context", "rationale", "alternative", "trigger", "stale"):
         if value := getattr(memory, name):
             say(f"{name.capitalize()}: {value}")
-    for label, text in provenance.facts(store, memory.project_id, f"memory:{memory_id}"):
+    for label, text in provenance.facts(store, memory.project_id, memory_key(memory_id)):
         say(f"{label}: {text}")
     for evidence in store.memories.evidence(memory_id):
         say(f"\n{registry.title(evidence.agent)}, {day(evidence.at)}, session {evidence.session}")
@@ -146,7 +148,7 @@ def as_record(store: Store, memory: Memory) -> dict[str, object]:
     related = {link.older: link.relation for link in links if link.newer == memory.id}
     related |= dict.fromkeys(store.sharing.earlier(memory.id) * (memory.status is Status.PENDING), Relation.REPLACES)
     return asdict(memory) | {
-        "sharing": provenance.as_record(store, memory.project_id, f"memory:{memory.id}"),
+        "sharing": provenance.as_record(store, memory.project_id, memory_key(memory.id)),
         "stale": bool(memory.stale),
         "stale_reason": memory.stale,
         "file": asdict(source) if (source := store.instructions.evidence(memory_id=memory.id)) else None,
@@ -163,7 +165,7 @@ def _report(store: Store, memories: Sequence[Memory], as_json: bool) -> None:
         return
     for memory in memories:
         marks = "(global) " * (memory.scope is Scope.GLOBAL) + "(stale) " * bool(memory.stale)
-        if source := store.sharing.get(memory.project_id, f"memory:{memory.id}").source:
+        if source := store.sharing.get(memory.project_id, memory_key(memory.id)).source:
             marks += f"(from {source}) "
         times = f"×{memory.times}" if memory.times > 1 else ""
         say(f"{memory.id:>4}  {memory.status:10} {memory.kind:10} {times:>3} {marks}{one_line(memory.text)}")

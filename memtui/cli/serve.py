@@ -10,8 +10,8 @@ from pathlib import Path
 import click
 
 from memtui.cli.common import json_option, profile_for, say, say_json, tell
+from memtui.core.dialects import AGENTS
 from memtui.errors import MemtuiError
-from memtui.hook.dialects import AGENTS
 
 _project_option = click.option(
     "--project",

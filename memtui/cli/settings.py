@@ -9,9 +9,9 @@ from click.shell_completion import CompletionItem, get_completion_class
 
 from memtui import files
 from memtui.cli.common import json_option, say, say_json, tell
+from memtui.core import client, locations
 from memtui.errors import MemtuiError
-from memtui.hook import client, locations
-from memtui.library import settings
+from memtui.home import settings
 from memtui.sources.registry import SOURCES
 
 

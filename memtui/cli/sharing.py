@@ -8,11 +8,11 @@ import click
 from memtui.cli.common import here, json_option, open_store, say, say_json, tell
 from memtui.cli.teams import team_option
 from memtui.deliver.connect.skills import install_skills
-from memtui.library import incoming, provenance
-from memtui.library.mempack.importing import import_pack
-from memtui.library.mempack.reception import Arrival
-from memtui.library.teams import audience
-from memtui.library.teams.names import team_named
+from memtui.sharing import incoming, provenance
+from memtui.sharing.packs.importing import import_pack
+from memtui.sharing.reception import Arrival
+from memtui.sharing.teams import audience
+from memtui.sharing.teams.names import team_named
 
 _assets = click.argument("assets", metavar="ASSET...", nargs=-1, required=True)
 _ids = click.argument("ids", metavar="ID...", nargs=-1, required=True)
@@ -71,26 +71,28 @@ def incoming_command() -> None:
 @json_option
 def list_command(as_json: bool) -> None:
     """List what waits, in all projects."""
-    matters = incoming.waiting(open_store())
+    incoming_items = incoming.waiting(open_store())
     if as_json:
-        say_json([asdict(matter) for matter in matters])
-    elif matters:
-        say("\n".join(f"{matter.id:16} {matter.title}" for matter in matters))
+        say_json([asdict(incoming_item) for incoming_item in incoming_items])
+    elif incoming_items:
+        say("\n".join(f"{incoming_item.id:16} {incoming_item.title}" for incoming_item in incoming_items))
     else:
         tell("Nothing waits here. New and changed memories and Skills are in the Inbox.")
 
 
 @incoming_command.command("show")
-@click.argument("matter_id", metavar="ID")
+@click.argument("incoming_id", metavar="ID")
 @json_option
-def show_command(matter_id: str, as_json: bool) -> None:
+def show_command(incoming_id: str, as_json: bool) -> None:
     """Show one, with every text that it is about."""
-    matter = incoming.named(open_store(), matter_id)
+    incoming_item = incoming.named(open_store(), incoming_id)
     if as_json:
-        say_json(asdict(matter))
+        say_json(asdict(incoming_item))
         return
-    say("\n\n".join([matter.about, *(f"--- {side.whose}\n{side.text}" for side in matter.sides)]))
-    say(f"\naccept: {matter.accepting}" + f"\ndecline: {matter.declining}" * bool(matter.declining))
+    say("\n\n".join([incoming_item.about, *(f"--- {side.whose}\n{side.text}" for side in incoming_item.sides)]))
+    say(
+        f"\naccept: {incoming_item.accepting}" + f"\ndecline: {incoming_item.declining}" * bool(incoming_item.declining)
+    )
 
 
 @incoming_command.command("accept")
@@ -98,9 +100,9 @@ def show_command(matter_id: str, as_json: bool) -> None:
 def accept_command(ids: tuple[str, ...]) -> None:
     """Take their text, approve the page, archive what was withdrawn, trust the key, or use this folder's project."""
     store = open_store()
-    for matter in [incoming.named(store, matter_id) for matter_id in dict.fromkeys(ids)]:
-        incoming.accept(store, matter, here(store))
-        say(f"{matter.id}  {matter.accepting}")
+    for incoming_item in [incoming.named(store, incoming_id) for incoming_id in dict.fromkeys(ids)]:
+        incoming.accept(store, incoming_item, here(store))
+        say(f"{incoming_item.id}  {incoming_item.accepting}")
     for problem in install_skills(store):
         tell(problem)
 
@@ -110,6 +112,6 @@ def accept_command(ids: tuple[str, ...]) -> None:
 def decline_command(ids: tuple[str, ...]) -> None:
     """Keep what you have."""
     store = open_store()
-    for matter in [incoming.named(store, matter_id) for matter_id in dict.fromkeys(ids)]:
-        incoming.decline(store, matter)
-        say(f"{matter.id}  {matter.declining}")
+    for incoming_item in [incoming.named(store, incoming_id) for incoming_id in dict.fromkeys(ids)]:
+        incoming.decline(store, incoming_item)
+        say(f"{incoming_item.id}  {incoming_item.declining}")

@@ -7,10 +7,12 @@ import click
 
 from memtui.cli.common import all_projects_option, json_option, open_store, project_filter, say, say_json, tell
 from memtui.cli.output import say_listing
+from memtui.core.asset_keys import skill_key
 from memtui.deliver.connect.skills import install_skills
 from memtui.deliver.skill_folders import export_skill
-from memtui.library import provenance, skills
 from memtui.records import Skill
+from memtui.review import skills
+from memtui.sharing import provenance
 from memtui.store import Store
 from memtui.text import printable
 
@@ -101,7 +103,7 @@ def _changed(store: Store, skill: Skill) -> None:
 
 def _record(store: Store, skill: Skill) -> dict[str, object]:
     own = {"id": skill.id, "status": skill.status, "version": skill.version, "stale": bool(skill.stale)}
-    sharing = provenance.as_record(store, skill.project_id, f"skill:{skill.id}")
+    sharing = provenance.as_record(store, skill.project_id, skill_key(skill.id))
     return own | asdict(skill.procedure) | {"proposal": skill.proposal and asdict(skill.proposal), "sharing": sharing}
 
 

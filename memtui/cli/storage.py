@@ -7,10 +7,10 @@ import click
 from memtui.cli.common import all_projects_option, json_option, open_store, project_filter, say, say_json, tell
 from memtui.cli.review import as_record
 from memtui.config import load_settings
-from memtui.library import disuse
-from memtui.library.keeping import cooling
-from memtui.store import whole
-from memtui.store.whole import megabytes
+from memtui.maintenance import cooling
+from memtui.review import disuse
+from memtui.store.maintenance import database_file
+from memtui.store.maintenance.database_file import megabytes
 from memtui.text import one_line, plural
 
 _LABELS = {
@@ -28,7 +28,7 @@ def storage_command(ctx: click.Context, as_json: bool) -> None:
     if ctx.invoked_subcommand:
         return
     store, watermark = open_store(), load_settings().keeping.watermark_mb * 10**6
-    size, layers, cold = whole.size(store.path), store.cold.bytes_by_layer(), store.cold.count()
+    size, layers, cold = database_file.size(store.path), store.cold.bytes_by_layer(), store.cold.count()
     layers["other"] = max(size - sum(layers.values()), 0)
     snapshots = sum(snapshot.size for snapshot in store.snapshots.all())
     if as_json:

@@ -8,11 +8,11 @@ import click
 from memtui.cli.common import here, json_option, open_store, say, say_json, tell
 from memtui.cli.keys import with_passphrase
 from memtui.errors import MemtuiError
-from memtui.library import incoming, provenance
-from memtui.library.teams import audience, membership, syncing
-from memtui.library.teams.names import team_named
+from memtui.sharing import incoming, provenance
+from memtui.sharing.teams import audience, membership, syncing
+from memtui.sharing.teams.names import team_named
 from memtui.store import Store
-from memtui.store.sharing_records import Team
+from memtui.store.sharing.records import Team
 from memtui.text import ago, plural
 
 team_option = click.option("--team", "team_name", metavar="NAME", help="If you are in several.")
@@ -175,5 +175,5 @@ def _report(synced: syncing.Synced) -> None:
 def _point_to_review(store: Store, done: list[syncing.Synced]) -> None:
     if any(synced.counts()["new"] or synced.counts()["changed"] for synced in done):
         tell("Review what arrived with `memtui`.")
-    if matters := incoming.waiting(store):
-        tell(f"`memtui incoming list` has {plural(len(matters), 'thing')} to decide.")
+    if incoming_items := incoming.waiting(store):
+        tell(f"`memtui incoming list` has {plural(len(incoming_items), 'thing')} to decide.")

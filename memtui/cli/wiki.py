@@ -11,12 +11,12 @@ from memtui.cli.output import progress_bar, say_listing
 from memtui.codegraph.index import index_project
 from memtui.codegraph.listing import project_root
 from memtui.config import load_settings
-from memtui.distill.page_ties import ties
+from memtui.distill.layers.page_ties import ties
 from memtui.inference.models import Models
 from memtui.recall.pages import embed_batch, search_pages
 from memtui.records import Project
 from memtui.store import Store
-from memtui.store.wiki_records import Page, Reach
+from memtui.store.wiki.records import Page, Reach
 from memtui.text import plural
 from memtui.wiki.folders import add_folder, remove_folder
 from memtui.wiki.index import Indexed, index_wiki

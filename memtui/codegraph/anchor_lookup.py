@@ -13,8 +13,8 @@ from memtui.codegraph.mentions import mentions
 from memtui.codegraph.source import read_text
 from memtui.errors import MemtuiError
 from memtui.store import Store
-from memtui.store.anchors import Owner
-from memtui.store.code_records import Anchor, AnchorKind, CodeFile, Symbol, SymbolKind
+from memtui.store.code.anchors import Owner
+from memtui.store.code.records import Anchor, AnchorKind, CodeFile, Symbol, SymbolKind
 
 _MOST_NEIGHBOURS = 300
 _LIKE_ENOUGH = 0.5

@@ -8,8 +8,8 @@ from memtui.codegraph.anchor_lookup import AnchorLookup, symbols_meant
 from memtui.codegraph.mentions import mentions
 from memtui.records import Memory, Scope, Skill, Status
 from memtui.store import Store
-from memtui.store.anchors import Owner
-from memtui.store.code_records import Symbol, SymbolKind
+from memtui.store.code.anchors import Owner
+from memtui.store.code.records import Symbol, SymbolKind
 
 _LIVING = (Status.APPROVED, Status.PENDING)
 

@@ -5,7 +5,7 @@ from enum import IntEnum, auto
 
 from msgspec import Struct, field
 
-from memtui.store.code_records import EdgeKind, SymbolKind
+from memtui.store.code.records import EdgeKind, SymbolKind
 
 VERSION = 2  # raise it when parsing or resolving changes, and every file is read again
 END = 2**31

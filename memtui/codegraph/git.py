@@ -1,20 +1,17 @@
 """Asking git, in a way that changes nothing in the repository."""
 
-import os
 import re
-import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
 from memtui.errors import MemtuiError
+from memtui.git import GitError, run_git
 from memtui.sources.redaction import redact
-from memtui.store.code_records import Commit
+from memtui.store.code.records import Commit
 from memtui.text import one_line
 
 _RECENT_COMMITS = 30
 _FILES_OF_A_COMMIT = 50
-# Inside a hook these point at the commit in progress, whatever folder git is run in.
-_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
 _OPTIONS = ("--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false")
 _MOST_WORDS = 200
 _REMOVED_DEFINITION = re.compile(
@@ -30,16 +27,12 @@ def is_checkout(folder: Path) -> bool:
 
 def run(root: Path, *arguments: str, may_fail: bool = False) -> str:
     """What git prints. With `may_fail`, a failure prints nothing."""
-    env = {name: value for name, value in os.environ.items() if name not in _INHERITED}
-    command = ["git", *_OPTIONS, "-C", str(root), *arguments]
     try:
-        done = subprocess.run(command, env=env, stdin=subprocess.DEVNULL, capture_output=True)
-    except FileNotFoundError:
-        raise MemtuiError("git is not installed. Install it and try again.") from None
-    if done.returncode and not may_fail:
-        cause = done.stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ").rstrip(".")
-        raise MemtuiError(f"git failed in {root}: {cause}. Mend that and try again.")
-    return "" if done.returncode else done.stdout.decode(errors="replace")
+        return run_git(*_OPTIONS, "-C", str(root), *arguments).decode(errors="replace")
+    except GitError as error:
+        if may_fail:
+            return ""
+        raise MemtuiError(f"git failed in {root}: {error}. Check that `git status` works there.") from None
 
 
 def names(root: Path, *arguments: str) -> list[str]:

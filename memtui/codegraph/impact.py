@@ -9,7 +9,7 @@ from memtui.codegraph import git, lookup
 from memtui.codegraph.resolve.edges import CONSTRUCTORS
 from memtui.errors import MemtuiError
 from memtui.store import Store
-from memtui.store.code_records import EdgeKind, Symbol, SymbolKind
+from memtui.store.code.records import EdgeKind, Symbol, SymbolKind
 
 MOST_REACHED = 5_000
 _TEST_FILE = re.compile(

@@ -1,15 +1,15 @@
 """Bringing a project's index in step with its files. Only what changed is parsed, and what rests on it resolved."""
 
-import fcntl
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+from filelock import FileLock
 
 from memtui.codegraph import anchors, git
 from memtui.codegraph.facts import ALIASES_KEY, VERSION, Facts
@@ -21,8 +21,8 @@ from memtui.codegraph.resolve.edges import Resolver
 from memtui.codegraph.resolve.sources import Sources
 from memtui.records import Project
 from memtui.store import Store
-from memtui.store.code_records import CodeFile
-from memtui.store.symbols import symbol_id
+from memtui.store.code.records import CodeFile
+from memtui.store.code.symbols import symbol_id
 
 Item = TypeVar("Item")
 Progress = Callable[[str, int, int], None]  # what is being done, how much of it is, and out of how much
@@ -50,7 +50,7 @@ def index_project(
 ) -> Indexed:
     """Index the work tree that holds `folder`, on one core if `gently`. If it is cut short, the next run carries on."""
     root = project_root(folder)
-    with _alone(store, project):
+    with FileLock(store.path.with_name(f"index-{project.id}.lock")):
         listed = list_files(root)
         store.code.begin(project.id, str(root), VERSION)
         known = {file.path: file for file in store.code.files(project.id)}
@@ -67,13 +67,6 @@ def index_project(
             store.code.touch(project.id)
         anchors.review(store, project.id)
     return done
-
-
-@contextmanager
-def _alone(store: Store, project: Project) -> Iterator[None]:
-    with store.path.with_name(f"index-{project.id}.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
 
 
 class _Update:

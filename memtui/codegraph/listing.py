@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from memtui import files
 from memtui.codegraph import git
+from memtui.core import repository
 from memtui.errors import MemtuiError
-from memtui.hook import repository
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec

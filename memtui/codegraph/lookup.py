@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from memtui.errors import MemtuiError
 from memtui.store import Store
-from memtui.store.code_records import CodeFile, Edge, EdgeKind, Symbol, SymbolKind
+from memtui.store.code.records import CodeFile, Edge, EdgeKind, Symbol, SymbolKind
 
 _SEPARATOR = re.compile(r"::|[.#]")
 _PLACE = re.compile(r"(.+\.\w+|.*[Mm]akefile)::?(.+)")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from memtui.store.code_records import AnchorKind
+from memtui.store.code.records import AnchorKind
 
 _SENTENCE_END = re.compile(r"[.!?;:](?=\s|$)|[\n。；]|\s[—–-]\s")
 _TOKEN = re.compile(

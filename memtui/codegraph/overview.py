@@ -9,7 +9,7 @@ from pathlib import Path
 from memtui.codegraph.impact import is_test
 from memtui.codegraph.languages import Language
 from memtui.store import Store
-from memtui.store.code_records import Commit, Editing, Symbol, SymbolKind
+from memtui.store.code.records import Commit, Editing, Symbol, SymbolKind
 from memtui.text import day, plural
 
 _FOLDERS = 8

@@ -1,7 +1,6 @@
 """A pack in the form, and by default at the place, that each agent reads."""
 
 import json
-import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
@@ -9,14 +8,15 @@ from pathlib import Path
 
 from memtui import files
 from memtui.codegraph.overview import project_map
+from memtui.core import marker, profiles, repository
+from memtui.core.loadouts import CODE
 from memtui.deliver import blocks
 from memtui.deliver.items import Item, Section
-from memtui.deliver.packs import Order, Pack, build_pack, record
+from memtui.deliver.packs import Pack, PackRequest, build_pack, record
 from memtui.errors import MemtuiError
-from memtui.hook import marker, profiles, repository
-from memtui.hook.loadouts import CODE
 from memtui.recall.service import Recall
 from memtui.records import SMALLEST_BUDGET, KeptExport
+from memtui.sources.agent_homes import home_of
 from memtui.sources.projects import project_at
 from memtui.store import Store
 from memtui.text import day
@@ -51,7 +51,7 @@ _HERMES_CAPS = {"USER.md": 1375, "MEMORY.md": 2200}
 _HERMES_HEADROOM = 0.15  # in a full file, Hermes can no longer take notes of its own
 _HERMES_JOINT = "\n§\n"
 
-Build = Callable[[Order], Pack]
+Build = Callable[[PackRequest], Pack]
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Export:
 def default_place(form: Format, folder: Path) -> Path | None:
     """None for the formats that are printed unless a file is named."""
     if form is Format.HERMES:
-        return Path(os.environ.get("HERMES_HOME") or "~/.hermes").expanduser() / "memories"
+        return home_of("hermes") / "memories"
     return Path(repository.checkout_root(str(folder)) or folder, _PLACES[form]) if form in _PLACES else None
 
 
@@ -78,43 +78,43 @@ def as_json(pack: Pack) -> dict[str, object]:
 
 
 def export_to(
-    store: Store, recall: Recall, order: Order, form: Format, path: Path, *, kept_for: Path | None = None
+    store: Store, recall: Recall, request: PackRequest, form: Format, path: Path, *, kept_for: Path | None = None
 ) -> Pack:
     """Write the pack, unless the files hold it already. If any of them must be refused, none is written.
 
     With `kept_for`, a folder of the project, the sidecar writes it again whenever memory changes.
     A file that one agent reads follows that agent's loadout, unless the order has one.
     """
-    if kept_for and (order.task or order.hand_off or order.resume_branch is not None):
+    if kept_for and (request.task or request.hand_off or request.resume_branch is not None):
         raise MemtuiError(
             "A file that is kept current holds standing memory only. Leave out the task and the resume card."
         )
 
     agent = _READERS.get(form, "")
-    loadout = order.loadout if order.loadout.id else store.loadouts.bound(agent)
-    cap = order.budget if order.loadout.id else loadout.budget or order.budget
+    loadout = request.loadout if request.loadout.id else store.loadouts.bound(agent)
+    cap = request.budget if request.loadout.id else loadout.budget or request.budget
 
-    def build(each: Order) -> Pack:
+    def build(each: PackRequest) -> Pack:
         return build_pack(store, recall, replace(each, loadout=loadout, budget=min(each.budget, cap)))
 
     if form is Format.HERMES:
-        export = _hermes(build, order, path)
+        export = _hermes(build, request, path)
     elif form is Format.FOLDER:
-        export = _folder(store, build, replace(order, loadout=loadout), path)
+        export = _folder(store, build, replace(request, loadout=loadout), path)
     elif form is Format.JSON:
-        export = Export(pack := build(order), {path: _own_json(path, as_json(pack))})
+        export = Export(pack := build(request), {path: _own_json(path, as_json(pack))})
     else:
         opening = _CURSOR_OPENING if form is Format.CURSOR else ""
-        export = Export(pack := build(order), {path: blocks.with_block(path, pack.text, opening=opening)})
+        export = Export(pack := build(request), {path: blocks.with_block(path, pack.text, opening=opening)})
     changed = {target: data for target, data in export.contents.items() if data != blocks.read(target)}
     for target, data in changed.items():
         files.write_atomically(target, data)
         store.copies.note(target, "export")
     if changed:
-        record(store, order, export.pack, agent, path.name)
+        record(store, request, export.pack, agent, path.name)
     if kept_for:
         store.deliveries.keep_export(
-            KeptExport(str(path.absolute()), str(kept_for), form, order.budget, loadout=order.loadout.id)
+            KeptExport(str(path.absolute()), str(kept_for), form, request.budget, loadout=request.loadout.id)
         )
     return export.pack
 
@@ -129,43 +129,45 @@ def refresh_kept(store: Store) -> None:
             problem = f"its folder now belongs to the profile {other}"
         else:
             try:
-                order = Order(project_at(store, kept.folder), kept.budget, loadout=store.loadouts.get(kept.loadout))
-                export_to(store, Recall(store), order, Format(kept.format), path)
+                request = PackRequest(
+                    project_at(store, kept.folder), kept.budget, loadout=store.loadouts.get(kept.loadout)
+                )
+                export_to(store, Recall(store), request, Format(kept.format), path)
             except MemtuiError as error:
                 problem = str(error)
         if problem != kept.problem:
             store.deliveries.keep_export(replace(kept, problem=problem))
 
 
-def _hermes(build: Build, order: Order, folder: Path) -> Export:
+def _hermes(build: Build, request: PackRequest, folder: Path) -> Export:
     parts = []
     for name, cap in _HERMES_CAPS.items():
         theirs = len(marker.strip(files.decode(blocks.read(folder / name)))) + len(_HERMES_JOINT)
-        budget = min(order.budget, int(cap * (1 - _HERMES_HEADROOM) - theirs) // 4)
+        budget = min(request.budget, int(cap * (1 - _HERMES_HEADROOM) - theirs) // 4)
         if budget < SMALLEST_BUDGET:
             raise MemtuiError(f"{folder / name} is too full to add to. Shorten it, or use `memtui connect hermes`.")
         sections = [Section.PERSONA] if name == "USER.md" else [Section.TASK, Section.RULES, Section.NOTES]
-        parts.append((folder / name, build(replace(order, budget=budget, sections=sections))))
+        parts.append((folder / name, build(replace(request, budget=budget, sections=sections))))
     contents = {path: blocks.with_block(path, pack.text, joint=_HERMES_JOINT) for path, pack in parts}
     return Export(_together([pack for _, pack in parts]), contents)
 
 
-def _folder(store: Store, build: Build, order: Order, folder: Path) -> Export:
-    whole = build(replace(order, sections=[Section.PERSONA, Section.RULES, Section.TASK, Section.NOTES]))
+def _folder(store: Store, build: Build, request: PackRequest, folder: Path) -> Export:
+    whole = build(replace(request, sections=[Section.PERSONA, Section.RULES, Section.TASK, Section.NOTES]))
     notes = [item for item in whole.included if item.section is Section.NOTES]
     rules = [item for item in whole.included if item.section is not Section.NOTES]
     contents = {
         folder / name: blocks.with_block(folder / name, replace(whole, included=items).text)
         for name, items in (("conventions.md", rules), ("decisions.md", notes))
     }
-    overview = project_map(store, order.project.id)
+    overview = project_map(store, request.project.id)
     symbols = [{"name": s.qualified, "file": s.path, "used_by_files": users} for s, users in overview.most_used]
     commits = [{"commit": c.hash, "date": day(c.at), "subject": c.subject} for c in overview.commits]
     documents: dict[str, dict[str, object]] = {
         "project-structure.json": {"languages": overview.languages, "folders": overview.folders, "most_used": symbols},
         "recent-changes.json": {"commits": commits},
     }
-    if not order.loadout.priority(CODE):
+    if not request.loadout.priority(CODE):
         documents = {name: {field: type(value)() for field, value in each.items()} for name, each in documents.items()}
     return Export(
         whole, contents | {folder / name: _own_json(folder / name, value) for name, value in documents.items()}

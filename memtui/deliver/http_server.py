@@ -10,9 +10,9 @@ from typing import Any
 import msgspec
 
 from memtui import vault
+from memtui.core import locations
 from memtui.deliver import tools
 from memtui.errors import MemtuiError
-from memtui.hook import locations
 
 ADDRESS = "127.0.0.1"
 

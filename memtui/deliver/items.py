@@ -7,9 +7,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from memtui.codegraph.overview import project_map
+from memtui.core.asset_keys import memory_key, skill_key
+from memtui.core.deliverable import worded
 from memtui.deliver.inert import inert
-from memtui.distill import ranking
-from memtui.distill.resume import Card
+from memtui.distill.layers.resume import Card
+from memtui.distill.proposals import ranking
 from memtui.recall.memories import Match
 from memtui.records import Kind, Memory, Role, Scope
 from memtui.sources import registry
@@ -44,16 +46,13 @@ class Item(NamedTuple):
 
 @lru_cache(maxsize=2**14)
 def memory_line(memory: Memory) -> str:
-    asides = [f"instead of {memory.alternative}"] if memory.alternative not in memory.text else []
-    asides += [f"why: {memory.rationale}"] if memory.rationale not in memory.text else []
-    asides += [f"decided {day(memory.said_at)}"] if memory.kind is Kind.DECISION else []
-    return "- " + inert(memory.text + (f" ({'; '.join(asides)})" if asides else ""))
+    return "- " + inert(worded(memory.text, memory.kind, memory.said_at, memory.rationale, memory.alternative))
 
 
 def memory_items(memories: Sequence[Memory], for_task: Sequence[Match]) -> Iterator[Item]:
     """Within each section the best come first: by relevance for the task's, and else by how often and lately said."""
     for match in for_task:
-        yield Item(f"memory:{match.memory.id}", Section.TASK, memory_line(match.memory), match.why, match.memory.kind)
+        yield Item(memory_key(match.memory.id), Section.TASK, memory_line(match.memory), match.why, match.memory.kind)
     now, taken = time.time(), {match.memory.id for match in for_task}
     for memory in sorted(
         memories, key=lambda m: (m.kind is not Kind.CONSTRAINT, -round(ranking.standing(m, now), 2), -m.id)
@@ -62,13 +61,13 @@ def memory_items(memories: Sequence[Memory], for_task: Sequence[Match]) -> Itera
             is_rule = memory.kind not in (Kind.DECISION, Kind.FACT)
             section = Section.PERSONA if memory.scope is Scope.GLOBAL else Section.RULES if is_rule else Section.NOTES
             why = f"an approved {memory.kind}" + f", said {memory.times} times" * (memory.times > 1)
-            yield Item(f"memory:{memory.id}", section, memory_line(memory), why, memory.kind)
+            yield Item(memory_key(memory.id), section, memory_line(memory), why, memory.kind)
 
 
 def skill_items(store: Store, project_id: int) -> Iterator[Item]:
     for skill in store.skills.deliverable(project_id):
         line = f"{skill.procedure.name}: {one_line(skill.procedure.when, 160)} Steps: `memtui skills show {skill.id}`"
-        yield Item(f"skill:{skill.id}", Section.SKILLS, f"- {inert(line)}", "an approved Skill")
+        yield Item(skill_key(skill.id), Section.SKILLS, f"- {inert(line)}", "an approved Skill")
 
 
 def map_items(store: Store, project_id: int) -> Iterator[Item]:

@@ -4,13 +4,14 @@ import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
+from memtui.core import marker
+from memtui.core.asset_keys import memory_key
+from memtui.core.loadouts import EVERYTHING, Loadout
 from memtui.deliver import items
 from memtui.deliver.inert import inert
 from memtui.deliver.items import Item, Section
-from memtui.distill import resume
+from memtui.distill.layers import resume
 from memtui.errors import MemtuiError
-from memtui.hook import marker
-from memtui.hook.loadouts import EVERYTHING, Loadout
 from memtui.recall.memories import relevant
 from memtui.recall.service import SEARCH_FLOOR, Recall
 from memtui.records import SMALLEST_BUDGET, Field, Project, Session, Status
@@ -28,7 +29,7 @@ _MOST_FOR_A_TASK = 10
 
 
 @dataclass(frozen=True)
-class Order:
+class PackRequest:
     """What a pack is to hold."""
 
     project: Project
@@ -71,16 +72,16 @@ def count_tokens(text: str) -> int:
     return math.ceil(len(text.encode()) / 4)
 
 
-def build_pack(store: Store, recall: Recall, order: Order) -> Pack:
-    choices = store.edits.of(order.project.id, Field.PACK_ITEM)
-    wanted, withheld = [], _stale(store, order.project.id)
-    for item in _candidates(store, recall, order):
-        if reason := _withheld(item, order, choices.get(item.key, "")):
+def build_pack(store: Store, recall: Recall, request: PackRequest) -> Pack:
+    choices = store.edits.of(request.project.id, Field.PACK_ITEM)
+    wanted, withheld = [], _stale(store, request.project.id)
+    for item in _candidates(store, recall, request):
+        if reason := _withheld(item, request, choices.get(item.key, "")):
             withheld.append(item._replace(why=reason))
-        elif item.section in order.sections:
+        elif item.section in request.sections:
             wanted.append(item._replace(why="you pinned it") if choices.get(item.key) == PINNED else item)
     pinned = [item for item in wanted if choices.get(item.key) == PINNED]
-    return replace(fit(order.project.name, wanted, order.budget, pinned, order.loadout), withheld=withheld)
+    return replace(fit(request.project.name, wanted, request.budget, pinned, request.loadout), withheld=withheld)
 
 
 def fit(
@@ -122,37 +123,37 @@ def choose(store: Store, project_id: int, key: str, choice: str) -> None:
         store.edits.set(project_id, Field.PACK_ITEM, key, choice, store.changes.begin("Changed a pack"))
 
 
-def record(store: Store, order: Order, pack: Pack, agent: str, where: str) -> None:
+def record(store: Store, request: PackRequest, pack: Pack, agent: str, where: str) -> None:
     """An export counts as a use of what is in it."""
     with store.transaction():
         reasons = {item.key: f"exported to {where}" for item in pack.included}
-        store.deliveries.record(agent, "", order.project.id, "export", reasons)
+        store.deliveries.record(agent, "", request.project.id, "export", reasons)
 
 
-def _candidates(store: Store, recall: Recall, order: Order) -> list[Item]:
-    project_id = order.project.id
-    ranked = recall.deliverable(order.task, project_id, order.loadout) if order.task else []
+def _candidates(store: Store, recall: Recall, request: PackRequest) -> list[Item]:
+    project_id = request.project.id
+    ranked = recall.deliverable(request.task, project_id, request.loadout) if request.task else []
     found = list(
         items.memory_items(store.memories.deliverable(project_id), relevant(ranked, SEARCH_FLOOR, _MOST_FOR_A_TASK))
     )
     found += [*items.skill_items(store, project_id), *items.map_items(store, project_id)]
-    card = resume.session_card(store, order.hand_off) if order.hand_off else None
-    if card is None and order.resume_branch is not None:
-        card = resume.resume_card(store, project_id, order.resume_branch)
+    card = resume.session_card(store, request.hand_off) if request.hand_off else None
+    if card is None and request.resume_branch is not None:
+        card = resume.resume_card(store, project_id, request.resume_branch)
     return found + list(items.hot_items(store, card) if card else ())
 
 
-def _withheld(item: Item, order: Order, choice: str) -> str:
-    if not order.loadout.priority(item.key, item.kind):
-        return f"not in the loadout {order.loadout.name}"
-    if item.key in order.known:
+def _withheld(item: Item, request: PackRequest, choice: str) -> str:
+    if not request.loadout.priority(item.key, item.kind):
+        return f"not in the loadout {request.loadout.name}"
+    if item.key in request.known:
         return "the agent has it already"
     return "you dropped it" if choice == DROPPED else ""
 
 
 def _stale(store: Store, project_id: int) -> list[Item]:
     stale = (memory for memory in store.memories.waiting(project_id) if memory.status is Status.APPROVED)
-    return [Item(f"memory:{m.id}", Section.NOTES, items.memory_line(m), f"stale: {m.stale}") for m in stale]
+    return [Item(memory_key(m.id), Section.NOTES, items.memory_line(m), f"stale: {m.stale}") for m in stale]
 
 
 def _opening(project: str) -> str:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from memtui.core import marker
 from memtui.deliver.inert import inert
 from memtui.deliver.items import memory_line
-from memtui.distill import scenarios
-from memtui.distill.dossiers import Dossier
-from memtui.distill.scenarios import Scenario
-from memtui.hook import marker
+from memtui.distill.layers import scenarios
+from memtui.distill.layers.dossiers import Dossier
+from memtui.distill.layers.scenarios import Scenario
 from memtui.records import Memory
 from memtui.sources import registry
 from memtui.store import Store

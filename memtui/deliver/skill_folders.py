@@ -9,10 +9,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from memtui import files
+from memtui.core import marker
 from memtui.deliver import blocks
 from memtui.deliver.inert import inert
 from memtui.errors import MemtuiError
-from memtui.hook import marker
 from memtui.records import Skill, Status
 from memtui.sources.instructions.skill_files import text_of, was_exported
 from memtui.store import Store

@@ -1,7 +1,10 @@
 """The two jobs that need no model: what each session shows, and then what a project's sessions show together."""
 
-from memtui.distill import commands, dossiers, entities, filing, observed, skill_mining
-from memtui.distill.chatter import is_chatter
+from memtui.distill.language import commands
+from memtui.distill.language.chatter import is_chatter
+from memtui.distill.layers import dossiers, entities
+from memtui.distill.proposals import filing, observed
+from memtui.distill.skills import skill_mining
 from memtui.inference.models import Models
 from memtui.records import Job, Purpose, Role, Step, Task, Turn
 from memtui.store import Store

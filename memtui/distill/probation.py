@@ -7,13 +7,15 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from memtui.distill import spotter, triggers, writing
-from memtui.distill.skill_drafts import plain_name
-from memtui.distill.wording import tidy
+from memtui.core import conditions
+from memtui.core.calls import Call
+from memtui.distill import writing
+from memtui.distill.classifiers import spotter
+from memtui.distill.language.wording import tidy
+from memtui.distill.skills.skill_drafts import plain_name
+from memtui.distill.triggers import triggers
 from memtui.distill.writing import Duty, Passage
 from memtui.errors import MemtuiError
-from memtui.hook import conditions
-from memtui.hook.calls import Call
 from memtui.inference.models import Models, Writer
 from memtui.store import Store
 

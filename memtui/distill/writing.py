@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import Any
 
-from memtui.distill import triggers
-from memtui.distill.wording import stances, tidy
+from memtui.distill.language.wording import stances, tidy
+from memtui.distill.triggers import triggers
 from memtui.errors import MemtuiError
 from memtui.inference.models import Writer
 from memtui.records import LONGEST_PROPOSAL

@@ -1,4 +1,1 @@
-"""What an agent's hook runs, and so what must import fast: the standard library's light modules only.
-
-`pathlib`, `typing` and `dataclasses` together nearly double a bare start, so paths here are plain strings.
-"""
+"""What an agent's hook runs, from its entry point on. Import heavy modules only on the path that needs them."""

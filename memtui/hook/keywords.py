@@ -1,6 +1,6 @@
 """Which memories a prompt needs when no sidecar runs. One shared everyday word is not enough."""
 
-from memtui.hook import terms
+from memtui.core import terms
 from memtui.hook.ledger import Ledger
 
 _MOST_WORDS = 40

@@ -4,14 +4,14 @@ import json
 import sqlite3
 import time
 
-from memtui.hook import loadouts, locations, repository
+from memtui.core import loadouts, locations, repository
+from memtui.core.asset_keys import memory_key
+from memtui.core.deliverable import DELIVERABLE, worded
 
 TRIGGER = "trigger"
 
 _BUSY_SECONDS = 1.0
-_DELIVERABLE = (
-    "status = 'approved' AND stale = '' AND (project_id = :project OR scope = 'global') AND priority(id, kind)"
-)
+_DELIVERABLE = f"{DELIVERABLE} AND priority(id, kind)"
 
 
 class Ledger:
@@ -34,13 +34,12 @@ class Ledger:
     def wordings(self, ids: list[int]) -> dict[int, str]:
         """Of those that may be delivered here, whoever chose them: by priority, and then as given."""
         rows = self._db.execute(
-            "SELECT id, text || CASE WHEN instr(text, rationale) OR rationale = '' THEN ''"
-            " ELSE ' (why: ' || rationale || ')' END"
+            "SELECT id, text, kind, said_at, rationale, alternative"
             " FROM (SELECT key AS place, value AS wanted FROM json_each(:ids)) JOIN memories ON id = wanted"
             f" WHERE {_DELIVERABLE} ORDER BY priority(id, kind) DESC, place",
             {"project": self.project_id, "ids": json.dumps(ids)},
         )
-        return dict(rows)
+        return {memory_id: worded(*parts) for memory_id, *parts in rows}
 
     def holders(self, words: list[str]) -> dict[str, list[int]]:
         """For each word, the memories that have it in some form."""
@@ -56,7 +55,7 @@ class Ledger:
     def already_loaded(self) -> set[str]:
         """The items that this agent reads by itself, from its own instruction files."""
         query = "SELECT memory_id FROM already_loaded WHERE project_id = ? AND agent = ?"
-        return {f"memory:{row[0]}" for row in self._db.execute(query, (self.project_id, self._agent))}
+        return {memory_key(row[0]) for row in self._db.execute(query, (self.project_id, self._agent))}
 
     def given(self, channel: str | None = None) -> set[str]:
         """The items delivered since the context was last emptied, through `channel` or through any."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memtui.config import ModelSettings
-from memtui.hook import locations
+from memtui.core import locations
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Generic, TypeVar
 
-from memtui.hook import terms
+from memtui.core import terms
 from memtui.inference.vectors import Vectors
 from memtui.recall.dates import period_in
 
@@ -37,7 +37,7 @@ class _Guess(Generic[Found]):
 class _Task(Generic[Found]):
     project_id: int
     text: str
-    edition: str
+    fingerprint: str
     began: float
     guesses: list[_Guess[Found]] = field(default_factory=list)
 
@@ -64,27 +64,29 @@ class Foresight(Generic[Found]):
         self._quiet_at = 0.0
         self._predicting, self._retrieving = ThreadPoolExecutor(1, "predict"), ThreadPoolExecutor(1, "retrieve")
 
-    def begin(self, project_id: int, context: str, text: str, edition: str) -> Future[None]:
+    def begin(self, project_id: int, context: str, text: str, fingerprint: str) -> Future[None]:
         """Returns at once. The future is done when all has been predicted and queued."""
-        task = _Task[Found](project_id, text, edition, time.monotonic())
+        task = _Task[Found](project_id, text, fingerprint, time.monotonic())
         with self._lock:
             self._quiet_at = task.began + self._settle
             self._tasks.pop(context, None)
             self._tasks = dict([*self._tasks.items(), (context, task)][-_MOST_TASKS:])
         return self._predicting.submit(self._foresee, task)
 
-    def take(self, project_id: int, query: str, edition: str) -> Found | None:
+    def take(self, project_id: int, query: str, fingerprint: str) -> Found | None:
         """What was retrieved for a query like this one, waiting if it is under way. With None, search as usual."""
-        if guess := self._match(project_id, query, edition):
+        if guess := self._match(project_id, query, fingerprint):
             with suppress(Exception):  # it failed, or it is stuck: a normal search will tell which
                 return guess.found.result(_LONGEST_WAIT)
         return None
 
-    def _match(self, project_id: int, query: str, edition: str) -> _Guess[Found] | None:
+    def _match(self, project_id: int, query: str, fingerprint: str) -> _Guess[Found] | None:
         """A guess must have every word of the query: "Stripe webhooks" is near "PayPal webhooks", but no answer."""
         with self._lock:
             oldest = time.monotonic() - _LIFETIME
-            self._tasks = {key: t for key, t in self._tasks.items() if t.edition == edition and t.began > oldest}
+            self._tasks = {
+                key: t for key, t in self._tasks.items() if t.fingerprint == fingerprint and t.began > oldest
+            }
             guesses = [g for task in self._tasks.values() if task.project_id == project_id for g in task.guesses]
         now, words = datetime.now(), _words(query)
         fitting = [g for g in guesses if words <= _words(g.query) and period_in(g.query, now) == period_in(query, now)]

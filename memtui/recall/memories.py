@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from memtui.hook import terms
+from memtui.core import terms
 from memtui.inference.models import Models
 from memtui.recall.wordings import vectors_of
 from memtui.records import Memory, Status

@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from memtui.hook import client, terms
-from memtui.hook.loadouts import EVERYTHING, Loadout
+from memtui.core import client, terms
+from memtui.core.asset_keys import page_key
+from memtui.core.loadouts import EVERYTHING, Loadout
 from memtui.inference.models import Models
 from memtui.inference.vectors import from_blobs, to_blob
 from memtui.records import Task
 from memtui.store import Store
-from memtui.store.wiki_records import Page, Section
+from memtui.store.wiki.records import Page, Section
 from memtui.text import one_line
 
 _KEYWORDS = 0.25  # what the best keyword match adds to a cosine
@@ -56,7 +57,7 @@ def rank_sections(
     left_out = {
         section.id
         for page in (store.wiki.pages(project_id) if loadout.id else ())
-        if not loadout.priority(f"wiki:{page.path}")
+        if not loadout.priority(page_key(page.path))
         for section in store.wiki.sections(page.id)
     }
     bm25 = {key: score for key, score in bm25.items() if key not in left_out}

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from memtui.hook import client
-from memtui.hook.loadouts import EVERYTHING, Loadout
+from memtui.core import client
+from memtui.core.loadouts import EVERYTHING, Loadout
 from memtui.inference.models import Models
 from memtui.recall.foresight import DEPTH
 from memtui.recall.memories import Match, rank_memories

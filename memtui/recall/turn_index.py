@@ -93,8 +93,8 @@ class TurnIndex:
         self._lock = threading.Lock()
         self._begin("")
 
-    def _begin(self, era: str) -> None:
-        self._era = era
+    def _begin(self, reset_id: str) -> None:
+        self._reset_id = reset_id
         self._vectors = self._sketches = np.zeros((0, DIMENSIONS), np.float32)
         self._axes: Vectors | None = None
         self._sketched = 0
@@ -103,8 +103,8 @@ class TurnIndex:
 
     def current(self, store: Store) -> Snapshot:
         with self._lock:
-            if (era := store.era()) != self._era:
-                self._begin(era)
+            if (reset_id := store.reset_id()) != self._reset_id:
+                self._begin(reset_id)
             for rows in store.vectors.since(int(self._facts[-1, 0]) if len(self._facts) else 0, self._project_id):
                 start, end = len(self._facts), len(self._facts) + len(rows)
                 if end > len(self._vectors):  # pages of the spare half take no memory until they are written

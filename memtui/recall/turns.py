@@ -8,7 +8,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from memtui.hook import terms
+from memtui.core import terms
 from memtui.inference.models import Models
 from memtui.inference.vectors import Vectors
 from memtui.recall.dates import period_in

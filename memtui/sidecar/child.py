@@ -5,7 +5,7 @@ import sys
 import time
 from pathlib import Path
 
-from memtui.hook import locations
+from memtui.core import locations
 
 _RESTART_SECONDS = 15
 _LONGEST_LOG = 2**20
@@ -31,7 +31,7 @@ class ChildSidecar:
             )
 
     def stop(self) -> None:
-        """Killing is safe: every result commits with its cursor."""
+        """Kill the child. Nothing is lost, because every result commits together with its cursor."""
         if self._process:
             try:
                 self._process.communicate(timeout=1.5)

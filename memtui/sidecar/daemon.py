@@ -11,10 +11,10 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from memtui.config import Settings
+from memtui.core import locations, profiles
 from memtui.deliver import formats
 from memtui.deliver.connect.skills import install_skills
 from memtui.errors import MemtuiError
-from memtui.hook import locations, profiles
 from memtui.inference.models import Models
 from memtui.recall.memories import RELEVANCE
 from memtui.records import Project
@@ -46,7 +46,7 @@ class Sidecar:
         self._scanned = self._ready = False
         self._doing = self._trouble = ""
         self._unread = 0
-        self._edition, self._next_look, self._next_survey = "", 0.0, 0.0
+        self._fingerprint, self._next_look, self._next_survey = "", 0.0, 0.0
         self._next_upkeep = 0.0
 
     def run(self) -> None:
@@ -73,12 +73,12 @@ class Sidecar:
             os.nice(10)
             store.tasks.retry_failed()
             while not self._stop.is_set():
-                self._serve_one_era(store, file)
+                self._serve_until_reset(store, file)
                 requests.update(Answers(self._settings, self._models).requests())
 
-    def _serve_one_era(self, store: Store, file: os.stat_result) -> None:
-        """After a restore, a forgetting or a profile's new claim, all held in memory goes and each log is looked at."""
-        era, claims, over = _era(store, ""), profiles.claims(), threading.Event()
+    def _serve_until_reset(self, store: Store, file: os.stat_result) -> None:
+        """Work until a restore, a forgetting or a new profile claim, then drop all caches and rescan the logs."""
+        reset_id, claims, over = _reset_id(store, ""), profiles.claims(), threading.Event()
         threads = [
             threading.Thread(target=watcher.follow_logs, args=(self._settings.watch, self._found, over)),
             threading.Thread(target=follow_repositories, args=(self._settings, over, self._indexed)),
@@ -86,7 +86,7 @@ class Sidecar:
         for thread in threads:
             thread.start()
         try:
-            while not self._stop.is_set() and _era(store, era) == era and profiles.claims() == claims:
+            while not self._stop.is_set() and _reset_id(store, reset_id) == reset_id and profiles.claims() == claims:
                 if not (store.path.exists() and os.path.samestat(file, store.path.stat())):
                     raise MemtuiError(f"{store.path} was removed or replaced. Start `memtui watch` again.")
                 self._step(store)
@@ -94,7 +94,7 @@ class Sidecar:
             over.set()
             for thread in threads:
                 thread.join()
-            self._scanned, self._edition, self._changed = False, "", {}
+            self._scanned, self._fingerprint, self._changed = False, "", {}
 
     def _step(self, store: Store) -> None:
         self._wake.clear()
@@ -106,7 +106,7 @@ class Sidecar:
                 self._ready = True
             busy = False
             if not is_paused(store):
-                with store.within_one_era():
+                with store.unless_reset():
                     self._read(store)
                     busy = self._work(store)
                 if not busy and self._scanned:
@@ -115,7 +115,7 @@ class Sidecar:
             self._trouble = ""
         except (sqlite3.Error, OSError, MemtuiError) as error:
             self._trouble = explain(error) if isinstance(error, sqlite3.Error) else str(error)
-            self._edition = ""
+            self._fingerprint = ""
             _log.warning(self._trouble)
             self._stop.wait(_AFTER_TROUBLE_SECONDS)
             return
@@ -154,10 +154,10 @@ class Sidecar:
                 _log.warning(problem)
 
     def _follow_memory(self, store: Store) -> None:
-        """Even while paused: a rule that was retired must leave the files that agents read."""
+        """Rewrite exports and Skills after a change, even while paused: agents must stop seeing a retired rule."""
         now = time.monotonic()
-        if now >= self._next_look and (edition := store.changes.edition()) != self._edition:
-            self._edition, self._next_look, self._next_survey = edition, now + _NAP_SECONDS, now
+        if now >= self._next_look and (fingerprint := store.changes.fingerprint()) != self._fingerprint:
+            self._fingerprint, self._next_look, self._next_survey = fingerprint, now + _NAP_SECONDS, now
             formats.refresh_kept(store)
             for problem in install_skills(store):
                 _log.warning(problem)
@@ -166,7 +166,7 @@ class Sidecar:
             jobs.queue_changed_instructions(store, self._models, time.time() - _ACTIVE_SECONDS)
 
     def _indexed(self, store: Store, project: Project, root: Path) -> None:
-        self._edition = ""  # a project's map and commits are in exported files too
+        self._fingerprint = ""  # a project's map and commits are in exported files too
 
     def _found(self, logs: list[Log]) -> None:
         with self._guard:
@@ -186,8 +186,8 @@ class Sidecar:
         }
 
 
-def _era(store: Store, last_known: str) -> str:
+def _reset_id(store: Store, last_known: str) -> str:
     try:
-        return store.era()
+        return store.reset_id()
     except sqlite3.Error:  # the next step tells of that
         return last_known

@@ -8,16 +8,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memtui.config import Settings, load_settings
+from memtui.core import locations
 from memtui.errors import MemtuiError
-from memtui.hook import locations
-from memtui.library.keeping import restoring
+from memtui.maintenance import restoring
 from memtui.records import Bookmark
 from memtui.sidecar.status import Standing, standing
 from memtui.sources import discovery, ingest, jsonl
 from memtui.sources.discovery import Log, Survey
 from memtui.sources.protocol import Source
 from memtui.sources.registry import SOURCES
-from memtui.store import Store, damage_remedy, whole
+from memtui.store import Store, damage_remedy
+from memtui.store.maintenance import database_file
 from memtui.text import plural
 
 _LITTLE_SPACE = 200 * 2**20
@@ -50,7 +51,7 @@ class Report:
 
 def examine(store: Store) -> Report:
     """Changes nothing. It reads the whole store and lists every agent's folders: keep it off the screen's thread."""
-    if not whole.is_sound(store.path):
+    if not database_file.is_sound(store.path):
         return damaged(store.path)
     try:
         settings = load_settings()

@@ -31,13 +31,13 @@ class Work:
 
 # The most urgent first.
 WORK = {
-    Job.RELATE: Work("comparing memories", "memtui.distill.relations:relate", 8),
-    Job.PROPOSE: Work("proposing", "memtui.distill.propose:propose", 1),
+    Job.RELATE: Work("comparing memories", "memtui.distill.classifiers.relations:relate", 8),
+    Job.PROPOSE: Work("proposing", "memtui.distill.proposals.propose:propose", 1),
     Job.DIGEST: Work("digesting sessions", "memtui.distill.digest:digest_sessions", 1, needs_embedder=False, settle=15),
     Job.HABITS: Work("finding habits", "memtui.distill.digest:find_habits", 1, needs_embedder=False),
-    Job.LAYERS: Work("grouping memories", "memtui.distill.layers:rebuild", 1),
+    Job.LAYERS: Work("grouping memories", "memtui.distill.layers.rebuilding:rebuild", 1),
     Job.INSTRUCTIONS: Work(
-        "reading agents' files", "memtui.distill.instruction_relations:review_files", 1, needs_embedder=False
+        "reading agents' files", "memtui.instructions.relations:review_files", 1, needs_embedder=False
     ),
     Job.EMBED: Work("indexing", "memtui.recall.turn_index:embed_turns", 16),
     Job.PAGES: Work("indexing pages", "memtui.recall.pages:embed_pages", 1),
@@ -46,7 +46,7 @@ WORK = {
 
 def queue_changed_instructions(store: Store, models: Models, since: float = 0) -> None:
     """Agents' own files are scattered, so they are looked at, not watched: for the projects worked in `since`."""
-    from memtui.distill.instruction_relations import is_outdated
+    from memtui.instructions.relations import is_outdated
 
     if Job.INSTRUCTIONS not in store.tasks.backlog():
         for project in store.projects.in_use():

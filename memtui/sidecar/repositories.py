@@ -69,7 +69,7 @@ class _Follower:
     ) -> None:
         self._store, self._exclusions, self._stop, self._indexed = store, exclusions, stop, indexed
         self._followed: dict[Path, _Followed] = {}
-        self._generation, self._next_look = -1, 0.0
+        self._data_version, self._next_look = -1, 0.0
         self._rescan_seconds = _RESCAN_SECONDS
 
     def run(self) -> None:
@@ -119,8 +119,8 @@ class _Follower:
     def _work(self) -> None:
         if is_paused(self._store):
             return
-        if time.monotonic() >= self._next_look and (generation := self._store.generation()) != self._generation:
-            self._generation, self._next_look = generation, time.monotonic() + _LOOK_FOR_PROJECTS_SECONDS
+        if time.monotonic() >= self._next_look and (data_version := self._store.data_version()) != self._data_version:
+            self._data_version, self._next_look = data_version, time.monotonic() + _LOOK_FOR_PROJECTS_SECONDS
             self._followed = {root: self._followed.get(root) or _follow(p, root) for p, root in self._recent()}
         for followed in self._followed.values():
             if time.monotonic() >= followed.due:

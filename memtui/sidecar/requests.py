@@ -60,7 +60,7 @@ class Answers:
         with self._store() as store:
             ranked = self._rank(store, text, project_id, loadout)
             if self._settings.recall.foresight and self._models.has_embedder and project_id:
-                self.foresight.begin(project_id, context, text, store.changes.edition())
+                self.foresight.begin(project_id, context, text, store.changes.fingerprint())
         needed = relevant(ranked, self._settings.recall.floor, _MOST_FOR_A_PROMPT)
         return {"needed": [(match.memory.id, match.why) for match in needed]}
 
@@ -69,9 +69,9 @@ class Answers:
         from memtui.inference.encoder import embedding_once
 
         with self._store() as store:
-            edition = store.changes.edition()
+            fingerprint = store.changes.fingerprint()
         with embedding_once():
-            if (found := self.foresight.take(project_id, text, edition)) is None:
+            if (found := self.foresight.take(project_id, text, fingerprint)) is None:
                 return self._retrieve(project_id, text, loadout) | {"foreseen": False}
             if loadout or found["query"] != text.lower():  # either can put another memory first
                 found = found | self.deliverable(text, project_id, loadout, DEPTH)
@@ -85,7 +85,7 @@ class Answers:
         return rank_memories(store, self._models, text, memories)
 
     def _predict(self, project_id: int, task: str) -> Iterator[list[str]]:
-        from memtui.distill.predicting import predictions
+        from memtui.distill.layers.predicting import predictions
 
         with self._store() as store:
             yield from predictions(store, self._models, project_id, task)

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+from memtui.core import locations
 from memtui.errors import MemtuiError
-from memtui.hook import locations
 
 Requests = Mapping[str, Callable[..., Mapping[str, object]]]
 

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from memtui.config import Settings
-from memtui.hook import client
+from memtui.core import client
 from memtui.inference import catalog
 from memtui.records import Bookmark, Task
 from memtui.sources import discovery, ingest, registry

@@ -6,14 +6,13 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from memtui.config import KeepingSettings
-from memtui.deliver import retraction
 from memtui.errors import MemtuiError
-from memtui.library.keeping import cooling, forgetting
-from memtui.library.mempack import pages
-from memtui.library.scratch import BusyError, scratch
+from memtui.home.maintenance_lock import BusyError, maintenance_lock
+from memtui.maintenance import cooling, forgetting
 from memtui.store import Store, explain
-from memtui.store.snapshots import Reason
+from memtui.store.maintenance.snapshots import Reason
 from memtui.text import day
+from memtui.wiki import shared_pages
 
 _DAY = 86400
 _CURRENT = (Reason.DAILY, Reason.FORGET)
@@ -23,13 +22,13 @@ _MEASURED = "watermark last checked"
 def keep_up(store: Store, settings: KeepingSettings) -> list[str]:
     """Returns what had to be skipped, and why."""
     chores: dict[str, Callable[[], object]] = {
-        "Forgetting is not finished": lambda: forgetting.finish(store, retraction.rewrite),
-        "Shared pages were not written": lambda: pages.mirror(store),
+        "Forgetting is not finished": lambda: forgetting.finish(store),
+        "Shared pages were not written": lambda: shared_pages.mirror(store),
         "Old turns were not cooled": lambda: _watch_the_watermark(store, settings.watermark_mb),
         "No snapshot was taken": lambda: _take_daily_snapshot(store, settings.snapshots),
     }
     problems = []
-    with suppress(BusyError), scratch(patience=0):
+    with suppress(BusyError), maintenance_lock(patience=0):
         for failure, chore in chores.items():
             try:
                 chore()

@@ -57,7 +57,7 @@ class _Watch:
         self._listed: set[str] = set()
         self._seen: set[str] = set()
         self._projects: list[str] = []
-        self._generation = -1
+        self._data_version = -1
         self._surveyed = self._rested = 0.0
 
     def follow(self, events: Iterator[set[str]], rescan_seconds: float) -> None:
@@ -112,8 +112,8 @@ class _Watch:
     def _learn_projects(self) -> bool:
         before = self._projects
         with suppress(sqlite3.Error):  # the sidecar's own thread tells of that
-            if (generation := self._store.generation()) != self._generation:
-                self._projects, self._generation = self._store.sessions.folders(), generation
+            if (data_version := self._store.data_version()) != self._data_version:
+                self._projects, self._data_version = self._store.sessions.folders(), data_version
         return self._projects != before
 
 

@@ -4,9 +4,10 @@ import re
 
 from memtui.records import Role
 from memtui.sources import fields, tools
+from memtui.sources.agent_homes import home_of
 from memtui.sources.fields import Record
 from memtui.sources.jsonl import JsonlReader, Tail
-from memtui.sources.places import Place, configured
+from memtui.sources.places import Place
 
 _INJECTED_ELEMENTS = (
     "system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics", "task-notification", "teammate-message",
@@ -24,7 +25,7 @@ _WORDS_WITH_REFUSAL = re.compile(r"the user said:\s*(.+?)(?:\n\nNote: The user's
 
 class ClaudeCode(JsonlReader):
     def places(self) -> list[Place]:
-        homes = {configured("CLAUDE_CONFIG_DIR", default) for default in ("~/.claude", "~/.config/claude")}
+        homes = {home_of("claude-code", default) for default in ("~/.claude", "~/.config/claude")}
         return [Place(home / "projects", below) for home in sorted(homes) for below in ("*", "*/*/subagents/**")]
 
     def is_mine(self, record: Record) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from memtui.hook import marker
+from memtui.core import marker
 from memtui.records import Action, Outcome, Role
 from memtui.sources.protocol import Page
 from memtui.sources.redaction import redact_and_cap

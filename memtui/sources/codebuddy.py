@@ -7,9 +7,10 @@ from pathlib import Path
 
 from memtui.records import Bookmark, Conversation, Role
 from memtui.sources import claude_code, documents, fields, tools
+from memtui.sources.agent_homes import home_of
 from memtui.sources.fields import Record
 from memtui.sources.jsonl import JsonlReader, Tail
-from memtui.sources.places import Place, application_data, configured
+from memtui.sources.places import Place, application_data
 from memtui.sources.protocol import Page, Reader
 from memtui.sources.transcript import Transcript
 
@@ -17,13 +18,9 @@ _EDITOR_CONTEXT = ("user_info", "project_context", "additional_data", "rules", "
 _WORKSPACE = re.compile(r"^Workspace Folder: (.+)", re.MULTILINE)
 
 
-def home() -> Path:
-    return configured("CODEBUDDY_CONFIG_DIR", "~/.codebuddy")
-
-
 class Cli(JsonlReader):
     def places(self) -> list[Place]:
-        homes = (home(), Path.home() / ".workbuddy")
+        homes = (home_of("codebuddy"), Path.home() / ".workbuddy")
         return [Place(each / "projects", below) for each in homes for below in ("*", "*/*/subagents")]
 
     def is_mine(self, record: Record) -> bool:

@@ -10,9 +10,10 @@ from pathlib import Path
 
 from memtui.records import Outcome, Role
 from memtui.sources import fields, tools
+from memtui.sources.agent_homes import home_of
 from memtui.sources.fields import Record
 from memtui.sources.jsonl import JsonlReader, Tail
-from memtui.sources.places import Place, configured
+from memtui.sources.places import Place
 from memtui.sources.redaction import redact
 
 _INJECTED_OPENINGS = (
@@ -28,15 +29,11 @@ _STILL_RUNNING = re.compile(r"^Process running with session ID (\d+)", re.MULTIL
 _SCRIPTED_COMMAND = re.compile(r"""exec_command\(\{\s*"?cmd"?:\s*("(?:[^"\\]|\\.)*")""")
 
 
-def home() -> Path:
-    return configured("CODEX_HOME", "~/.codex")
-
-
 class Codex(JsonlReader):
     names = ("*.jsonl", "*.jsonl.zst")
 
     def places(self) -> list[Place]:
-        return [Place(home() / "sessions", "**"), Place(home() / "archived_sessions", "**")]
+        return [Place(home_of("codex") / "sessions", "**"), Place(home_of("codex") / "archived_sessions", "**")]
 
     def wants(self, path: str) -> bool:
         return not (path.endswith(".zst") and os.path.exists(path.removesuffix(".zst")))

@@ -5,21 +5,18 @@ from pathlib import Path
 
 from memtui.records import Role
 from memtui.sources import fields, tools
+from memtui.sources.agent_homes import home_of
 from memtui.sources.fields import Record
 from memtui.sources.jsonl import JsonlReader, Tail
-from memtui.sources.places import Place, configured
+from memtui.sources.places import Place
 
 _EXIT_CODE = re.compile(r"<[^<>]{0,60}with exit code (-?\d{1,9})>\s*$")
 _INJECTED_ELEMENTS = ("skill-context", "system_notification", "system_reminder", "reminder", "current_datetime")
 
 
-def home() -> Path:
-    return configured("COPILOT_HOME", "~/.copilot")
-
-
 class CopilotCli(JsonlReader):
     def places(self) -> list[Place]:
-        sessions = home() / "session-state"
+        sessions = home_of("copilot-cli") / "session-state"
         return [Place(sessions), Place(sessions, "*")]
 
     def is_mine(self, record: Record) -> bool:

@@ -13,12 +13,13 @@ from pathlib import Path
 
 from memtui.records import Bookmark, Conversation, NewTurn, Role
 from memtui.sources import documents, fields, jsonl, tools
+from memtui.sources.agent_homes import home_of
 from memtui.sources.databases import DatabaseReader
 from memtui.sources.fields import Record
-from memtui.sources.places import Place, application_data, configured
+from memtui.sources.places import Place, application_data
 from memtui.sources.protocol import Page, Reader
 from memtui.sources.transcript import Transcript
-from memtui.store.foreign import ForeignDatabase
+from memtui.store.history.foreign import ForeignDatabase
 
 _TABLE = "cursorDiskKV"
 _EDITOR_CONTEXT = (
@@ -55,7 +56,7 @@ class Transcripts(Reader):
     names = ("*.jsonl", "*.txt")
 
     def places(self) -> list[Place]:
-        return [Place(configured("CURSOR_CONFIG_DIR", "~/.cursor") / "projects", "*/agent-transcripts/**")]
+        return [Place(home_of("cursor") / "projects", "*/agent-transcripts/**")]
 
     def recognises(self, path: Path) -> bool:
         if path.suffix.lower() == ".txt":

@@ -10,7 +10,7 @@ from pathlib import Path
 from memtui.records import Bookmark
 from memtui.sources import fields
 from memtui.sources.protocol import Page, Reader, UnreadableError
-from memtui.store.foreign import ForeignDatabase
+from memtui.store.history.foreign import ForeignDatabase
 
 _TRAIL = 8
 

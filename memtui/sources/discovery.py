@@ -8,8 +8,8 @@ from pathlib import Path
 from stat import S_ISDIR, S_ISREG
 
 from memtui.config import WatchSettings
+from memtui.core import locations
 from memtui.errors import MemtuiError
-from memtui.hook import locations
 from memtui.sources.exclusions import Exclusions
 from memtui.sources.places import Place, Walk, name_pattern
 from memtui.sources.protocol import Reader, Source

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from pathlib import PurePath
 
-from memtui.hook import locations, profiles, repository
+from memtui.core import locations, profiles, repository
 
 
 class Exclusions:

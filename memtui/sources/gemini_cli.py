@@ -7,9 +7,10 @@ from pathlib import Path
 
 from memtui.records import Action, Bookmark, Conversation, Role
 from memtui.sources import documents, fields
+from memtui.sources.agent_homes import home_of
 from memtui.sources.fields import Record
 from memtui.sources.jsonl import JsonlReader, Tail
-from memtui.sources.places import Place, configured
+from memtui.sources.places import Place
 from memtui.sources.protocol import Page
 
 _INJECTED_OPENINGS = (
@@ -23,15 +24,11 @@ _WORKSPACE = re.compile(r"\*\*Workspace Directories:\*\*\s+- (.+)|currently work
 _EXIT_CODE = re.compile(r"^Exit Code: -?[1-9]", re.MULTILINE)
 
 
-def home() -> Path:
-    return configured("GEMINI_CLI_HOME", "~") / ".gemini"
-
-
 class GeminiCli(JsonlReader):
     names = ("session-*.json", "*.jsonl")
 
     def places(self) -> list[Place]:
-        return [Place(home() / "tmp", "*/chats/**")]
+        return [Place(home_of("gemini-cli") / "tmp", "*/chats/**")]
 
     def is_mine(self, record: Record) -> bool:
         return "projectHash" in record and "sessionId" in record

@@ -9,12 +9,13 @@ from pathlib import Path
 
 from memtui.records import Bookmark, Conversation, Role
 from memtui.sources import documents, fields, jsonl, tools
+from memtui.sources.agent_homes import home_of
 from memtui.sources.databases import DatabaseReader
 from memtui.sources.fields import Record
-from memtui.sources.places import Place, configured
+from memtui.sources.places import Place
 from memtui.sources.protocol import Page, Reader
 from memtui.sources.transcript import Transcript
-from memtui.store.foreign import ForeignDatabase
+from memtui.store.history.foreign import ForeignDatabase
 
 _INJECTED_OPENINGS = (
     "[Continuing toward your standing goal]", "[ASYNC DELEGATION", "Review the conversation above and", "[SYSTEM:",
@@ -28,16 +29,12 @@ _PARTS_AS_JSON = "\0json:"
 _MOST_ANCESTORS = 20
 
 
-def home() -> Path:
-    return configured("HERMES_HOME", "~/.hermes")
-
-
 class Database(DatabaseReader):
     names = ("state.db",)
     tables = ("messages",)
 
     def places(self) -> list[Place]:
-        return [Place(home(), only="state.db"), Place(home() / "profiles", "*", only="state.db")]
+        return [Place(home_of("hermes"), only="state.db"), Place(home_of("hermes") / "profiles", "*", only="state.db")]
 
     def activity(self, db: ForeignDatabase, since: int) -> dict[str, int]:
         return dict(db.latest("messages", "session_id", "id", since))
@@ -59,7 +56,7 @@ class SessionFiles(Reader):
     names = ("session_*.json", "*.jsonl")
 
     def places(self) -> list[Place]:
-        return [Place(home() / "sessions"), Place(home() / "profiles", "*/sessions")]
+        return [Place(home_of("hermes") / "sessions"), Place(home_of("hermes") / "profiles", "*/sessions")]
 
     def recognises(self, path: Path) -> bool:
         if path.suffix.lower() == ".jsonl":

@@ -5,13 +5,14 @@ from pathlib import Path
 
 from memtui.records import Conversation
 from memtui.sources import fields, pi
+from memtui.sources.agent_homes import home_of
 from memtui.sources.databases import DatabaseReader
 from memtui.sources.fields import Record
 from memtui.sources.jsonl import LONGEST_LINE, Tail
-from memtui.sources.places import Place, configured
+from memtui.sources.places import Place
 from memtui.sources.protocol import Page
 from memtui.sources.transcript import Transcript
-from memtui.store.foreign import ForeignDatabase
+from memtui.store.history.foreign import ForeignDatabase
 
 _HOMES = ("~/.openclaw", "~/.clawdbot", "~/.moltbot")
 _TABLE = "transcript_events"
@@ -31,7 +32,7 @@ _WRAPPERS = re.compile(
 
 
 def _agents() -> list[Path]:
-    return sorted({configured("OPENCLAW_STATE_DIR", home) / "agents" for home in _HOMES})
+    return sorted({home_of("openclaw", home) / "agents" for home in _HOMES})
 
 
 class SessionFiles(pi.Pi):

@@ -14,7 +14,7 @@ from memtui.sources.fields import Record
 from memtui.sources.places import Place, configured
 from memtui.sources.protocol import Page, Reader
 from memtui.sources.transcript import Transcript
-from memtui.store.foreign import ForeignDatabase
+from memtui.store.history.foreign import ForeignDatabase
 
 _CHANNELS = ("", "-dev", "-beta", "-latest", "-stable", "-local")
 _LATE_COMMIT_MS = 60_000  # of two processes, the one that read the clock first may commit last

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path, PureWindowsPath
 
-from memtui.hook import repository
+from memtui.core import repository
 from memtui.records import Project
 from memtui.store import Store
 

@@ -4,36 +4,25 @@ import re
 import shlex
 from functools import lru_cache
 
+from memtui.core import tool_names
+from memtui.core.tool_names import PATH_ARGUMENTS
 from memtui.records import Action, NewTurn, Role
 from memtui.sources import fields
 from memtui.sources.fields import Record
 
-# In lower case, and with nothing between the words.
-_NAMES = {
-    Action.SHELL: "bash shell shellcommand execcommand localshell exec terminal powershell runshellcommand runterminal"
-    " runterminalcmd runterminalcommand runinterminal runcommand runcommands executecommand",
-    Action.EDIT: "edit multiedit write notebookedit applypatch patch editor editfile writefile writetofile replace"
-    " replaceinfile create createfile delete deletefile strreplace strreplaceeditor searchreplace replacestring"
-    " multireplacestring replacestringinfile insertedit insert editnotebook applydiff editfileinternal",
-    Action.READ: "read grep glob ls list view viewimage readfile readfiles readmanyfiles listdir listdirectory"
-    " listfiles find findfiles findtextinfiles search searchfiles searchfile filesearch searchcontent"
-    " searchfilecontent grepsearch globfilesearch codebasesearch searchcodebase semanticsearch rg ripgreprawsearch"
-    " listcodedefinitionnames",
-    Action.PLAN: "todowrite writetodos todo updatetodo updateplan exitplanmode createplan managetodolist",
+_ACTIONS = {
+    tool_names.SHELL: Action.SHELL,
+    tool_names.EDIT: Action.EDIT,
+    tool_names.READ: Action.READ,
+    tool_names.SEARCH: Action.READ,
+    tool_names.PLAN: Action.PLAN,
 }
-_ACTIONS = {name: action for action, names in _NAMES.items() for name in names.split()}
-_DECORATION = re.compile(r"^(?:copilot|vscode)_|_v\d$|[_-]")
-_PATH_ARGUMENTS = frozenset((
-    "file_path", "notebook_path", "path", "filePath", "file", "absolute_path", "target_file", "targetFile",
-    "relativeWorkspacePath", "dir_path", "paths", "file_paths", "files",
-))  # fmt: skip
-_PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Update|Add|Delete) File|Move to): (.+)$", re.MULTILINE)
 _MOST_FILES = 200
 
 
 @lru_cache(maxsize=1024)
 def action_of(name: str) -> Action:
-    return _ACTIONS.get(_DECORATION.sub("", name.lower()), Action.OTHER)
+    return _ACTIONS.get(tool_names.kind_of(name), Action.OTHER)
 
 
 def tool_call(key: str, name: str, arguments: Record, at: float) -> NewTurn:
@@ -41,13 +30,13 @@ def tool_call(key: str, name: str, arguments: Record, at: float) -> NewTurn:
     action = action_of(name)
     if action is Action.EDIT and arguments.get("command") == "view":
         action = Action.READ
-    files = [path for argument, value in arguments.items() if argument in _PATH_ARGUMENTS for path in _paths(value)]
+    files = [path for argument, value in arguments.items() if argument in PATH_ARGUMENTS for path in _paths(value)]
     text = _command(arguments) if action is Action.SHELL else ""
     if action is Action.SHELL and not text and arguments.get("input"):  # a script for the agent's own runtime
         action = Action.OTHER
     if action is Action.EDIT or text.startswith("apply_patch"):
         patch = text or fields.string(arguments.get("input") or arguments.get("patchText") or arguments.get("patch"))
-        files += _PATCHED_FILE.findall(patch)
+        files += re.findall(tool_names.PATCHED_FILE, patch)
         action, text = Action.EDIT, " ".join(files)
     elif action is Action.PLAN:
         text = _plan(arguments)

@@ -8,47 +8,37 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
+from memtui.core import locations
 from memtui.errors import MemtuiError
-from memtui.hook import locations
-from memtui.store import migrations, whole
-from memtui.store.activity import Activity
-from memtui.store.assets import Assets
-from memtui.store.bookmarks import Bookmarks
+from memtui.store import migrations
 from memtui.store.changes import Changes
-from memtui.store.code import Code
-from memtui.store.cold import Cold
-from memtui.store.copies import Copies
-from memtui.store.deliveries import Deliveries
-from memtui.store.disuse import Disuse
-from memtui.store.edits import Edits
-from memtui.store.erasure import Erasure
-from memtui.store.forgotten import Forgotten
-from memtui.store.habits import Habits
-from memtui.store.instructions import Instructions
-from memtui.store.loadouts import Loadouts
-from memtui.store.memories import Memories
-from memtui.store.mentions import Mentions
+from memtui.store.code.files import Code
+from memtui.store.history import activity, bookmarks, habits, mentions, projects, sessions, turns, vectors
+from memtui.store.maintenance import cold, copies, database_file, erasure, forgotten, traces
+from memtui.store.maintenance.snapshots import Reason, Snapshots
+from memtui.store.memory import (
+    assets,
+    deliveries,
+    disuse,
+    edits,
+    instructions,
+    loadouts,
+    memories,
+    skill_files,
+    skills,
+    wordings,
+)
 from memtui.store.notes import Notes
-from memtui.store.projects import Projects
-from memtui.store.sessions import Sessions
-from memtui.store.sharing import SharedItems
-from memtui.store.skill_files import SkillFiles
-from memtui.store.skills import Skills
-from memtui.store.snapshots import Reason, Snapshots
+from memtui.store.sharing import items, teams
 from memtui.store.tasks import Tasks
-from memtui.store.teams import Teams
-from memtui.store.traces import Traces
-from memtui.store.turns import Turns
-from memtui.store.vectors import TurnVectors
-from memtui.store.wiki import Wiki
-from memtui.store.wordings import Wordings
+from memtui.store.wiki.pages import Wiki
 from memtui.text import ago
 
-_ERA = "era"
+_RESET_ID = "era"  # the name of its note in released stores
 
 
-class _EraEndedError(sqlite3.OperationalError):
-    """Like a lock, it is no fault of the log or the task in hand."""
+class _StoreWasResetError(sqlite3.OperationalError):
+    """An `OperationalError`, so that the log or task being worked on is retried and not marked as failed."""
 
 
 class Store:
@@ -57,38 +47,38 @@ class Store:
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or Path(locations.database())
         self._db = db = _connect(self.path)
-        self.projects = Projects(db)
-        self.bookmarks = Bookmarks(db)
-        self.sessions = Sessions(db)
-        self.turns = Turns(db)
-        self.memories = Memories(db)
+        self.projects = projects.Projects(db)
+        self.bookmarks = bookmarks.Bookmarks(db)
+        self.sessions = sessions.Sessions(db)
+        self.turns = turns.Turns(db)
+        self.memories = memories.Memories(db)
         self.changes = Changes(db)
-        self.wordings = Wordings(db)
+        self.wordings = wordings.Wordings(db)
         self.tasks = Tasks(db)
-        self.habits = Habits(db)
-        self.mentions = Mentions(db)
-        self.skills = Skills(db)
-        self.skill_files = SkillFiles(db)
-        self.edits = Edits(db)
-        self.vectors = TurnVectors(db)
-        self.deliveries = Deliveries(db)
-        self.activity = Activity(db)
-        self.assets = Assets(db)
-        self.loadouts = Loadouts(db)
-        self.copies = Copies(db)
-        self.sharing = SharedItems(db)
-        self.teams = Teams(db)
+        self.habits = habits.Habits(db)
+        self.mentions = mentions.Mentions(db)
+        self.skills = skills.Skills(db)
+        self.skill_files = skill_files.SkillFiles(db)
+        self.edits = edits.Edits(db)
+        self.vectors = vectors.TurnVectors(db)
+        self.deliveries = deliveries.Deliveries(db)
+        self.activity = activity.Activity(db)
+        self.assets = assets.Assets(db)
+        self.loadouts = loadouts.Loadouts(db)
+        self.copies = copies.Copies(db)
+        self.sharing = items.SharedItems(db)
+        self.teams = teams.Teams(db)
         self.code = Code(db)
         self.wiki = Wiki(db)
-        self.instructions = Instructions(db)
+        self.instructions = instructions.Instructions(db)
         self.notes = Notes(db)
-        self.cold = Cold(db)
-        self.disuse = Disuse(db)
-        self.forgotten = Forgotten(db)
-        self.traces = Traces(db)
-        self.erasure = Erasure(db)
+        self.cold = cold.Cold(db)
+        self.disuse = disuse.Disuse(db)
+        self.forgotten = forgotten.Forgotten(db)
+        self.traces = traces.Traces(db)
+        self.erasure = erasure.Erasure(db)
         self.snapshots = Snapshots(self.path)
-        self._pinned_era: str | None = None
+        self._expected_reset_id: str | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -101,14 +91,14 @@ class Store:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """All or nothing. It holds the write lock, for which hooks wait: do the slow work before it."""
+        """Commit all or nothing. Hooks wait while it holds the write lock, so do slow work before it."""
         if self._db.in_transaction:
             yield
             return
         self._db.execute("BEGIN IMMEDIATE")
         try:
-            if self._pinned_era is not None and self._pinned_era != self.era():
-                raise _EraEndedError
+            if self._expected_reset_id is not None and self._expected_reset_id != self.reset_id():
+                raise _StoreWasResetError
             yield
             self._db.commit()
         except BaseException:
@@ -134,26 +124,26 @@ class Store:
         finally:
             self._db.set_progress_handler(None, 0)
 
-    def generation(self) -> int:
+    def data_version(self) -> int:
         """A number that changes whenever another connection commits."""
         return int(self._db.execute("PRAGMA data_version").fetchone()[0])
 
-    def era(self) -> str:
-        """Differs after a restore, a forgetting or a cooling: whatever a process holds of the store is then void."""
-        return self.notes.get(_ERA)
+    def reset_id(self) -> str:
+        """Changes with each restore, forgetting or cooling. A process must then drop all that it has cached."""
+        return self.notes.get(_RESET_ID)
 
-    def begin_era(self) -> None:
-        self.notes.set(_ERA, os.urandom(8).hex())
+    def mark_reset(self) -> None:
+        self.notes.set(_RESET_ID, os.urandom(8).hex())
 
     @contextmanager
-    def within_one_era(self) -> Iterator[None]:
-        """Work that began in an era that has ended is not stored, and the rest of the block is skipped."""
-        self._pinned_era = self.era()
+    def unless_reset(self) -> Iterator[None]:
+        """If the store is reset while the block runs, its next transaction is dropped and the rest is skipped."""
+        self._expected_reset_id = self.reset_id()
         try:
-            with suppress(_EraEndedError):
+            with suppress(_StoreWasResetError):
                 yield
         finally:
-            self._pinned_era = None
+            self._expected_reset_id = None
 
 
 def damage_remedy(path: Path) -> str:
@@ -185,7 +175,7 @@ def _connect(path: Path) -> sqlite3.Connection:
             os.close(os.open(path, os.O_CREAT, 0o600))
     except OSError as error:
         raise MemtuiError(f"Cannot create {path}: {error.strerror}. Set MEMTUI_HOME to a folder of yours.") from error
-    db = whole.connect(path)
+    db = database_file.connect(path)
     db.row_factory = sqlite3.Row
     try:
         if not path.stat().st_size or migrations.pending(db):
@@ -193,7 +183,7 @@ def _connect(path: Path) -> sqlite3.Connection:
 
             with FileLock(path.with_suffix(".lock")):
                 if (names := migrations.pending(db)) and migrations.applied(db):
-                    with suppress(whole.NoRoomError):  # `doctor` and `snapshots` tell of it
+                    with suppress(database_file.NoRoomError):  # `doctor` and `snapshots` tell of it
                         Snapshots(path).take(Reason.UPGRADE)
                 migrations.apply(str(path), names)
         db.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")

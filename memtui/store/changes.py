@@ -19,7 +19,7 @@ class Changes(Tables):
 
     @contextmanager
     def joined(self, change_id: int) -> Iterator[None]:
-        """Acts within it are part of this change, and begin none of their own."""
+        """Make every act in the block part of this change, so that one undo takes them all back."""
         before, self._joined = self._joined, change_id
         try:
             yield
@@ -32,8 +32,8 @@ class Changes(Tables):
         query = "INSERT INTO changes (at, label, undoable) VALUES (?, ?, ?) RETURNING id"
         return int(self._db.execute(query, (time.time(), label, undoable)).fetchone()[0])
 
-    def edition(self) -> str:
-        """Differs whenever what agents may be given does: after any act of the user's, or when something goes stale."""
+    def fingerprint(self) -> str:
+        """A value that changes after any act of the user's and when something goes stale: exports are then outdated."""
         row = self._db.execute("""
             SELECT (SELECT max(id) FROM changes), (SELECT group_concat(id) FROM memories WHERE stale != ''),
                 (SELECT group_concat(id) FROM skills WHERE stale != '')

@@ -36,7 +36,7 @@ class Tasks(Tables):
         self.queue(Job.DIGEST, session_id, min(ended_at, time.time()))
 
     def due(self, job: str, limit: int, ranked_below: float) -> list[Task]:
-        """The next tasks. One that failed comes alone, so that it cannot fail others again."""
+        """The next batch of tasks. A failed task is retried alone, so that it cannot fail a whole batch again."""
         query = f"SELECT {_COLUMNS} FROM tasks WHERE job = ? AND state = ? AND {{}} <= ? ORDER BY rank DESC LIMIT ?"
         rows = (
             self._db.execute(query.format("rank"), (job, TaskState.PENDING, ranked_below, limit)).fetchall()
@@ -45,7 +45,7 @@ class Tasks(Tables):
         return [Task(*row) for row in rows]
 
     def finish(self, task: Task, *, found: bool = True) -> bool:
-        """False if another process finished it first, or it was queued again meanwhile."""
+        """Mark the task done. False if it was finished or requeued meanwhile: the result must then be dropped."""
         cursor = self._db.execute(
             "UPDATE tasks SET state = ?, error = '' WHERE job = ? AND subject = ? AND round = ?"
             " AND state IN ('pending', 'failed')",

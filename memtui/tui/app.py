@@ -17,16 +17,16 @@ from textual.widgets import TextArea
 from textual.worker import WorkerFailed
 
 from memtui.config import Settings
-from memtui.library import review
+from memtui.review import review
 from memtui.sidecar.child import ChildSidecar
 from memtui.sidecar.status import is_paused, set_paused, standing
 from memtui.sources.projects import project_at
 from memtui.store import Store
 from memtui.text import printable
 from memtui.tui import tabs, themes
-from memtui.tui.background import off_screen
+from memtui.tui.app_context import AppContext
+from memtui.tui.background import run_in_thread
 from memtui.tui.copying import copy
-from memtui.tui.desk import Desk
 from memtui.tui.ordered_keys import OrderedKeysApp
 from memtui.tui.pace import Pace
 from memtui.tui.screens.conversation import Conversation
@@ -62,11 +62,13 @@ class MemtuiApp(OrderedKeysApp[str]):
 
     def __init__(self, store: Store, settings: Settings, folder: Path, *, watch: bool = True) -> None:
         super().__init__()
-        self.desk = Desk(store, settings, project_at(store, folder), None, self._tell, self._reload, self._show)
-        self.main = Main(self.desk)
+        self.context = AppContext(
+            store, settings, project_at(store, folder), None, self._tell, self._reload, self._show
+        )
+        self.main = Main(self.context)
         self.animation_level = "none"
         self._sidecar = ChildSidecar() if watch else None
-        self._generation = store.generation()
+        self._data_version = store.data_version()
         self._pace = Pace()
         self._touched, self._warned_of = False, ""
         self._settle_on_folder()
@@ -87,7 +89,7 @@ class MemtuiApp(OrderedKeysApp[str]):
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.MouseDown) and not event.is_forwarded:
             self._touched = True
-            with self.desk.reporting():
+            with self.context.reporting():
                 if self._leave_old_era() and not isinstance(self.focused, Editor):
                     return  # it was meant for what is no longer on show
         await super().on_event(event)
@@ -98,18 +100,18 @@ class MemtuiApp(OrderedKeysApp[str]):
         default_namespace: DOMNode | None = None,
         namespaces: Mapping[str, DOMNode] | None = None,
     ) -> bool:
-        with self.desk.reporting():
+        with self.context.reporting():
             return await super().run_action(action, default_namespace, namespaces)
         return True
 
     async def tick(self) -> None:
         """Catch up with what other processes did."""
-        with self.desk.reporting():
-            now = await off_screen(lambda store: standing(store, self.desk.settings, scan=False))
+        with self.context.reporting():
+            now = await run_in_thread(lambda store: standing(store, self.context.settings, scan=False))
             if not self.is_running or not self.screen_stack:
                 return
-            if (generation := self.desk.store.generation()) != self._generation:
-                self._generation = generation
+            if (data_version := self.context.store.data_version()) != self._data_version:
+                self._data_version = data_version
                 self._leave_old_era()
                 is_moved = self._settle_on_folder()
                 self.main.reload(by_user=is_moved) if self.screen is self.main else self._reload()
@@ -123,7 +125,7 @@ class MemtuiApp(OrderedKeysApp[str]):
                 self._sidecar.start()
 
     def action_undo(self) -> None:
-        self.desk.done(f"Undid: {review.undo(self.desk.store)}")
+        self.context.done(f"Undid: {review.undo(self.context.store)}")
 
     def action_help(self) -> None:
         screen = self.screen
@@ -135,23 +137,23 @@ class MemtuiApp(OrderedKeysApp[str]):
         self.push_screen(Help(screen, title, about, shared=(Main,)))
 
     def action_trouble(self) -> None:
-        self.push_screen(Trouble(self.desk))
+        self.push_screen(Trouble(self.context))
 
     def action_pause(self) -> None:
-        set_paused(self.desk.store, paused := not is_paused(self.desk.store))
-        self.desk.tell("Paused. Hooks keep working." if paused else "Carrying on.", False)
+        set_paused(self.context.store, paused := not is_paused(self.context.store))
+        self.context.tell("Paused. Hooks keep working." if paused else "Carrying on.", False)
 
     def action_switch_theme(self) -> None:
-        themes.switch(self, self.desk)
+        themes.switch(self, self.context)
 
     def action_pick_theme(self) -> None:
-        themes.pick(self, self.desk)
+        themes.pick(self, self.context)
 
     async def action_interrupt(self) -> None:
         """One step at a time: it copies what is selected, or else closes a dialog, or else quits."""
         area = self.focused if isinstance(self.focused, TextArea) else None
         if selected := self.screen.get_selected_text() or (area.selected_text if area else ""):
-            self.desk.tell(f"{copy(self, selected)} the selection.", False)
+            self.context.tell(f"{copy(self, selected)} the selection.", False)
             self.screen.clear_selection()
             if area:
                 area.move_cursor(area.cursor_location)
@@ -165,7 +167,7 @@ class MemtuiApp(OrderedKeysApp[str]):
         unsaved = "\n\n".join(filter(None, (editor.unsaved for editor in self.main.query(Editor))))
         if unsaved and unsaved != self._warned_of:
             self._warned_of = unsaved
-            self.desk.tell("An edit is not saved. Do that again to quit anyway.", True)
+            self.context.tell("An edit is not saved. Do that again to quit anyway.", True)
         else:
             self.exit(unsaved and f"Not saved:\n{unsaved}")
 
@@ -175,9 +177,9 @@ class MemtuiApp(OrderedKeysApp[str]):
 
     def _leave_old_era(self) -> bool:
         """After another process has restored or forgotten, no dialog may go on showing, or acting on, what is gone."""
-        if self.desk.store.era() == self.desk.era:
+        if self.context.store.reset_id() == self.context.reset_id:
             return False
-        self.desk.enter_new_era()
+        self.context.follow_reset()
         while len(self.screen_stack) > 1:
             self.pop_screen()
         self.main.reload()
@@ -191,8 +193,12 @@ class MemtuiApp(OrderedKeysApp[str]):
 
     def _settle_on_folder(self) -> bool:
         """Show all projects until the folder's own has something, but never switch under the user's hands."""
-        if not self._touched and self.desk.project is None and self.desk.folder in self.desk.store.projects.in_use():
-            self.desk.project = self.desk.folder
+        if (
+            not self._touched
+            and self.context.project is None
+            and self.context.folder in self.context.store.projects.in_use()
+        ):
+            self.context.project = self.context.folder
             return True
         return False
 

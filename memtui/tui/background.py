@@ -11,7 +11,7 @@ from textual.app import App
 
 from memtui.errors import MemtuiError
 from memtui.store import Store
-from memtui.tui.desk import Desk
+from memtui.tui.app_context import AppContext
 from memtui.tui.screens.dialog import Ask, ask
 
 Result = TypeVar("Result")
@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 _ERRANDS = "errands"
 
 
-async def off_screen(work: Callable[[Store], Result], *, must_finish: bool = False) -> Result:
+async def run_in_thread(work: Callable[[Store], Result], *, must_finish: bool = False) -> Result:
     """In a thread with a store of its own. Quitting waits for it only if it `must_finish`."""
     outcome: Future[Result] = Future()
 
@@ -36,41 +36,45 @@ async def off_screen(work: Callable[[Store], Result], *, must_finish: bool = Fal
 
 
 def run_errand(
-    app: App[Any], desk: Desk, doing: str, act: Callable[[Store, str], Result], then: Callable[[Result], object]
+    app: App[Any],
+    context: AppContext,
+    doing: str,
+    act: Callable[[Store, str], Result],
+    then: Callable[[Result], object],
 ) -> None:
     """A slow act of the user's. It gets a passphrase: none at first, and the user's if it turns out to need one."""
 
     def start(passphrase: str) -> None:
         if under_way := _under_way(app):  # a restore must not run into a sync
             raise MemtuiError(f"Still {under_way}. Try again when that is done.")
-        desk.tell(f"{doing}…", False)
+        context.tell(f"{doing}…", False)
         app.run_worker(attempt(passphrase), name=doing.lower(), group=_ERRANDS)
 
     async def attempt(passphrase: str) -> None:
-        from memtui.library.keys import PassphraseNeededError, WrongPassphraseError  # `keyring` is slow to import
+        from memtui.home.keys import PassphraseNeededError, WrongPassphraseError  # `keyring` is slow to import
 
-        with desk.reporting():
+        with context.reporting():
             try:
-                then(await off_screen(lambda store: act(store, passphrase), must_finish=True))
+                then(await run_in_thread(lambda store: act(store, passphrase), must_finish=True))
             except WrongPassphraseError:
-                desk.tell("", False)
-                ask(app, desk, Ask("Passphrase", hint="That one does not open your key.", hidden=True), start)
+                context.tell("", False)
+                ask(app, context, Ask("Passphrase", hint="That one does not open your key.", hidden=True), start)
             except PassphraseNeededError as needed:
-                desk.tell("", False)
+                context.tell("", False)
                 if needed.is_new:
                     ask_new(f"{needed.reason}.")
                 else:
-                    ask(app, desk, Ask("Passphrase", hint=f"{needed.reason}.", hidden=True), start)
+                    ask(app, context, Ask("Passphrase", hint=f"{needed.reason}.", hidden=True), start)
 
     def ask_new(hint: str) -> None:
-        from memtui.library.keys import SHORTEST_PASSPHRASE
+        from memtui.home.keys import SHORTEST_PASSPHRASE
 
         def confirm(first: str) -> None:
             if len(first) < SHORTEST_PASSPHRASE:
                 raise MemtuiError(f"A passphrase needs {SHORTEST_PASSPHRASE} characters at least. Choose a longer one.")
-            ask(app, desk, Ask("Once more", hidden=True), partial(compare, first))
+            ask(app, context, Ask("Once more", hidden=True), partial(compare, first))
 
-        ask(app, desk, Ask("New passphrase", hint=hint, hidden=True), confirm)
+        ask(app, context, Ask("New passphrase", hint=hint, hidden=True), confirm)
 
     def compare(first: str, second: str) -> None:
         start(first) if first == second else ask_new("The two passphrases differ. Start again.")

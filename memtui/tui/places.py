@@ -1,20 +1,21 @@
 """Where in the app each kind of thing is shown."""
 
+from memtui.core.asset_keys import memory_key, page_path
 from memtui.records import Memory, Status
-from memtui.store.assets import Asset
-from memtui.tui.desk import Desk
+from memtui.store.memory.assets import Asset
+from memtui.tui.app_context import AppContext
 
 
-def show_memory(desk: Desk, memory: Memory) -> None:
+def show_memory(context: AppContext, memory: Memory) -> None:
     is_waiting = memory.status is Status.PENDING or (memory.status is Status.APPROVED and memory.stale)
-    desk.show("Inbox" if is_waiting else "Approved" if memory.status.is_living else "Retired", f"memory:{memory.id}")
+    context.show("Inbox" if is_waiting else "Approved" if memory.status.is_living else "Retired", memory_key(memory.id))
 
 
-def show_asset(desk: Desk, asset: Asset) -> None:
+def show_asset(context: AppContext, asset: Asset) -> None:
     if asset.type == "memory":
-        show_memory(desk, desk.store.memories.get(asset.number))
+        show_memory(context, context.store.memories.get(asset.number))
     elif asset.type == "skill":
-        desk.show("Skills", asset.key)
+        context.show("Skills", asset.key)
     else:
-        desk.project = desk.store.projects.get(asset.project_id)  # these two tabs show one project
-        desk.show(*(("Wiki", (asset.key.removeprefix("wiki:"), "")) if asset.type == "wiki" else ("Code", None)))
+        context.project = context.store.projects.get(asset.project_id)  # these two tabs show one project
+        context.show(*(("Wiki", (page_path(asset.key), "")) if asset.type == "wiki" else ("Code", None)))

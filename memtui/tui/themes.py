@@ -6,7 +6,7 @@ from textual.app import App
 
 from memtui.errors import MemtuiError
 from memtui.tui import look
-from memtui.tui.desk import Desk
+from memtui.tui.app_context import AppContext
 from memtui.tui.screens.choice import Choice
 from memtui.tui.screens.dialog import ask
 
@@ -19,18 +19,18 @@ def apply(app: App[Any], name: str) -> None:
     app.theme = theme
 
 
-def switch(app: App[Any], desk: Desk) -> None:
-    _keep(app, desk, "light" if app.current_theme.dark else "dark")
+def switch(app: App[Any], context: AppContext) -> None:
+    _keep(app, context, "light" if app.current_theme.dark else "dark")
 
 
-def pick(app: App[Any], desk: Desk) -> None:
+def pick(app: App[Any], context: AppContext) -> None:
     names = [*_OURS, *sorted(name for name in app.available_themes if "ansi" not in name)]
-    ask(app, desk, Choice("Theme", names, look.line), lambda name: _keep(app, desk, name))
+    ask(app, context, Choice("Theme", names, look.line), lambda name: _keep(app, context, name))
 
 
-def _keep(app: App[Any], desk: Desk, name: str) -> None:
-    from memtui.library.settings import set_setting  # tomlkit would hold up the first screen
+def _keep(app: App[Any], context: AppContext, name: str) -> None:
+    from memtui.home.settings import set_setting  # tomlkit would hold up the first screen
 
     apply(app, name)
     set_setting("ui.theme", name)
-    desk.done(f"Theme: {name}")
+    context.done(f"Theme: {name}")

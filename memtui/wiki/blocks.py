@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from memtui.store.wiki_records import Form, Reference
+from memtui.store.wiki.records import Form, Reference
 
 DEEPEST = 12  # what is nested further is shown as it was written
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from memtui.codegraph import lookup
 from memtui.codegraph.impact import is_test
 from memtui.store import Store
-from memtui.store.code_records import AnchorKind, Symbol, SymbolKind
-from memtui.store.wiki_records import Name, Page
+from memtui.store.code.records import AnchorKind, Symbol, SymbolKind
+from memtui.store.wiki.records import Name, Page
 
 _MOST_NAMES = 500
 _PLAIN_WORD = re.compile(r"[a-z]+|[A-Z]+")
@@ -24,7 +24,7 @@ class Named:
 
 
 def named_code(store: Store, project_id: int, names: Iterable[Name]) -> list[Named]:
-    """Each once. A name that could mean several things is left out."""
+    """The symbols and files that a page names, each once. An ambiguous name is left out."""
     found: dict[tuple[str, Symbol | None], Named] = {}
     for kind, name in list(dict.fromkeys((name.kind, name.name) for name in names))[:_MOST_NAMES]:
         if named := _meaning(store, project_id, kind, name):

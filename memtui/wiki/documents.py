@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from memtui.codegraph.mentions import mentions
-from memtui.hook import marker
+from memtui.core import marker
 from memtui.sources.redaction import redact
-from memtui.store.wiki_records import Contents, Format, Name, Section
+from memtui.store.wiki.records import Contents, Format, Name, Section
 from memtui.text import one_line
 from memtui.wiki import markdown, rst
 from memtui.wiki.blocks import Block, Shape, Style, anchor_key, literal, with_urls
@@ -101,7 +101,7 @@ def _plain(text: str) -> Iterator[Block]:
 
 
 def _title(path: str, blocks: Sequence[Block]) -> str:
-    """A first heading names the page, unless others of its level follow and it is not of the first."""
+    """The page's title: its first heading, if that is level 1 or the only one of its level."""
     titles = [block for block in blocks if block.shape in (Shape.TITLE, Shape.HEADING) and block.text.strip()]
     name = os.path.splitext(os.path.basename(path))[0]
     is_above_all = all(other.depth > titles[0].depth for other in titles[1:])

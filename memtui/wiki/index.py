@@ -11,7 +11,7 @@ from memtui.errors import MemtuiError
 from memtui.records import Job, Project
 from memtui.store import Store
 from memtui.store.tables import digest
-from memtui.store.wiki_records import Contents, Format, Page
+from memtui.store.wiki.records import Contents, Format, Page
 from memtui.wiki import documents
 from memtui.wiki.folders import files_in
 from memtui.wiki.links import SITE_FILES, Site
@@ -46,13 +46,13 @@ def index_wiki(
         page, contents = _read(root, path, wanted[path])
         with store.transaction():
             page_id = store.wiki.save(project.id, page, contents)
-            store.wiki.set_edition(project.id, str(root), 0)  # its links are yet to be resolved
+            store.wiki.set_fingerprint(project.id, str(root), 0)  # its links are yet to be resolved
             if store.wiki.passages.waiting(page_id, 1):
                 store.tasks.queue(Job.PAGES, page_id)
     settings = [file.stamp for path, file in files.items() if os.path.basename(path) in SITE_FILES]
-    edition = digest("\n".join([str(root), *files, *wanted.values(), *settings]))
-    if edition != store.wiki.edition(project.id):
-        _link(store, project, root, files, edition)
+    fingerprint = digest("\n".join([str(root), *files, *wanted.values(), *settings]))
+    if fingerprint != store.wiki.fingerprint(project.id):
+        _link(store, project, root, files, fingerprint)
     return Indexed(root, len(fresh) + len(gone), problems)
 
 
@@ -91,7 +91,7 @@ def _read(root: Path, path: str, stamp: str) -> tuple[Page, Contents]:
     return Page(0, path, title, form, stamp), contents
 
 
-def _link(store: Store, project: Project, root: Path, paths: Collection[str], edition: int) -> None:
+def _link(store: Store, project: Project, root: Path, paths: Collection[str], fingerprint: int) -> None:
     links = store.wiki.links(project.id)
     site = Site(root, paths, {page: store.wiki.sections(page.id) for page in store.wiki.pages(project.id)}, links)
     moved = {link.id: to for link in links if (to := site.resolve(link)) != link.to}
@@ -99,4 +99,4 @@ def _link(store: Store, project: Project, root: Path, paths: Collection[str], ed
     with store.transaction():
         store.wiki.set_destinations(moved)
         store.wiki.set_entrances(project.id, entrances)
-        store.wiki.set_edition(project.id, str(root), edition)
+        store.wiki.set_fingerprint(project.id, str(root), fingerprint)

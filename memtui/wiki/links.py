@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from memtui.codegraph.listing import folders_of
 from memtui.codegraph.source import read_text
 from memtui.errors import MemtuiError
-from memtui.store.wiki_records import Destination, Form, Page, PageLink, Reach, Section
+from memtui.store.wiki.records import Destination, Form, Page, PageLink, Reach, Section
 from memtui.wiki.blocks import anchor_key
 from memtui.wiki.documents import SUFFIXES
 

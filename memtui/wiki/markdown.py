@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from memtui.store.wiki_records import Form, Reference
+from memtui.store.wiki.records import Form, Reference
 from memtui.wiki import sphinx
 from memtui.wiki.blocks import DEEPEST, Block, Shape, Span, Style, address, literal, numbered, with_urls
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from memtui.errors import MemtuiError
 from memtui.store import Store
-from memtui.store.wiki_records import Page, PageLink, Reach, Section
+from memtui.store.wiki.records import Page, PageLink, Reach, Section
 from memtui.wiki.blocks import anchor_key
 from memtui.wiki.code import Named, named_code
 
@@ -47,7 +47,7 @@ def read_page(store: Store, project_id: int, name: str, section: str = "") -> Re
 
 
 def reading(store: Store, project_id: int, page: Page, section: Section | None = None) -> Reading:
-    """A section comes with those below it."""
+    """A page or a section, with its subsections."""
     outline, lines = store.wiki.sections(page.id), range(1, sys.maxsize)
     if section:
         later = (s.line for s in outline if s.line > section.line and (s.level <= section.level or not section.level))
@@ -88,7 +88,7 @@ def section_at(outline: Sequence[Section], line: int) -> Section | None:
 
 
 def _called(pages: Sequence[Page], name: str) -> list[Page]:
-    """Those that fit `name` in the most exact way that any does."""
+    """The pages that match `name`, by the most exact rule that matches any."""
     path, folded = name.strip().removeprefix("./"), name.strip().casefold()
     ways: list[Callable[[Page], bool]] = [
         lambda page: page.path == path,

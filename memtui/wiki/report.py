@@ -5,7 +5,7 @@ import os
 from dataclasses import dataclass
 
 from memtui.store import Store
-from memtui.store.wiki_records import Page, PageLink, Reach
+from memtui.store.wiki.records import Page, PageLink, Reach
 from memtui.wiki.blocks import anchor_key
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
 
-from memtui.store.wiki_records import Form, Reference
+from memtui.store.wiki.records import Form, Reference
 from memtui.wiki import sphinx
 from memtui.wiki.blocks import DEEPEST, Block, Shape, Span, Style, address, anchor_key, literal, numbered, with_urls
 
@@ -152,7 +152,7 @@ class _Reader:
         return Span(found["strong"], Style.STRONG) if found["strong"] else Span(found["emphasis"], Style.EMPHASIS)
 
     def _address_of(self, name: str) -> str:
-        """A name that no target defines is that of a section or a label in this page."""
+        """The target of a named reference. An undefined name means a section or a label in this page."""
         target = self._targets.get(anchor_key(name), f"{name}_")
         if target.endswith("_") and "/" not in target:
             return self._targets.get(anchor_key(target), f"#{' '.join(target.strip('`_').split())}")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from memtui.store.wiki_records import Form, Reference
+from memtui.store.wiki.records import Form, Reference
 from memtui.wiki.blocks import Block, Shape, Span, Style
 
 _FORMS = {"doc": Form.DOCUMENT, "ref": Form.LABEL, "numref": Form.LABEL, "download": Form.INCLUDE}

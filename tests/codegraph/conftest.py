@@ -4,7 +4,7 @@ import pytest
 
 from memtui.codegraph.index import index_project
 from memtui.sources.projects import project_at
-from memtui.store.code_records import EdgeKind
+from memtui.store.code.records import EdgeKind
 
 
 class Repository:

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from memtui.codegraph.anchors import keep_despite_change, keep_skill_despite_change, reanchor
 from memtui.codegraph.mentions import mentions
-from memtui.library import review
 from memtui.records import Procedure, Scope
+from memtui.review import review
 
 MONEY = "def round_cents(amount):\n    return round(amount)\n"
 RULE = "Round prices with `round_cents`."

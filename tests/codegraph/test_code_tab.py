@@ -49,10 +49,10 @@ async def test_an_open_tree_follows_the_code_as_it_changes(till):
     async with code_tab(till) as pilot:
         await pilot.press("slash", *"tax", "enter", "c")
         till.write({"shop/money.py": "\n\ndef tax(): ...\ndef due(): tax()"})
-        pilot.app.desk.changed()
+        pilot.app.context.changed()
         assert "due money.py" in await drawn(pilot)
         till.write({"shop/money.py": ""})
-        pilot.app.desk.changed()
+        pilot.app.context.changed()
         assert "no longer in the code" in await drawn(pilot)
 
 

@@ -11,7 +11,7 @@ from memtui.codegraph.source import MOST_LINES, read_lines
 from memtui.errors import MemtuiError
 from memtui.sources.projects import project_at
 from memtui.store import Store
-from memtui.store.code_records import EdgeKind
+from memtui.store.code.records import EdgeKind
 from tests.support.world import wait_until
 
 SECRET = "ghp_" + "a1B2c3D4e5F6" * 3

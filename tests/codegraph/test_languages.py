@@ -9,7 +9,7 @@ from memtui.codegraph.parse.extract import extract
 from memtui.codegraph.parse.manifests import read_manifest
 from memtui.codegraph.resolve.edges import Resolver
 from memtui.codegraph.resolve.sources import Sources
-from memtui.store.code_records import EdgeKind
+from memtui.store.code.records import EdgeKind
 
 PROJECTS = {
     "javascript": {

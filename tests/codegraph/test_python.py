@@ -1,6 +1,6 @@
 import pytest
 
-from memtui.store.code_records import EdgeKind
+from memtui.store.code.records import EdgeKind
 
 ITEMS = """
     class Item:

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from memtui.core import marker
 from memtui.deliver import blocks, packs
 from memtui.deliver.inert import inert
 from memtui.deliver.items import HOT_BYTES, Item, Section
-from memtui.hook import marker
 from memtui.records import SMALLEST_BUDGET
 
 ITEMS = st.lists(

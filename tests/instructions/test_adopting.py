@@ -1,10 +1,10 @@
 from memtui.config import ModelSettings
-from memtui.distill.instruction_marks import files_changed
-from memtui.distill.instruction_relations import is_outdated, review_files
 from memtui.inference.models import Models
+from memtui.instructions.marks import files_changed
+from memtui.instructions.relations import is_outdated, review_files
 from memtui.records import Origin, Status
 from memtui.sources.projects import project_at
-from memtui.store.instructions import FileEvidence
+from memtui.store.memory.instructions import FileEvidence
 from tests.support.instructions import stated, write
 from tests.support.screen import drawn, running_app
 

@@ -4,12 +4,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from memtui.config import RecallSettings, Settings
-from memtui.distill import predicting, probation
+from memtui.core import client
+from memtui.distill import probation
+from memtui.distill.layers import predicting
 from memtui.distill.writing import Duty
-from memtui.hook import client
-from memtui.library import layers, review
 from memtui.recall.foresight import Foresight
 from memtui.recall.service import Recall
+from memtui.review import layers, review
 from memtui.sidecar import server
 from memtui.sidecar.requests import Answers
 from memtui.sources.projects import project_at
@@ -116,7 +117,7 @@ def test_a_prompt_readies_the_agents_search_until_memory_changes(models, store, 
 def test_a_foreseen_search_ranks_memories_as_any_search_would(models, store, project_id):
     answers, query = Answers(Settings(), models), "stripe webhook retries"
     usual = answers.search(query, project_id)
-    answers.foresight.begin(project_id, "session", TASK, store.changes.edition()).result()
+    answers.foresight.begin(project_id, "session", TASK, store.changes.fingerprint()).result()
     assert answers.search(query, project_id) == usual | {"foreseen": True}
 
 

@@ -54,9 +54,9 @@ def test_concurrent_edits_are_a_conflict_with_both_texts(remote, rule, lead, dev
     dev.run("edit", rule[dev], "--text", "Use bun.")
     settle(remote, lead, dev, qa)
     for person in (lead, dev, qa):
-        matter = person.incoming()[0]
-        assert matter["topic"] == "conflict"
-        assert sorted(side["text"].split("\n")[0] for side in matter["sides"]) == ["Use bun.", "Use yarn."]
+        incoming_item = person.incoming()[0]
+        assert incoming_item["topic"] == "conflict"
+        assert sorted(side["text"].split("\n")[0] for side in incoming_item["sides"]) == ["Use bun.", "Use yarn."]
     assert "Conflicts with yours: Use yarn." in lead.run("show", lead.memories()[0]["id"])
     lead.run("incoming", "accept", lead.incoming()[0]["id"])
     settle(remote, lead, dev, qa)
@@ -71,7 +71,7 @@ def test_two_edits_of_a_skill_come_up_one_after_the_other(remote, lead, dev, qa)
         person.run("skills", "approve", 1)
         person.run("skills", "edit", 1, "--text", person.run("skills", "show", 1).replace("dist", person.name))
     settle(remote, dev, qa, lead)
-    assert [matter["topic"] for matter in lead.incoming()] == ["conflict"] * 2
+    assert [incoming_item["topic"] for incoming_item in lead.incoming()] == ["conflict"] * 2
     assert lead.json("skills", "show", 1)["steps"][0] == "make dist"
     lead.run("incoming", "accept", lead.incoming()[1]["id"])
     skill = lead.json("skills", "show", 1)

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from memtui.core import marker
 from memtui.errors import MemtuiError
-from memtui.hook import marker
-from memtui.library.mempack import packfile
-from memtui.library.mempack.entries import PageEntry, SkillEntry, cleaned
+from memtui.sharing.entries import PageEntry, SkillEntry, cleaned
+from memtui.sharing.packs import packfile
 
 SAMPLE = Path(__file__).with_name("format-1.mempack").read_text()
 TRICKY = st.text(st.sampled_from(list("\"\\\n\t '#[]=a界\x7f")) | st.characters(codec="utf-8"))

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from memtui.library import review
+from memtui.review import review
 from memtui.sources.projects import project_at
 from tests.support.people import RELEASE
 
@@ -39,7 +39,7 @@ def test_an_approved_page_joins_the_wiki_and_leaves_it_on_undo(dev):
     assert not list(dev.shop.glob("**/on-call.md"))
     dev.run("undo")
     assert dev.json("wiki", "list") == []
-    assert [matter["topic"] for matter in dev.incoming()] == ["files", "page"]
+    assert [incoming_item["topic"] for incoming_item in dev.incoming()] == ["files", "page"]
 
 
 def test_an_import_can_be_undone_and_made_again(dev):

@@ -7,8 +7,8 @@ import pytest
 
 from memtui.deliver.formats import Format
 from memtui.deliver.tools import Toolbox, listing
-from memtui.library.teams import layout
 from memtui.records import Link, Origin, Relation, Scope
+from memtui.sharing.teams import layout
 from tests.support.hooks import Agent
 from tests.support.people import RELEASE, Person
 
@@ -31,7 +31,7 @@ def take_everything(person):
     person.approve_all()
     for skill in person.json("skills", "list"):
         person.run("skills", "approve", skill["id"])
-    person.run("incoming", "accept", *(matter["id"] for matter in person.incoming()))
+    person.run("incoming", "accept", *(incoming_item["id"] for incoming_item in person.incoming()))
 
 
 def reached(person):
@@ -132,7 +132,7 @@ def test_a_removed_member_reads_no_later_text_even_after_joining_again(remote, s
     dev.run("team", "join", remote.path, "--as", "dev")
     for person in (lead, dev):
         person.sync()
-    assert [matter["topic"] for matter in dev.incoming()] == ["withdrawal"]
+    assert [incoming_item["topic"] for incoming_item in dev.incoming()] == ["withdrawal"]
     assert not dev.stored("wombat")
 
 
@@ -146,7 +146,7 @@ def test_restricting_an_item_takes_its_plain_text_out_and_keeps_later_texts_from
     assert lead.texts() == ["Use bun."]
     assert not any(path.endswith(".mempack") for path in remote.files())
     assert b"quokka" not in remote.everything()
-    assert [matter["topic"] for matter in qa.incoming()] == ["withdrawal"]
+    assert [incoming_item["topic"] for incoming_item in qa.incoming()] == ["withdrawal"]
 
 
 def test_a_plain_file_under_the_owners_name_does_not_make_a_reader_publish_in_the_clear(remote, secret, lead, dev):

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memtui.errors import MemtuiError
-from memtui.library.teams import layout, repository
+from memtui.sharing.teams import layout, repository
 from tests.support.people import Person, Remote
 
 
@@ -40,7 +40,7 @@ def test_an_item_for_a_project_that_the_member_lacks_waits_visibly(remote, lead,
     lead.sync()
     for person in (dev, qa):
         assert person.sync()["new"] == 0
-        assert [matter["title"] for matter in person.incoming()] == ["1 item for api"]
+        assert [incoming_item["title"] for incoming_item in person.incoming()] == ["1 item for api"]
     dev.sync(cwd=(namesake := dev.project("api")))
     qa.run("incoming", "accept", qa.incoming()[0]["id"], cwd=(chosen := qa.project("backend")))
     qa.sync()

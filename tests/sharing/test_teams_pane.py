@@ -33,7 +33,7 @@ async def test_a_team_is_created_joined_shared_with_and_synced_in_the_app(world,
         async with teams_app(lead) as pilot:
             await pilot.press("s")
             await answer(pilot)
-            sharing.share(pilot.app, pilot.app.desk, pilot.app.desk.folder.id, [f"memory:{memory}"])
+            sharing.share(pilot.app, pilot.app.context, pilot.app.context.folder.id, [f"memory:{memory}"])
             assert "Use [/bold] pnpm." in await answer(pilot, "only dev")
             await pilot.press("s")
             assert "1 sent" in await answer(pilot)
@@ -64,7 +64,7 @@ async def test_packs_are_imported_and_exported_in_the_app(dev):
             await pilot.press("i")
             assert "There is no ~nowhere" in await answer(pilot, "~nowhere")
             assert "page notes/on-call.md" in await answer(pilot, SAMPLE)
-            sharing.export_pack(pilot.app, pilot.app.desk, pilot.app.desk.folder)
+            sharing.export_pack(pilot.app, pilot.app.context, pilot.app.context.folder)
             assert "Wrote out.mempack: 1 memory" in await answer(pilot, "without", dev.home / "out.mempack")
     assert "Write tests first." in (dev.home / "out.mempack").read_text()
 

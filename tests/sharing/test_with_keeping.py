@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-from memtui.hook import locations
-from memtui.library import scratch
-from memtui.library.teams import syncing
+from memtui.core import locations
+from memtui.home import maintenance_lock
+from memtui.sharing.teams import syncing
 from tests.support.people import Person
 from tests.support.traces import traces_of
 
@@ -114,7 +114,7 @@ def test_nothing_is_forgotten_or_restored_in_the_middle_of_a_sync(remote, lead, 
     exchange, seen = syncing._exchange, []
 
     def watched(*arguments):
-        with pytest.raises(scratch.BusyError), scratch.scratch(patience=0):
+        with pytest.raises(maintenance_lock.BusyError), maintenance_lock.maintenance_lock(patience=0):
             pass
         seen.append(locations.home())
         exchange(*arguments)

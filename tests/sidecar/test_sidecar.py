@@ -3,7 +3,7 @@ import stat
 import subprocess
 import sys
 
-from memtui.hook import client, locations
+from memtui.core import client, locations
 from memtui.records import Job
 from memtui.sidecar import jobs
 from tests.support.world import MEMTUI, wait_until

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from memtui.hook import repository
+from memtui.core import repository
 from memtui.sources.projects import project_at
 
 

@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from memtui.deliver.hooks import respond
+from memtui.hook.entry import respond
 from tests.support.world import MEMTUI
 
 

@@ -7,8 +7,8 @@ from unittest import mock
 
 import keyring
 
-from memtui.library import skills
 from memtui.records import Procedure
+from memtui.review import skills
 from memtui.sources.projects import project_at
 from memtui.store import Store
 from tests.support.keyring import MemoryKeyring

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from contextlib import closing
 
-from memtui.store import whole
+from memtui.store.maintenance import database_file
 
 # In another process: closing a file that this one has open in SQLite would drop its locks.
 _READ_FILES = """
@@ -40,7 +40,7 @@ def traces_of(world, word):
             ):
                 found.add(table)
         assert db.execute("PRAGMA foreign_key_check").fetchall() == []
-    assert whole.is_sound(world.data / "memtui.db", thorough=True)
+    assert database_file.is_sound(world.data / "memtui.db", thorough=True)
     return found
 
 

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from memtui.library import skills
 from memtui.records import Kind, Memory, Origin
+from memtui.review import skills
 from memtui.sources.projects import project_at
 from tests.support.people import RELEASE
 from tests.support.screen import drawn, running_app

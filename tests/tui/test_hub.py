@@ -6,8 +6,8 @@ import keyring.backends.fail
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtui.library import skills
 from memtui.records import Kind, Memory, Origin
+from memtui.review import skills
 from memtui.sources.projects import project_at
 from memtui.tui import charts
 from tests.support.hooks import Agent

@@ -105,7 +105,7 @@ async def test_a_crash_prints_no_passphrase(shop, monkeypatch):
             pilot.app.error_console = Console(file=printed)
             await pilot.press("b", "enter", "enter")
             await drawn(pilot)
-            monkeypatch.setattr("memtui.library.keeping.backups.back_up", broken)
+            monkeypatch.setattr("memtui.maintenance.backups.back_up", broken)
             await pilot.press(*secret, "enter", *secret, "enter")
             await drawn(pilot)
 

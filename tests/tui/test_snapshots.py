@@ -8,8 +8,8 @@ import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from memtui.cli.demo.samples import write_samples
-from memtui.distill import filing
-from memtui.library.keeping import backups
+from memtui.distill.proposals import filing
+from memtui.maintenance import backups
 from memtui.records import Kind, Memory, Origin, Role
 from memtui.sources.projects import project_at
 from screenshots import tour

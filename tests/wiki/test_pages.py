@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from memtui.core import marker
 from memtui.errors import MemtuiError
-from memtui.hook import marker
-from memtui.store.wiki_records import Format
+from memtui.store.wiki.records import Format
 from memtui.wiki import documents
 
 
@@ -130,8 +130,8 @@ def test_a_binary_or_huge_document_is_skipped_with_its_reason(docs):
 def test_only_what_changed_is_read_and_a_quiet_run_writes_nothing(manual, store):
     assert manual.save({"docs/lunch.md": "# Dinner\n"}).changed == 1
     with type(store)() as other:
-        before = other.generation()
-        assert (manual.index().changed, other.generation()) == (0, before)
+        before = other.data_version()
+        assert (manual.index().changed, other.data_version()) == (0, before)
     manual.save({".gitignore": "lunch.md\n"})
     assert "docs/lunch.md" not in manual.paths()
 

@@ -1,4 +1,4 @@
-from memtui.distill.page_ties import pages_on_entity, pages_on_memories
+from memtui.distill.layers.page_ties import pages_on_entity, pages_on_memories
 from memtui.recall.pages import embed_pages, search_pages
 from memtui.records import Entity, EntityKind, Job
 from memtui.wiki.code import pages_about

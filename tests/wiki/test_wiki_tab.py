@@ -44,7 +44,7 @@ async def test_a_folder_is_added_from_the_empty_tab_and_its_text_stays_text(docs
         assert "not indexed yet" in await drawn(pilot)
         await pilot.press("n", *"~/n", "enter")
         wait_until(docs.paths)
-        pilot.app.desk.changed()
+        pilot.app.context.changed()
         await pilot.press("j")
         screen = await drawn(pilot)
         assert all(text in screen for text in ("# [red]Hi", "[bold]x ␛[2J", "␛]0;t"))

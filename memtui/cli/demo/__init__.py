@@ -10,7 +10,7 @@ import click
 
 from memtui.cli.app import open_app
 from memtui.cli.demo.samples import write_samples
-from memtui.hook import locations
+from memtui.core import locations
 
 # All else is dropped, so that no variable can point an agent's reader at real logs.
 _KEPT = (

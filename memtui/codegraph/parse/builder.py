@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from memtui.codegraph.facts import END, Binding, Definition, Expr, Facts, Op, Scope, ScopeKind, Site, module_definition
-from memtui.store.code_records import EdgeKind, SymbolKind
+from memtui.store.code.records import EdgeKind, SymbolKind
 
 
 class _Open(NamedTuple):

@@ -13,7 +13,7 @@ from memtui.codegraph.parse.expressions import Expressions, callee
 from memtui.codegraph.parse.grammars import Captures, children, grammar, text
 from memtui.codegraph.parse.imports import EVERYTHING, read_imports
 from memtui.codegraph.parse.provides import package_of, provided_keys
-from memtui.store.code_records import EdgeKind, SymbolKind
+from memtui.store.code.records import EdgeKind, SymbolKind
 
 _DEFINED = {
     "function": (SymbolKind.FUNCTION, ScopeKind.FUNCTION),

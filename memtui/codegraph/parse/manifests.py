@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from memtui.codegraph.facts import ALIASES_KEY, Definition, Facts, module_definition
-from memtui.store.code_records import SymbolKind
+from memtui.store.code.records import SymbolKind
 
 _MAKE_RULE = re.compile(r"^(\w[\w./ -]*)::?(?![=:])(.*(?:\n\t.*)*)", re.MULTILINE)
 _JUST_RECIPE = re.compile(r"^@?(\w[\w-]*)[^:\n]*:(?!=)(.*(?:\n[ \t].*)*)", re.MULTILINE)

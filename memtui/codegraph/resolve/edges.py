@@ -11,7 +11,7 @@ from memtui.codegraph.resolve.inference import FUNCTIONS, Inference
 from memtui.codegraph.resolve.names import TYPES
 from memtui.codegraph.resolve.sources import Sources
 from memtui.codegraph.resolve.values import OUTSIDE, Defined, Foreign, Inherited, Instance, Namespace, Value, Values
-from memtui.store.code_records import EdgeKind, SymbolKind
+from memtui.store.code.records import EdgeKind, SymbolKind
 
 CONSTRUCTORS = ("__init__", "__new__", "__post_init__", "constructor")
 _MISFIT = -99

@@ -8,7 +8,7 @@ from memtui.codegraph.resolve import containers
 from memtui.codegraph.resolve.names import TYPES, Names
 from memtui.codegraph.resolve.sources import Sources
 from memtui.codegraph.resolve.values import Defined, Foreign, Inherited, Instance, Namespace, Value, Values, union
-from memtui.store.code_records import SymbolKind
+from memtui.store.code.records import SymbolKind
 
 FUNCTIONS = (SymbolKind.FUNCTION, SymbolKind.METHOD)
 _OPEN_TYPES = ("Option", "Result")  # Rust projects define their own, and mean the same by them

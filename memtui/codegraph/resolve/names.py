@@ -22,7 +22,7 @@ from memtui.codegraph.resolve.values import (
     Values,
     union,
 )
-from memtui.store.code_records import SymbolKind
+from memtui.store.code.records import SymbolKind
 
 TYPES = (SymbolKind.CLASS, SymbolKind.INTERFACE, SymbolKind.TYPE)
 _GENERIC = (Language.TYPESCRIPT, Language.TSX, Language.RUST)

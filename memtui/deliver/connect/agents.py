@@ -7,11 +7,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from memtui.core import dialects
 from memtui.deliver.connect import launch
 from memtui.deliver.connect.settings_files import Entry
 from memtui.errors import MemtuiError
-from memtui.hook import dialects
 from memtui.sources import registry
+from memtui.sources.agent_homes import home_of
 from memtui.sources.places import configured
 
 Wanted = dict[Path, list[Entry] | str]  # entries in a file of the user's, or the whole of a file of ours
@@ -25,7 +26,6 @@ _NO_PROMPTS = "the pack, reminders before a call, MCP and Skills"
 @dataclass(frozen=True)
 class Agent:
     name: str  # on the command line, and its program's
-    home: Callable[[], Path]
     wanted: Callable[["Agent"], Wanted]
     gets: str
     skill_folders: tuple[str, ...]  # in a project; it reads any of them
@@ -40,6 +40,13 @@ class Agent:
     @property
     def title(self) -> str:
         return registry.title(self.key)
+
+    def home(self) -> Path:
+        if (
+            self.name == "cursor"
+        ):  # the editor reads its hooks here, wherever the variable moves its command line's files
+            return Path.home() / ".cursor"
+        return home_of(dialects.AGENTS[self.name])
 
     @property
     def is_found(self) -> bool:
@@ -159,40 +166,40 @@ def _codebuddy(agent: Agent) -> Wanted:
 
 AGENTS = (
     Agent(
-        "claude", lambda: configured("CLAUDE_CONFIG_DIR", "~/.claude"), _claude, _ALL, (".claude/skills",),
+        "claude", _claude, _ALL, (".claude/skills",),
         "Start a new session. `/hooks` and `/mcp` there list memtui.",
     ),
     Agent(
-        "codex", lambda: configured("CODEX_HOME", "~/.codex"), _codex, _ALL, (".agents/skills",),
+        "codex", _codex, _ALL, (".agents/skills",),
         "Codex skips new hooks until you trust them: run `/hooks` there.",
     ),
     Agent(
-        "cursor", lambda: Path.home() / ".cursor", _cursor, _NO_PROMPTS, (".agents/skills", ".claude/skills"),
+        "cursor", _cursor, _NO_PROMPTS, (".agents/skills", ".claude/skills"),
         "Start a new chat, and check that the MCP server memtui is on in Cursor's settings.",
     ),
     Agent(
-        "gemini", lambda: configured("GEMINI_CLI_HOME", "~") / ".gemini", _gemini, _ALL, (".agents/skills",),
+        "gemini", _gemini, _ALL, (".agents/skills",),
         "Start a new session. Gemini runs hooks only in folders that you have trusted.",
     ),
     Agent(
-        "copilot", lambda: configured("COPILOT_HOME", "~/.copilot"), _copilot, _NO_PROMPTS, (".github/skills",),
+        "copilot", _copilot, _NO_PROMPTS, (".github/skills",),
         "Start a new session.",
     ),
     Agent(
-        "opencode", lambda: configured("XDG_CONFIG_HOME", "~/.config") / "opencode", _opencode, _ALL,
+        "opencode", _opencode, _ALL,
         (".agents/skills", ".claude/skills"), "Restart OpenCode, so that it loads the plugin.",
     ),
     Agent(
-        "hermes", lambda: configured("HERMES_HOME", "~/.hermes"), _hermes,
+        "hermes", _hermes,
         "the pack, memories on a prompt, reminders before a call and MCP", (),
         "Hermes asks once for each hook. Approve them, then check with `hermes hooks doctor`.",
     ),
     Agent(
-        "openclaw", lambda: configured("OPENCLAW_STATE_DIR", "~/.openclaw"), _openclaw, "MCP", (),
+        "openclaw", _openclaw, "MCP", (),
         "Check it with `openclaw mcp doctor memtui --probe`.", has_hooks=False,
     ),
     Agent(
-        "codebuddy", lambda: configured("CODEBUDDY_CONFIG_DIR", "~/.codebuddy"), _codebuddy, _ALL,
+        "codebuddy", _codebuddy, _ALL,
         (".codebuddy/skills",), "Start a new session.",
     ),
 )  # fmt: skip

@@ -1,20 +1,17 @@
 """A change to one file: worked out, shown as a diff, and only then made."""
 
-import codecs
-import difflib
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from memtui import files
 from memtui.errors import MemtuiError
 from memtui.sources.redaction import redact
-from memtui.text import short_path
+from memtui.text import diff_lines, short_path
 
 _LARGEST_FILE = 16 * 2**20
 _LONGEST_SHOWN_LINE = 2_000
-_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
 @dataclass(frozen=True)
@@ -22,12 +19,11 @@ class Change:
     path: Path
     before: str | None  # None: there is no such file
     after: str | None
-    mark: bytes = b""  # its byte-order mark
+    encoding: files.Encoding = field(default_factory=files.Encoding)
 
     def diff(self) -> list[str]:
         """The user's own lines show too, so any secret in them is hidden."""
-        old, new = ((text or "").splitlines() for text in (self.before, self.after))
-        lines = list(difflib.unified_diff(old, new, n=2, lineterm=""))[2:]
+        lines = diff_lines(self.before or "", self.after or "", line_numbers=True)
         state = " (new)" if self.before is None else " (removed)" if self.after is None else ""
         return [short_path(self.path) + state, *(redact(line)[:_LONGEST_SHOWN_LINE] for line in lines)]
 
@@ -35,8 +31,7 @@ class Change:
         if self.after is None:
             self.path.unlink(missing_ok=True)
         else:
-            encoding = _MARKS.get(self.mark, "utf-8")
-            files.write_atomically(self.path, self.mark + self.after.encode(encoding, errors="surrogateescape"))
+            files.write_atomically(self.path, self.encoding.encode(self.after))
 
 
 def unchanged(path: Path) -> Change:
@@ -47,13 +42,11 @@ def unchanged(path: Path) -> Change:
         if not path.is_file() or path.stat().st_size > _LARGEST_FILE:
             raise MemtuiError(f"{path} is not a file of at most 16 MB. Mend that and try again.")
         data = path.read_bytes()
-        mark = next(filter(data.startswith, _MARKS), b"")
-        text = data[len(mark) :].decode(_MARKS.get(mark, "utf-8"), errors="surrogateescape")
     except OSError as error:
         raise MemtuiError(f"Cannot read {path}: {error.strerror}. Mend that and try again.") from error
-    except UnicodeError as error:
-        raise MemtuiError(f"{path} is not whole UTF-16 text. Save it again as UTF-8.") from error
-    return Change(path, text, text, mark)
+    encoding = files.Encoding.of(data)
+    text = encoding.decode(data, path)
+    return Change(path, text, text, encoding)
 
 
 def missing_folders(path: Path) -> list[str]:

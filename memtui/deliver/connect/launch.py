@@ -5,7 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from memtui.hook import locations
+from memtui.core import locations
 
 
 def program() -> list[str]:

@@ -10,19 +10,15 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from memtui.core import locations
 from memtui.deliver.connect import launch
 from memtui.deliver.connect.changes import Change, unchanged
 from memtui.errors import MemtuiError
-from memtui.hook import locations
+from memtui.sources import agent_homes
 from memtui.sources.places import configured
 from memtui.text import one_line
 
 _RETRY_SECONDS = 60  # the app's own sidecar may hold the lock for a while
-# They say where agents keep their logs, and a service gets none of the shell's variables.
-_PASSED_ON = (
-    "CLAUDE_CONFIG_DIR CODEX_HOME COPILOT_HOME HERMES_HOME GEMINI_CLI_HOME CURSOR_CONFIG_DIR CODEBUDDY_CONFIG_DIR "
-    "OPENCLAW_STATE_DIR XDG_CONFIG_HOME XDG_DATA_HOME"
-).split()
 
 
 def is_possible() -> bool:
@@ -63,7 +59,9 @@ def _path() -> Path:
 
 def _definition() -> str:
     command = [*launch.program(), "--profile", locations.profile(), "watch"]
-    variables = launch.environment() | {name: os.environ[name] for name in _PASSED_ON if os.environ.get(name)}
+    variables = launch.environment() | {
+        name: os.environ[name] for name in agent_homes.VARIABLES if os.environ.get(name)
+    }
     if sys.platform == "darwin":
         agent = {
             "Label": _path().stem, "ProgramArguments": command, "EnvironmentVariables": variables, "RunAtLoad": True,

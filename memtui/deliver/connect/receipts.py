@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 
 from memtui import files
-from memtui.deliver.hooks import receipt_path
+from memtui.core.locations import receipt_path
 
 
 class Trace(msgspec.Struct):

@@ -8,13 +8,14 @@ import msgspec
 from filelock import FileLock
 
 from memtui import files
+from memtui.core import locations, profiles
+from memtui.core.asset_keys import skill_key
 from memtui.deliver import blocks
 from memtui.deliver.connect.agents import AGENTS
 from memtui.deliver.connect.changes import missing_folders, remove_if_empty
 from memtui.deliver.connect.receipts import receipt_of
 from memtui.deliver.skill_folders import export_skill, is_ours
 from memtui.errors import MemtuiError
-from memtui.hook import locations, profiles
 from memtui.records import Skill
 from memtui.store import Store
 
@@ -74,7 +75,7 @@ def _wanted(store: Store, readers: dict[str, list[str]]) -> Iterator[tuple[Skill
         is_above = not (root / ".git").exists() and any(root in other.parents for other in others)
         if root.is_absolute() and root.is_dir() and not is_above and not Path.home().resolve().is_relative_to(root):
             for folder, agents in readers.items():
-                if holding := [agent for agent in agents if store.loadouts.bound(agent).priority(f"skill:{skill.id}")]:
+                if holding := [agent for agent in agents if store.loadouts.bound(agent).priority(skill_key(skill.id))]:
                     yield skill, root / folder, holding
 
 
@@ -84,7 +85,7 @@ def _install(store: Store, folder: Path, skill: Skill, agents: list[str]) -> Non
     before = blocks.read(folder / "SKILL.md")
     export_skill(store, skill, folder.parent)
     if blocks.read(folder / "SKILL.md") != before:
-        why = {f"skill:{skill.id}": f"version {skill.version} was installed"}
+        why = {skill_key(skill.id): f"version {skill.version} was installed"}
         with store.transaction():
             for agent in agents:
                 store.deliveries.record(agent, "", skill.project_id, "skill", why)

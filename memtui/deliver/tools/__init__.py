@@ -11,10 +11,10 @@ from typing import Any
 import msgspec
 
 from memtui.config import load_settings
+from memtui.core import marker
 from memtui.deliver.tools import code, memory, wiki
 from memtui.deliver.tools.protocol import Caller, Line, Tool
 from memtui.errors import MemtuiError
-from memtui.hook import marker
 from memtui.inference.models import Models
 from memtui.recall.service import Recall
 from memtui.sources.exclusions import Exclusions

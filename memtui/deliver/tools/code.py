@@ -11,11 +11,12 @@ from memtui.codegraph.impact import impact_of, impact_of_diff
 from memtui.codegraph.index import index_project
 from memtui.codegraph.overview import project_map
 from memtui.codegraph.source import Excerpt, read_lines
+from memtui.core.asset_keys import memory_key
 from memtui.deliver.inert import inert
 from memtui.deliver.items import memory_line
 from memtui.deliver.tools.protocol import Caller, Line, Tool, about, bullets, heading, remark
 from memtui.store import Store
-from memtui.store.code_records import Symbol, SymbolKind
+from memtui.store.code.records import Symbol, SymbolKind
 from memtui.text import plural
 
 _SHOWN_DEFINITIONS = 3
@@ -57,7 +58,7 @@ class Definition(Tool):
         for symbol in found:
             yield heading(_title(symbol), f"code:{symbol.place}")
             for memory in caller.allowed(memories_about(store, project_id, symbol)):
-                yield Line(memory_line(memory), f"memory:{memory.id}", f"about {symbol.qualified}")
+                yield Line(memory_line(memory), memory_key(memory.id), f"about {symbol.qualified}")
             if symbol.kind is SymbolKind.MODULE:
                 yield from bullets(map(_title, lookup.with_members(store, project_id, symbol)[1:]))
             else:

@@ -8,12 +8,12 @@ from typing import ClassVar, NamedTuple
 import msgspec
 
 from memtui.config import Settings
+from memtui.core.loadouts import Loadout
 from memtui.deliver.inert import inert
 from memtui.errors import MemtuiError
-from memtui.hook.loadouts import Loadout
 from memtui.inference.models import Models
 from memtui.recall.service import Recall
-from memtui.records import Memory, Project, Status
+from memtui.records import Memory, Project
 from memtui.store import Store
 
 
@@ -34,9 +34,8 @@ class Caller:
             raise MemtuiError(f"The user left {what} out of your loadout, {self.loadout.name}. Do without.")
 
     def allowed(self, memories: Iterable[Memory]) -> list[Memory]:
-        return [
-            m for m in memories if m.status is Status.APPROVED and not m.stale and self.loadout.of_memory(m.id, m.kind)
-        ]
+        deliverable = {memory.id for memory in self.store.memories.deliverable(self.project.id, self.loadout)}
+        return [memory for memory in memories if memory.id in deliverable]
 
 
 class Line(NamedTuple):

@@ -5,9 +5,10 @@ from typing import Annotated
 
 import msgspec
 
+from memtui.core.asset_keys import page_key
+from memtui.core.loadouts import CODE
 from memtui.deliver.tools.protocol import Caller, Line, Tool, about, bullets, heading, remark
 from memtui.errors import MemtuiError
-from memtui.hook.loadouts import CODE
 from memtui.recall.pages import search_pages
 from memtui.wiki.index import index_wiki
 from memtui.wiki.reading import read_page
@@ -27,7 +28,7 @@ class Search(Tool):
     def answer(self, caller: Caller) -> list[Line]:
         _refresh(caller)
         if not self.query.strip():
-            held = (p for p in caller.store.wiki.pages(caller.project.id) if caller.loadout.priority(f"wiki:{p.path}"))
+            held = (p for p in caller.store.wiki.pages(caller.project.id) if caller.loadout.priority(page_key(p.path)))
             pages = (f"{page.path}: {page.title}" for page in held)
             return [heading("Pages", "wiki:pages"), *bullets(pages, "This project has no documents.")]
         hits = search_pages(
@@ -35,7 +36,7 @@ class Search(Tool):
         )
         lines = bullets(f"{hit.page.path}, {hit.section.trail}: {hit.excerpt}" for hit in hits)
         found = [
-            Line(line.text, f"wiki:{h.page.path}", "found by a search") for line, h in zip(lines, hits, strict=True)
+            Line(line.text, page_key(h.page.path), "found by a search") for line, h in zip(lines, hits, strict=True)
         ]
         return found or [remark("No page speaks of that.")]
 
@@ -50,18 +51,18 @@ class Read(Tool):
     def answer(self, caller: Caller) -> Iterator[Line]:
         _refresh(caller)
         pages = caller.store.wiki.pages(caller.project.id)
-        left_out = {page.path for page in pages if not caller.loadout.priority(f"wiki:{page.path}")}
+        left_out = {page.path for page in pages if not caller.loadout.priority(page_key(page.path))}
         try:
             read = read_page(caller.store, caller.project.id, self.page, self.section)
         except MemtuiError as error:
             if left_out:  # its suggestions could name their titles and headings
                 raise MemtuiError("Your loadout has no one such page or section. `wiki_search` lists them.") from error
             raise
-        caller.require(f"wiki:{read.page.path}", "that page")
+        caller.require(page_key(read.page.path), "that page")
         links, backlinks = ([end for end in ends if end.path not in left_out] for ends in (read.links, read.backlinks))
         code = read.code if caller.loadout.priority(CODE) else []
         title = read.section.trail if read.section else read.page.title
-        yield heading(f"{title} ({read.page.path})", f"wiki:{read.page.path}")
+        yield heading(f"{title} ({read.page.path})", page_key(read.page.path))
         if len(read.text.encode()) > _LONG_PAGE and len(read.outline) > 1:
             yield remark(f"It is long. Its sections are: {'; '.join(part.title[:60] for part in read.outline[:50])}")
         yield from (Line(f"> {line}".rstrip()) for line in read.text.split("\n"))

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from itertools import islice
 from pathlib import Path
 
-from memtui.sources import codebuddy, codex, copilot_cli, gemini_cli, hermes
+from memtui.sources.agent_homes import home_of
 from memtui.sources.instructions.markdown import front_matter
 from memtui.sources.instructions.survey import Cap, Survey
 from memtui.sources.places import configured
@@ -39,7 +39,7 @@ def survey_project(root: Path, without: Collection[str] = ()) -> Survey:
 
 
 def _claude_code(survey: Survey) -> None:
-    home, root = _claude_home(), survey.root
+    home, root = home_of("claude-code"), survey.root
     names = "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"
     survey.load(home / "CLAUDE.md", *_downwards(root, "CLAUDE.md", "CLAUDE.local.md"), hops=4)
     survey.load(*(root / name for name in names), hops=4)
@@ -54,7 +54,7 @@ def _claude_code(survey: Survey) -> None:
 
 
 def _codex(survey: Survey) -> None:
-    home, root = codex.home(), survey.root
+    home, root = home_of("codex"), survey.root
     cap = Cap(_number(survey.setting(home / "config.toml", "project_doc_max_bytes"), 32 * 1024), "bytes")
     fallbacks = _names(survey.setting(home / "config.toml", "project_doc_fallback_filenames"))
     for folder, more in ((home, []), (root, fallbacks)):
@@ -75,7 +75,7 @@ def _cursor(survey: Survey) -> None:
 
 
 def _gemini_cli(survey: Survey) -> None:
-    home, root = gemini_cli.home(), survey.root
+    home, root = home_of("gemini-cli"), survey.root
     chosen = (survey.setting(folder / "settings.json", "context", "fileName") for folder in (root / ".gemini", home))
     names = next(filter(None, map(_names, chosen)), ["GEMINI.md"])
     survey.load(*(folder / name for folder in (home, root) for name in names), hops=5)
@@ -84,7 +84,7 @@ def _gemini_cli(survey: Survey) -> None:
 
 
 def _copilot_cli(survey: Survey) -> None:
-    home, root = copilot_cli.home(), survey.root
+    home, root = home_of("copilot-cli"), survey.root
     names = ".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"
     survey.load(home / "copilot-instructions.md")
     survey.load(*(root / name for name in names), hops=1, confined=True)
@@ -95,7 +95,7 @@ def _copilot_cli(survey: Survey) -> None:
 
 
 def _opencode(survey: Survey) -> None:
-    home, root = configured("XDG_CONFIG_HOME", "~/.config") / "opencode", survey.root
+    home, root = home_of("opencode"), survey.root
     survey.load(*survey.first(root / "AGENTS.md", root / "CLAUDE.md"))
     survey.load(*survey.first(home / "AGENTS.md", Path.home() / ".claude/CLAUDE.md"))
     for folder in (home, root):
@@ -107,7 +107,7 @@ def _opencode(survey: Survey) -> None:
 
 
 def _hermes(survey: Survey) -> None:
-    home, root = hermes.home(), survey.root
+    home, root = home_of("hermes"), survey.root
     for name, key, size in (("MEMORY.md", "memory_char_limit", 2_200), ("USER.md", "user_char_limit", 1_375)):
         cap = Cap(_number(survey.setting(home / "config.yaml", "memory", key), size), "characters")
         survey.load(home / "memories" / name, cap=cap)
@@ -130,7 +130,7 @@ def _openclaw(survey: Survey) -> None:
 
 
 def _codebuddy(survey: Survey) -> None:
-    home, root = codebuddy.home(), survey.root
+    home, root = home_of("codebuddy"), survey.root
     names = "CODEBUDDY.md", "CODEBUDDY.local.md"
     survey.load(home / names[0], *_downwards(root, *names), hops=5)
     survey.load(*(root / name for name in (*names, ".codebuddy/CODEBUDDY.md")), hops=5)
@@ -167,22 +167,18 @@ def _skills(survey: Survey, *homes: Path) -> None:
         survey.load(*survey.under(home / "skills", "*", "SKILL.md"), when=_ON_DEMAND)
 
 
-def _claude_home() -> Path:
-    return configured("CLAUDE_CONFIG_DIR", "~/.claude")
-
-
 def _claude_setting(survey: Survey, key: str) -> object:
     own = survey.root / ".claude"
-    paths = own / "settings.local.json", own / "settings.json", _claude_home() / "settings.json"
+    paths = own / "settings.local.json", own / "settings.json", home_of("claude-code") / "settings.json"
     return next((value for path in paths if (value := survey.setting(path, key)) is not None), None)
 
 
 def _auto_memory(survey: Survey) -> Path:
     """Only the user's own settings may move it: a repository's could point at any folder."""
-    chosen = survey.setting(_claude_home() / "settings.json", "autoMemoryDirectory")
+    chosen = survey.setting(home_of("claude-code") / "settings.json", "autoMemoryDirectory")
     if isinstance(chosen, str) and os.path.isabs(folder := os.path.expanduser(chosen)):
         return Path(folder)
-    return _claude_home() / "projects" / re.sub("[^a-zA-Z0-9]", "-", str(survey.root)) / "memory"
+    return home_of("claude-code") / "projects" / re.sub("[^a-zA-Z0-9]", "-", str(survey.root)) / "memory"
 
 
 def _downwards(root: Path, *names: str) -> list[Path]:

@@ -7,9 +7,9 @@ from dataclasses import replace
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from memtui.hook import marker
+from memtui.core import marker
 from memtui.sources.redaction import redact
-from memtui.store.instructions import Statement
+from memtui.store.memory.instructions import Statement
 from memtui.text import one_line
 
 _PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "html_block"])

@@ -7,7 +7,7 @@ from pathlib import Path
 from memtui.records import Procedure
 from memtui.sources.instructions import markdown
 from memtui.sources.instructions.skill_files import was_exported
-from memtui.store.instructions import Statement
+from memtui.store.memory.instructions import Statement
 
 _SECTIONS = {
     "when_not": r"when not\b",

@@ -20,7 +20,7 @@ from memtui import files
 from memtui.sources.instructions import markdown
 from memtui.sources.instructions.skills import read_skill
 from memtui.sources.places import Place, Walk
-from memtui.store.instructions import InstructionFile, Load
+from memtui.store.memory.instructions import InstructionFile, Load
 
 LARGEST_FILE = 512 * 1024
 MOST_FILES = 1_000

@@ -6,6 +6,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
+from memtui.core.asset_keys import memory_id_of, memory_key
 from memtui.deliver.connect import plans
 from memtui.deliver.connect.agents import AGENTS, Agent
 from memtui.deliver.connect.changes import Change
@@ -74,7 +75,7 @@ class Agents(Pane[Agent]):
 
         def connect(hot: bool) -> None:
             problems = plans.connect(self.store, agent, hot=hot)
-            self.desk.done(" ".join([f"Connected {agent.title}. {agent.next_step}", *problems[:1]]))
+            self.context.done(" ".join([f"Connected {agent.title}. {agent.next_step}", *problems[:1]]))
 
         if agent.has_hooks:
             self.ask(Choice("Sessions start with", list(_HOT_CHOICES), look.line), lambda c: connect(_HOT_CHOICES[c]))
@@ -84,12 +85,12 @@ class Agents(Pane[Agent]):
     def action_disconnect(self) -> None:
         if (agent := self.rows.current) and receipt_of(agent.key):
             problems = plans.disconnect(self.store, agent)
-            self.desk.done(" ".join([f"Disconnected {agent.title}.", *problems[:1]]))
+            self.context.done(" ".join([f"Disconnected {agent.title}.", *problems[:1]]))
 
     def _deliveries(self, agent: Agent) -> Iterator[Content]:
-        deliveries = self.store.deliveries.to_agent(agent.key, self.desk.project_id, _SHOWN_DELIVERIES)
-        ids = [int(each.item.removeprefix("memory:")) for each in deliveries if each.item.startswith("memory:")]
-        texts = {f"memory:{memory.id}": memory.text for memory in self.store.memories.many(ids)}
+        deliveries = self.store.deliveries.to_agent(agent.key, self.context.project_id, _SHOWN_DELIVERIES)
+        ids = list(filter(None, (memory_id_of(each.item) for each in deliveries)))
+        texts = {memory_key(memory.id): memory.text for memory in self.store.memories.many(ids)}
         yield look.heading("Recently given") if deliveries else look.plain(f"Nothing given yet. {agent.next_step}")
         for each in deliveries:
             when = look.plain(f"{ago(each.at)} · {each.channel} · {one_line(each.why, 60)}", look.MUTED)

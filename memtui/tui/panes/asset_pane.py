@@ -6,9 +6,9 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
+from memtui.core.loadouts import USUAL, Loadout
 from memtui.errors import MemtuiError
-from memtui.hook.loadouts import USUAL, Loadout
-from memtui.library import assets, loadouts
+from memtui.review import assets, loadouts
 from memtui.text import plural
 from memtui.tui import look
 from memtui.tui.panes.base import Pane
@@ -45,10 +45,10 @@ class AssetPane(Pane[Item]):
         if (item := self.rows.current) is None or not self.asset_key(item):
             raise MemtuiError(_NO_ASSET)
         asset = assets.find(self.store, self.project_of(item) or self.project_id, self.asset_key(item))
-        self.app.push_screen(Versions(self.desk, asset))
+        self.app.push_screen(Versions(self.context, asset))
 
     def action_share(self) -> None:
-        sharing.share(self.app, self.desk, self.project_id, self.chosen_keys)
+        sharing.share(self.app, self.context, self.project_id, self.chosen_keys)
 
     def action_forget(self) -> None:
         memories, skills = (
@@ -57,7 +57,7 @@ class AssetPane(Pane[Item]):
         )
         if not memories and not skills:
             raise MemtuiError("Pages and code are read from your files. Change those, or forget the project.")
-        forget.forget_assets(self.app, self.desk, memories, skills)
+        forget.forget_assets(self.app, self.context, memories, skills)
 
     def action_equip(self) -> None:
         keys = self.chosen_keys
@@ -69,7 +69,7 @@ class AssetPane(Pane[Item]):
             return Content.assemble(look.plain("✓ " if holds(loadout) else "  ", look.GOOD), look.line(loadout.name))
 
         def create(name: str) -> None:
-            self.desk.done(f"Made {loadouts.create(self.store, name, keys).name}. Bind it under Hub ▸ Loadouts.")
+            self.context.done(f"Made {loadouts.create(self.store, name, keys).name}. Bind it under Hub ▸ Loadouts.")
 
         def toggle(loadout: Loadout) -> None:
             self.rows.clear_marks()
@@ -78,6 +78,6 @@ class AssetPane(Pane[Item]):
                 return
             loadouts.set_priority(self.store, loadout, keys, None if holds(loadout) else USUAL)
             verb = "Took {} out of" if holds(loadout) else "Put {} into"
-            self.desk.done(f"{verb.format(plural(len(keys), 'asset'))} {loadout.name}.")
+            self.context.done(f"{verb.format(plural(len(keys), 'asset'))} {loadout.name}.")
 
         self.ask(Choice("Loadout", [*self.store.loadouts.all(), _NEW], label), toggle)

@@ -9,10 +9,11 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from memtui.library.keeping import backups, restoring
-from memtui.library.keeping.restoring import Restored
-from memtui.store import Store, whole
-from memtui.store.snapshots import Reason
+from memtui.maintenance import backups, restoring
+from memtui.maintenance.restoring import Restored
+from memtui.store import Store
+from memtui.store.maintenance import database_file
+from memtui.store.maintenance.snapshots import Reason
 from memtui.text import ago, plural, short_path
 from memtui.tui import look
 from memtui.tui.background import run_errand
@@ -60,7 +61,7 @@ class Backups(Pane[Saved]):
 
     def describe(self, item: Saved) -> tuple[str, Sequence[Content]]:
         try:
-            size = look.labelled("Size", whole.megabytes(item.path.stat().st_size))
+            size = look.labelled("Size", database_file.megabytes(item.path.stat().st_size))
         except OSError:
             size = look.plain("The file is not there now.", look.WARNING)
         return f"{item.sort} · {ago(item.at)}", [
@@ -75,7 +76,7 @@ class Backups(Pane[Saved]):
     def action_take(self) -> None:
         run_errand(
             self.app,
-            self.desk,
+            self.context,
             "Taking a snapshot",
             lambda store, _: backups.take_snapshot(store),
             lambda snapshot: self._made(snapshot.path, "Took a snapshot."),
@@ -90,7 +91,7 @@ class Backups(Pane[Saved]):
                 return backups.back_up(store, typed_path(name), encrypt=encrypt, passphrase=passphrase)
 
             said = "Backed up. Save your key too: `memtui key export`." if encrypt else "Backed up."
-            run_errand(self.app, self.desk, "Backing up", back_up, lambda written: self._made(written, said))
+            run_errand(self.app, self.context, "Backing up", back_up, lambda written: self._made(written, said))
 
         self.ask(Ask("Back up to", f"~/memtui-{datetime.now():%Y-%m-%d}.backup"), choose)
 
@@ -99,11 +100,11 @@ class Backups(Pane[Saved]):
             return
 
         def restore(_: str) -> None:
-            run_errand(self.app, self.desk, "Restoring", lambda _, given: restoring.restore(item.path, given), done)
+            run_errand(self.app, self.context, "Restoring", lambda _, given: restoring.restore(item.path, given), done)
 
         def done(restored: Restored) -> None:
-            self.desk.enter_new_era()
-            self.desk.done(restored.sentences()[0])
+            self.context.follow_reset()
+            self.context.done(restored.sentences()[0])
 
         blocks = [
             look.plain(f"All projects go back to {_when(item)}, and newer logs are read again."),
@@ -112,17 +113,17 @@ class Backups(Pane[Saved]):
         self.ask(Confirm(f"Restore this {item.sort.lower()}?", blocks, y="restore"), restore)
 
     def _made(self, path: Path, message: str) -> None:
-        self.desk.done(message)
+        self.context.done(message)
         self.go_to(path)
 
     def _the_store(self) -> list[Content]:
-        watermark, problem = self.desk.settings.keeping.watermark_mb, self.store.snapshots.problem()
+        watermark, problem = self.context.settings.keeping.watermark_mb, self.store.snapshots.problem()
         facts = [
             look.heading("The store"),
-            look.labelled("Size     ", whole.megabytes(whole.size(self.store.path))),
+            look.labelled("Size     ", database_file.megabytes(database_file.size(self.store.path))),
             look.labelled("Watermark", f"{watermark:,} MB" if watermark else "none"),
             look.labelled("Cold tier", plural(self.store.cold.count(), "turn")),
-            look.labelled("Snapshots", whole.megabytes(sum(each.size for each in self.store.snapshots.all()))),
+            look.labelled("Snapshots", database_file.megabytes(sum(each.size for each in self.store.snapshots.all()))),
         ]
         return [look.lines(facts), *[look.plain(f"A snapshot was skipped. {problem}", look.WARNING)] * bool(problem)]
 

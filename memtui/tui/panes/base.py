@@ -12,8 +12,8 @@ from textual.widgets import Input
 
 from memtui.text import one_line
 from memtui.tui import look
+from memtui.tui.app_context import AppContext
 from memtui.tui.copying import copy
-from memtui.tui.desk import Desk
 from memtui.tui.screens.dialog import Dialog, Result, ask
 from memtui.tui.widgets.detail import Detail
 from memtui.tui.widgets.editor import Editor, edit_outside
@@ -21,7 +21,7 @@ from memtui.tui.widgets.list_box import ListBox
 from memtui.tui.widgets.rows import Item, Rows
 
 if TYPE_CHECKING:
-    from memtui.deliver.packs import Order
+    from memtui.deliver.packs import PackRequest
 
 
 class View(Horizontal):
@@ -29,9 +29,9 @@ class View(Horizontal):
 
     ABOUT: ClassVar[str] = ""  # for the help
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self.desk, self.store = desk, desk.store
+        self.context, self.store = context, context.store
         self.title = ""
 
     def reload(self) -> None:
@@ -47,16 +47,16 @@ class View(Horizontal):
     @property
     def project_id(self) -> int:
         """The one project that adding and exporting apply to."""
-        return self.desk.project_id or self.desk.folder.id
+        return self.context.project_id or self.context.folder.id
 
-    def order(self) -> "Order":
+    def request(self) -> "PackRequest":
         """What `x` exports."""
-        from memtui.deliver.packs import Order
+        from memtui.deliver.packs import PackRequest
 
-        return Order(self.store.projects.get(self.project_id), self.desk.settings.pack.budget)
+        return PackRequest(self.store.projects.get(self.project_id), self.context.settings.pack.budget)
 
     def ask(self, dialog: Dialog[Result], then: Callable[[Result], object]) -> None:
-        ask(self.app, self.desk, dialog, then)
+        ask(self.app, self.context, dialog, then)
 
 
 class Pane(View, Generic[Item]):
@@ -87,15 +87,15 @@ class Pane(View, Generic[Item]):
         Binding("up", "move(-1)", show=False),
     ]
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
         self.rows: Rows[Item] = Rows(self.key, self.label)
         self.rows.can_mark = self.CAN_MARK
         self._box = ListBox(classes="list -active")
         self._search = Input(placeholder="Search", select_on_focus=False)
         self._detail, self._editor = Detail(), Editor()
         self._shown: Hashable = None
-        self._detail_title, self._loaded_for = "", desk.project
+        self._detail_title, self._loaded_for = "", context.project
         self._offered: list[bool | None] = []
 
     def load(self, query: str) -> Sequence[Item]:
@@ -150,15 +150,15 @@ class Pane(View, Generic[Item]):
     @property
     def project_id(self) -> int:
         item = self.rows.current
-        return self.desk.project_id or (item is not None and self.project_of(item)) or self.desk.folder.id
+        return self.context.project_id or (item is not None and self.project_of(item)) or self.context.folder.id
 
     def set_title(self, title: Content) -> None:
         self._box.border_title = title
 
     def reload(self) -> None:
         self.rows.show(self.load(self._search.value.strip()))
-        if self._loaded_for != self.desk.project:
-            self._loaded_for = self.desk.project
+        if self._loaded_for != self.context.project:
+            self._loaded_for = self.context.project
             self.rows.clear_marks()
             self.rows.go_to_top()
         self._describe()
@@ -168,7 +168,7 @@ class Pane(View, Generic[Item]):
 
     def project_tag(self, project_id: int) -> Content:
         """For a row: its project's name, while all are on show."""
-        named = [] if self.desk.project else self.store.projects.many([project_id])  # it may just have been forgotten
+        named = [] if self.context.project else self.store.projects.many([project_id])  # it may be forgotten
         return look.plain("".join(f"{one_line(project.name, 12)} " for project in named), look.MUTED)
 
     def go_to(self, key: Hashable) -> None:
@@ -185,7 +185,7 @@ class Pane(View, Generic[Item]):
         """Turn the right-hand side into an editor. Text from $EDITOR that cannot be saved lands there too."""
         if outside:
             text = edit_outside(self.app, text)
-            with self.desk.reporting():
+            with self.context.reporting():
                 save(text)
                 return
         self._detail.display = False
@@ -196,7 +196,7 @@ class Pane(View, Generic[Item]):
     def saving(self, act: Callable[[str], object]) -> Callable[[str], None]:
         def save(text: str) -> None:
             act(text)
-            self.desk.done("Saved.")
+            self.context.done("Saved.")
 
         return save
 
@@ -222,7 +222,7 @@ class Pane(View, Generic[Item]):
     def action_copy(self) -> None:
         if chosen := self.rows.chosen:
             text = "\n".join(map(self.text_of, chosen))
-            self.desk.tell(f"{copy(self.app, text)} “{one_line(text, 40)}”", False)
+            self.context.tell(f"{copy(self.app, text)} “{one_line(text, 40)}”", False)
 
     def action_search(self) -> None:
         self._search.display = True
@@ -237,7 +237,7 @@ class Pane(View, Generic[Item]):
 
     def on_input_changed(self, event: Input.Changed) -> None:
         event.stop()
-        with self.desk.reporting():
+        with self.context.reporting():
             self.reload()
         if event.value:
             self.rows.go_to_top()
@@ -252,7 +252,7 @@ class Pane(View, Generic[Item]):
         self._box.set_class(self.screen.focused in (self.rows, self._search), "-active")
 
     def on_rows_moved(self) -> None:
-        with self.desk.reporting():
+        with self.context.reporting():
             self._describe()
 
     async def on_rows_opened(self) -> None:

@@ -15,11 +15,11 @@ from memtui.codegraph.index import index_project
 from memtui.codegraph.overview import sessions_that_edited
 from memtui.errors import MemtuiError
 from memtui.records import Project
-from memtui.store.code_records import Editing, Symbol, SymbolKind
+from memtui.store.code.records import Editing, Symbol, SymbolKind
 from memtui.text import plural
 from memtui.tui import look
-from memtui.tui.background import off_screen
-from memtui.tui.desk import Desk
+from memtui.tui.app_context import AppContext
+from memtui.tui.background import run_in_thread
 from memtui.tui.panes import code_card, code_trees
 from memtui.tui.panes.base import Pane
 from memtui.tui.panes.code_trees import Children, Key, Row, Tree
@@ -68,15 +68,15 @@ class Code(Pane[Row]):
         Binding("backspace", "up", "up the tree", show=False),
     ]
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
         self._views = [_View(Tree.FILES)]
         self._project_id, self._query, self._indexing = 0, "", False
         self._map: tuple[Hashable, list[VisualType]] = None, []
 
     @property
     def _project(self) -> Project:
-        return self.desk.project or self.desk.folder
+        return self.context.project or self.context.folder
 
     def load(self, query: str) -> Sequence[Row]:
         project = self._project
@@ -88,7 +88,7 @@ class Code(Pane[Row]):
             hits = lookup.search(self.store, project.id, query, _HITS)
             rows = [code_trees.symbol_row(symbol, has_children=False) for symbol in hits]
             return list(code_trees.flatten(rows, view.children, ()))
-        if view.made_for != (revision := (self.desk.era, self.store.code.revision(project.id))):
+        if view.made_for != (revision := (self.context.reset_id, self.store.code.revision(project.id))):
             is_new, view.made_for = not view.roots, revision
             view.roots, view.children = self._grow(view)
             if is_new:
@@ -125,7 +125,9 @@ class Code(Pane[Row]):
             return title, code_card.symbol_card(self.store, self._project_id, symbol, item.line)
         if file := self.store.code.file(self._project_id, item.path):
             return item.path, [look.quote(f"Skipped: {file.skipped}.")]
-        if self._map[0] != (state := (self.desk.era, self._project_id, self.store.code.revision(self._project_id))):
+        if self._map[0] != (
+            state := (self.context.reset_id, self._project_id, self.store.code.revision(self._project_id))
+        ):
             self._map = state, code_card.project_card(self.store, self._project_id)
         return self._project.name, self._map[1]
 
@@ -188,7 +190,7 @@ class Code(Pane[Row]):
             raise MemtuiError(f"No session is known to have edited {symbol.path}.")
 
         def read(editing: Editing) -> None:
-            self.app.push_screen(Conversation(self.desk, editing.session_id, editing.turn_id))
+            self.app.push_screen(Conversation(self.context, editing.session_id, editing.turn_id))
 
         self.ask(Choice(f"Edited {symbol.path}", edits, partial(code_card.editing_label, self.store)), read)
 
@@ -205,13 +207,13 @@ class Code(Pane[Row]):
         folder = Path(root if root and Path(root).is_dir() else project.path)
 
         async def index() -> None:
-            with self.desk.reporting():
+            with self.context.reporting():
                 try:
-                    await off_screen(lambda store: index_project(store, project, folder, gently=True))
+                    await run_in_thread(lambda store: index_project(store, project, folder, gently=True))
                 finally:
                     self._indexing = False
-                    self.desk.changed()
-                then() if then else self.desk.tell("The index is up to date.", False)
+                    self.context.changed()
+                then() if then else self.context.tell("The index is up to date.", False)
 
         if not self._indexing:
             self._indexing = True

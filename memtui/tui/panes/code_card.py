@@ -13,7 +13,7 @@ from memtui.codegraph.source import MOST_LINES, read_lines
 from memtui.errors import MemtuiError
 from memtui.records import Memory, Status
 from memtui.store import Store
-from memtui.store.code_records import Editing, Symbol
+from memtui.store.code.records import Editing, Symbol
 from memtui.text import ago, plural, printable
 from memtui.tui import look
 from memtui.wiki.code import pages_about

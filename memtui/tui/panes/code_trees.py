@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from memtui.codegraph import impact, lookup
 from memtui.store import Store
-from memtui.store.code_records import CodeFile, Edge, EdgeKind, Symbol
+from memtui.store.code.records import CodeFile, Edge, EdgeKind, Symbol
 
 Key = tuple[str, ...]
 

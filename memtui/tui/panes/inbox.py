@@ -6,24 +6,26 @@ from typing import TYPE_CHECKING, ClassVar, TypeAlias
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
+from memtui import inbox
+from memtui.core.asset_keys import memory_key, skill_key
 from memtui.inference import catalog
-from memtui.library import inbox, skills
 from memtui.records import Memory, Skill, Status
+from memtui.review import skills
 from memtui.text import plural
 from memtui.tui import look
-from memtui.tui.desk import Desk
+from memtui.tui.app_context import AppContext
 from memtui.tui.panes import skill_acts
 from memtui.tui.panes.memory_card import memory_card
 from memtui.tui.panes.mixed import MixedActs
-from memtui.tui.panes.sharing_card import decide, matter_card, matter_label
+from memtui.tui.panes.sharing_card import decide, incoming_card, incoming_label
 from memtui.tui.panes.skill_card import skill_card, skill_state
 
 if TYPE_CHECKING:
-    from memtui.library.incoming import Matter  # its parsers would hold up the first screen
+    from memtui.sharing.incoming import IncomingItem  # its parsers would hold up the first screen
 
 _UNFOLDED = 15
 
-Entry: TypeAlias = "Memory | Skill | Matter"
+Entry: TypeAlias = "Memory | Skill | IncomingItem"
 
 
 class Inbox(MixedActs[Entry]):
@@ -34,25 +36,27 @@ class Inbox(MixedActs[Entry]):
         Binding("z", "fold", "show or fold the less likely ones", show=False),
     ]
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
         self._folded = True
         self._hidden = 0
 
     def load(self, query: str) -> Sequence[Entry]:
-        waiting, words = inbox.waiting(self.store, self.desk.project_id), query.casefold().split()
+        waiting, words = inbox.waiting(self.store, self.context.project_id), query.casefold().split()
         memories = waiting.memories
         if self._folded and not words:  # but never what is being read
             memories = [m for n, m in enumerate(memories) if n < _UNFOLDED or (self.memory and m.id == self.memory.id)]
         self._hidden = len(waiting.memories) - len(memories)
-        entries: list[Entry] = [*waiting.matters, *memories, *waiting.skills, *waiting.unused]
+        entries: list[Entry] = [*waiting.incoming_items, *memories, *waiting.skills, *waiting.unused]
         return [entry for entry in entries if all(word in self.text_of(entry).casefold() for word in words)]
 
     def key(self, item: Entry) -> str:
         return self.asset_key(item) or str(item.id)
 
     def asset_key(self, item: Entry) -> str:
-        return f"memory:{item.id}" if isinstance(item, Memory) else f"skill:{item.id}" * isinstance(item, Skill)
+        if isinstance(item, Memory):
+            return memory_key(item.id)
+        return skill_key(item.id) if isinstance(item, Skill) else ""
 
     def project_of(self, item: Entry) -> int | None:
         return item.project_id
@@ -68,13 +72,13 @@ class Inbox(MixedActs[Entry]):
         if isinstance(item, Skill):
             kind = look.plain(f"   Skill {skill_state(item)}: ", look.PRIMARY)
             return Content.assemble(kind, self.project_tag(item.project_id), look.line(item.procedure.name))
-        return matter_label(item).pad_left(3)
+        return incoming_label(item).pad_left(3)
 
     def describe(self, item: Entry) -> tuple[str, Sequence[Content]]:
         if not isinstance(item, Memory):
-            return skill_card(self.store, item) if isinstance(item, Skill) else (item.topic, matter_card(item))
+            return skill_card(self.store, item) if isinstance(item, Skill) else (item.topic, incoming_card(item))
         title, (text, *rest) = memory_card(self.store, item)
-        days = self.desk.settings.keeping.unused_days
+        days = self.context.settings.keeping.unused_days
         why = look.plain(f"No agent has needed this for {days} days.", look.WARNING)
         ask = [look.lines([why, look.keys(("r", "archives it"), ("a", "keeps it"))])] * _is_unused(item)
         return title, [text, *ask, *rest]
@@ -120,9 +124,9 @@ class Inbox(MixedActs[Entry]):
         self.reload()
 
     def _decide(self, *, accept: bool) -> bool:
-        """A matter, and only alone: marking everything must not trust a new key."""
-        if len(chosen := self.rows.chosen) == 1 and not isinstance(matter := chosen[0], Memory | Skill):
-            decide(self.desk, matter, accept=accept)
+        """An incoming item is decided only by itself: marking everything must not trust a new key."""
+        if len(chosen := self.rows.chosen) == 1 and not isinstance(incoming_item := chosen[0], Memory | Skill):
+            decide(self.context, incoming_item, accept=accept)
             return True
         return False
 

@@ -7,14 +7,14 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from memtui.distill.instruction_marks import Entry, entries, files_changed, place, read_files
-from memtui.library import adoption
+from memtui.instructions import adoption
+from memtui.instructions.marks import Entry, entries, files_changed, place, read_files
 from memtui.records import Memory
 from memtui.sources import registry
-from memtui.store.instructions import InstructionFile, Statement
+from memtui.store.memory.instructions import InstructionFile, Statement
 from memtui.text import ago, one_line, plural
 from memtui.tui import look
-from memtui.tui.desk import Desk
+from memtui.tui.app_context import AppContext
 from memtui.tui.panes.base import Pane
 
 Row = InstructionFile | Entry
@@ -39,8 +39,8 @@ class Instructions(Pane[Row]):
         Binding("R", "read", "read the files again", show=False),
     ]
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
         self._only_marked = False
         self._root = ""
         self._entries: dict[str, list[Entry]] = {}  # by path
@@ -113,7 +113,7 @@ class Instructions(Pane[Row]):
             adopted = adoption.adopt(self.store, self.project_id, chosen)
             self.rows.clear_marks()
             named = f"“{one_line(chosen[0].text, 40)}”" if len(chosen) == 1 else plural(len(adopted), "statement")
-            self.desk.done(f"Adopted {named}")
+            self.context.done(f"Adopted {named}")
 
     def action_filter(self) -> None:
         self._only_marked = not self._only_marked
@@ -121,7 +121,7 @@ class Instructions(Pane[Row]):
 
     def action_read(self) -> None:
         read_files(self.store, self.project_id)
-        self.desk.done("Read the files again.")
+        self.context.done("Read the files again.")
 
     def _passes(self, entry: Entry, query: str) -> bool:
         if self._only_marked and not set(entry.marks) - {"in memtui"}:

@@ -42,4 +42,4 @@ class KeptFiles(Pane[KeptExport]):
     def action_release(self) -> None:
         if kept := self.rows.current:
             self.store.deliveries.release_export(kept.path)
-            self.desk.done(f"{Path(kept.path).name} stays as it is now.")
+            self.context.done(f"{Path(kept.path).name} stays as it is now.")

@@ -7,10 +7,10 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from memtui.distill import dossiers, page_ties, persona, scenarios
-from memtui.distill.scenarios import Scenario
-from memtui.library import layers, review
+from memtui.distill.layers import dossiers, page_ties, persona, scenarios
+from memtui.distill.layers.scenarios import Scenario
 from memtui.records import Entity, EntityKind, Memory, Scope, Status
+from memtui.review import layers, review
 from memtui.sources import registry
 from memtui.text import ago, one_line, plural
 from memtui.tui import look
@@ -31,7 +31,7 @@ class Scenarios(Pane[Scenario]):
     ]
 
     def load(self, query: str) -> Sequence[Scenario]:
-        found = [each for project in self.desk.projects() for each in scenarios.scenarios(self.store, project.id)]
+        found = [each for project in self.context.projects() for each in scenarios.scenarios(self.store, project.id)]
         return [
             s for s in found if any(query.lower() in text.lower() for text in [s.name, *(m.text for m in s.memories)])
         ]
@@ -72,7 +72,7 @@ class Scenarios(Pane[Scenario]):
             self.edit(
                 "Name",
                 scenario.name,
-                lambda name: self.desk.done(f"Renamed to {layers.rename_scenario(self.store, scenario, name)}"),
+                lambda name: self.context.done(f"Renamed to {layers.rename_scenario(self.store, scenario, name)}"),
             )
 
     def action_note(self) -> None:
@@ -84,7 +84,7 @@ class Scenarios(Pane[Scenario]):
     def action_open(self) -> None:
         if scenario := self.rows.current:
             open_evidence(
-                self.app, self.desk, [e for m in scenario.memories for e in self.store.memories.evidence(m.id)[:1]]
+                self.app, self.context, [e for m in scenario.memories for e in self.store.memories.evidence(m.id)[:1]]
             )
 
 
@@ -101,7 +101,7 @@ class Dossiers(Pane[Entity]):
     ]
 
     def load(self, query: str) -> Sequence[Entity]:
-        found = [entity for project in self.desk.projects() for entity in dossiers.subjects(self.store, project.id)]
+        found = [entity for project in self.context.projects() for entity in dossiers.subjects(self.store, project.id)]
         return [entity for entity in found if query.lower() in f"{entity.kind} {entity.name}".lower()]
 
     def key(self, item: Entity) -> Hashable:
@@ -140,12 +140,12 @@ class Dossiers(Pane[Entity]):
         if entity := self.rows.current:
             kinds = list(EntityKind)
             entity = layers.track(self.store, entity.project_id, entity.name, kinds[kinds.index(entity.kind) - 1])
-            self.desk.done(f"Now filed under {entity.kind}.")
+            self.context.done(f"Now filed under {entity.kind}.")
 
     def action_hide(self) -> None:
         if entity := self.rows.current:
             layers.hide_dossier(self.store, entity)
-            self.desk.done(f"Hid {entity.name}")
+            self.context.done(f"Hid {entity.name}")
 
     def action_note(self) -> None:
         if entity := self.rows.current:
@@ -159,7 +159,9 @@ class Dossiers(Pane[Entity]):
     def action_open(self) -> None:
         if self.rows.current and (mentions := dossiers.dossier(self.store, self.rows.current).mentions):
             choice = Choice("Go to", mentions, lambda mention: look.labelled(ago(mention.at), one_line(mention.quote)))
-            self.ask(choice, lambda m: self.app.push_screen(Conversation(self.desk, m.session_id, m.turn_id, m.quote)))
+            self.ask(
+                choice, lambda m: self.app.push_screen(Conversation(self.context, m.session_id, m.turn_id, m.quote))
+            )
 
 
 class Persona(MemoryPane):
@@ -174,7 +176,7 @@ class Persona(MemoryPane):
     ]
 
     def load(self, query: str) -> Sequence[Memory]:
-        sections = persona.persona(self.store, self.desk.project_id)
+        sections = persona.persona(self.store, self.context.project_id)
         lines = [m for memories in sections.values() for m in memories if query.lower() in m.text.lower()]
         shown = {memory.id for memory in lines}
         self._firsts = {next((m.id for m in memories if m.id in shown), 0): name for name, memories in sections.items()}

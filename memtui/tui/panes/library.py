@@ -6,13 +6,13 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from memtui.library import assets
-from memtui.library.effect import effect_of
+from memtui.review import assets
+from memtui.review.effect import effect_of
 from memtui.sources import registry
-from memtui.store.assets import Asset
+from memtui.store.memory.assets import Asset
 from memtui.text import ago
 from memtui.tui import look, places
-from memtui.tui.desk import Desk
+from memtui.tui.app_context import AppContext
 from memtui.tui.panes.mixed import MixedActs
 from memtui.tui.screens.choice import Choice
 from memtui.tui.screens.versions import change
@@ -41,12 +41,12 @@ class Library(MixedActs[Asset]):
         Binding("enter", "open", "go to it", show=False),
     ]
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
         self._order = next(iter(assets.ORDERS))
 
     def load(self, query: str) -> Sequence[Asset]:
-        return assets.browse(self.store, self.desk.project_id, query, self._order)
+        return assets.browse(self.store, self.context.project_id, query, self._order)
 
     def key(self, item: Asset) -> Hashable:
         return item.project_id, item.key
@@ -88,9 +88,9 @@ class Library(MixedActs[Asset]):
         blocks = [look.plain(item.title, "bold"), look.table(facts)]
         if item.type == "memory":
             blocks += self._effect(item)
-        if len(editions := assets.editions(self.store, item)) > 1:
-            title = look.heading(f"Version {editions[-1].number}: {editions[-1].change}")
-            blocks.append(look.lines([title, change(editions, len(editions) - 1, _SHOWN_CHANGE)]))
+        if len(versions := assets.versions(self.store, item)) > 1:
+            title = look.heading(f"Version {versions[-1].number}: {versions[-1].change}")
+            blocks.append(look.lines([title, change(versions, len(versions) - 1, _SHOWN_CHANGE)]))
         return f"{item.key} · {self.store.projects.get(item.project_id).name}", blocks
 
     def when_empty(self) -> Sequence[Content]:
@@ -99,7 +99,7 @@ class Library(MixedActs[Asset]):
 
     def action_open(self) -> None:
         if asset := self.rows.current:
-            places.show_asset(self.desk, asset)
+            places.show_asset(self.context, asset)
 
     def action_filter(self) -> None:
         choice = Choice(

@@ -7,11 +7,11 @@ from typing import ClassVar, NamedTuple
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
+from memtui.core.loadouts import HIGHEST, USUAL, Loadout
 from memtui.deliver.connect.agents import AGENTS
-from memtui.deliver.packs import Order, build_pack
+from memtui.deliver.packs import PackRequest, build_pack
 from memtui.errors import MemtuiError
-from memtui.hook.loadouts import HIGHEST, USUAL, Loadout
-from memtui.library import loadouts
+from memtui.review import loadouts
 from memtui.text import whole_number
 from memtui.tui import look
 from memtui.tui.panes.base import Pane
@@ -57,9 +57,11 @@ class Loadouts(Pane[Entry]):
     def key(self, item: Entry) -> Hashable:
         return item.loadout.id, item.key
 
-    def order(self) -> Order:
-        order, entry = super().order(), self.rows.current
-        return replace(order, loadout=entry.loadout, budget=entry.loadout.budget or order.budget) if entry else order
+    def request(self) -> PackRequest:
+        request, entry = super().request(), self.rows.current
+        return (
+            replace(request, loadout=entry.loadout, budget=entry.loadout.budget or request.budget) if entry else request
+        )
 
     def label(self, item: Entry) -> Content:
         if not item.key:
@@ -70,7 +72,7 @@ class Loadouts(Pane[Entry]):
         return Content.assemble(number, look.line(item.title, "italic" if item.key in _SETS else ""))
 
     def describe(self, item: Entry) -> tuple[str, Sequence[Content]]:
-        pack = build_pack(self.store, self.desk.recall, self.order())
+        pack = build_pack(self.store, self.context.recall, self.request())
         facts = {
             "For": self._holders(item.loadout) or "nobody yet; press c",
             "Budget": f"{pack.budget:,} tokens" + ("" if item.loadout.budget else ", the usual one"),
@@ -86,19 +88,19 @@ class Loadouts(Pane[Entry]):
     def action_create(self) -> None:
         def create(name: str) -> None:
             loadout = loadouts.create(self.store, name)
-            self.desk.done(f"Made {loadout.name}. Add to it with a, and bind it with c.")
+            self.context.done(f"Made {loadout.name}. Add to it with a, and bind it with c.")
             self.rows.go_to((loadout.id, ""))
 
         self.edit("Name of the new loadout", "", create)
 
     def action_add(self) -> None:
         loadout = self._loadout()
-        titles = self._titles(self.desk.project_id)
+        titles = self._titles(self.context.project_id)
         keys = [key for key in titles if key not in loadout.priorities]
 
         def add(key: str) -> None:
             loadouts.set_priority(self.store, loadout, [key], USUAL)
-            self.desk.done(f"Added to {loadout.name}.")
+            self.context.done(f"Added to {loadout.name}.")
             self.rows.go_to((loadout.id, key))
 
         self.ask(Choice(f"Add to {loadout.name}", keys, lambda key: look.labelled(f"{key[:12]:12}", titles[key])), add)
@@ -109,7 +111,7 @@ class Loadouts(Pane[Entry]):
             loadouts.set_priority(self.store, loadout, keys, None)
         else:
             loadouts.delete(self.store, loadout)
-        self.desk.done(f"Removed from {loadout.name}." if keys else f"Deleted {loadout.name}.")
+        self.context.done(f"Removed from {loadout.name}." if keys else f"Deleted {loadout.name}.")
 
     def action_shift(self, by: int) -> None:
         loadout = self._loadout()
@@ -117,7 +119,7 @@ class Loadouts(Pane[Entry]):
             raise MemtuiError("Go to one of the loadout's entries first.")
         priority = max(0, min(HIGHEST, loadout.priorities[keys[0]] + by))
         loadouts.set_priority(self.store, loadout, keys, priority)
-        self.desk.done(f"Priority {priority}." if priority else "Left out, even if a set holds it.")
+        self.context.done(f"Priority {priority}." if priority else "Left out, even if a set holds it.")
 
     def action_bind(self) -> None:
         loadout, bindings = self._loadout(), self.store.loadouts.bindings()
@@ -130,7 +132,7 @@ class Loadouts(Pane[Entry]):
         def toggle(holder: str) -> None:
             is_bound = bindings.get(holder) == loadout.id
             loadouts.bind(self.store, None if is_bound else loadout, [holder])
-            self.desk.done(f"Now {loadouts.title(holder)} gets {'everything' if is_bound else loadout.name}.")
+            self.context.done(f"Now {loadouts.title(holder)} gets {'everything' if is_bound else loadout.name}.")
 
         self.ask(Choice(f"Bind {loadout.name} to", list(dict.fromkeys(known)), label), toggle)
 

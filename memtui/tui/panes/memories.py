@@ -6,9 +6,10 @@ from typing import Any, ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
+from memtui.core.asset_keys import memory_key
 from memtui.errors import MemtuiError
-from memtui.library import review
 from memtui.records import Kind, Memory, Origin, Relation, Scope, Status
+from memtui.review import review
 from memtui.store import Store
 from memtui.text import one_line, plural
 from memtui.tui import look
@@ -87,10 +88,10 @@ class MemoryActs(AssetPane[Item]):
 
     def action_trigger(self) -> None:
         if memory := self.memory:
-            self.app.push_screen(TriggerEditor(self.desk, memory))
+            self.app.push_screen(TriggerEditor(self.context, memory))
 
     def action_file_under(self) -> None:
-        from memtui.library import layers  # numpy would hold up the first screen
+        from memtui.review import layers  # numpy would hold up the first screen
 
         if chosen := self.memories:
             move = self.saving(lambda topic: layers.move_memories(self.store, [memory.id for memory in chosen], topic))
@@ -101,7 +102,7 @@ class MemoryActs(AssetPane[Item]):
             kinds = list(Kind)
             kind = kinds[(kinds.index(chosen[0].kind) + 1) % len(kinds)]
             review.reclassify(self.store, [memory.id for memory in chosen], kind=kind)
-            self.desk.done(f"Now a {kind}.")
+            self.context.done(f"Now a {kind}.")
 
     def action_switch_scope(self) -> None:
         if chosen := self.memories:
@@ -109,7 +110,7 @@ class MemoryActs(AssetPane[Item]):
             review.reclassify(self.store, [memory.id for memory in chosen], scope=scope)
             homes = self.store.projects.many(list({memory.project_id for memory in chosen}))
             name = homes[0].name if len(homes) == 1 else "their own projects"
-            self.desk.done("Now for all projects." if scope is Scope.GLOBAL else f"Now for {name} only.")
+            self.context.done("Now for all projects." if scope is Scope.GLOBAL else f"Now for {name} only.")
 
     def action_combine(self) -> None:
         if memory := self.memory:
@@ -134,27 +135,27 @@ class MemoryActs(AssetPane[Item]):
 
     def action_open(self) -> None:
         if memory := self.memory:
-            open_evidence(self.app, self.desk, self.store.memories.evidence(memory.id))
+            open_evidence(self.app, self.context, self.store.memories.evidence(memory.id))
 
     def _added(self, memory: Memory) -> None:
         self._report("Added", [memory])
-        self.rows.go_to(f"memory:{memory.id}")
+        self.rows.go_to(memory_key(memory.id))
 
     def _report(self, verb: str, memories: Sequence[Memory], more: str = "") -> None:
         self.rows.clear_marks()
-        self.desk.done(f"{verb} {_named(memories)}{more}")
+        self.context.done(f"{verb} {_named(memories)}{more}")
 
 
 class MemoryPane(MemoryActs[Memory]):
     STATUSES: ClassVar[tuple[Status, ...]]
 
     def load(self, query: str) -> Sequence[Memory]:
-        memories, scope = self.store.memories, (self.desk.project_id, self.STATUSES)
+        memories, scope = self.store.memories, (self.context.project_id, self.STATUSES)
         ids = list(memories.matching(query, *scope, typing=True)) if query else memories.ids(*scope)
         return on_demand(self.store, ids)
 
     def key(self, item: Memory) -> str:
-        return f"memory:{item.id}"
+        return memory_key(item.id)
 
     def project_of(self, item: Memory) -> int:
         return item.project_id
@@ -197,7 +198,7 @@ class Retired(MemoryPane):
 def on_demand(store: Store, ids: Sequence[int]) -> Sequence[Memory]:
     """Another process may delete a memory before it comes into view, and the list is only reloaded a moment later."""
     gone = Memory("(gone)", Kind.FACT, 0, Origin.ADDED, 0, Status.ARCHIVED, Scope.GLOBAL)
-    return OnDemand([f"memory:{each}" for each in ids], lambda place: [*store.memories.many([ids[place]]), gone][0])
+    return OnDemand([memory_key(each) for each in ids], lambda place: [*store.memories.many([ids[place]]), gone][0])
 
 
 def _named(memories: Sequence[Memory]) -> str:

@@ -2,9 +2,10 @@
 
 from textual.content import Content
 
-from memtui.distill import triggers
-from memtui.library.effect import effect_of
+from memtui.core.asset_keys import memory_key
+from memtui.distill.triggers import triggers
 from memtui.records import Evidence, Kind, Memory, Origin, Relation, Role, Scope, Status
+from memtui.review.effect import effect_of
 from memtui.sources import registry
 from memtui.store import Store
 from memtui.text import ago, one_line, plural
@@ -28,7 +29,7 @@ def memory_card(store: Store, memory: Memory) -> tuple[str, list[Content]]:
     verb = "seen" if memory.origin is Origin.OBSERVED else "said"
     title = " · ".join([memory.kind, place, *([f"{verb} {memory.times} times"] if memory.times > 1 else [])])
     blocks = [look.plain(memory.text, "bold")]
-    if facts := _facts(store, memory) + sharing_facts(store, memory.project_id, f"memory:{memory.id}"):
+    if facts := _facts(store, memory) + sharing_facts(store, memory.project_id, memory_key(memory.id)):
         blocks.append(look.lines(facts))
     evidence = store.memories.evidence(memory.id)
     for item in evidence[:_SHOWN_QUOTES]:
@@ -38,7 +39,7 @@ def memory_card(store: Store, memory: Memory) -> tuple[str, list[Content]]:
     if len(evidence) > _SHOWN_QUOTES:
         blocks.append(look.plain(f"and {plural(len(evidence) - _SHOWN_QUOTES, 'more quote')}", look.MUTED))
     if memory.kind is Kind.DECISION:
-        from memtui.distill.page_ties import pages_on_memories  # its parsers would hold up the first screen
+        from memtui.distill.layers.page_ties import pages_on_memories  # its parsers would hold up the first screen
 
         blocks += look.sections(
             {"Wiki": [page.title for page, _ in pages_on_memories(store, memory.project_id, [memory])]}

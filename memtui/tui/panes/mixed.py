@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from memtui.library import review
 from memtui.records import Memory, Skill
+from memtui.review import review
 from memtui.text import plural
 from memtui.tui.panes import skill_acts
 from memtui.tui.panes.memories import MemoryActs
@@ -51,4 +51,4 @@ class MixedActs(MemoryActs[Item]):
         said = f"{verb} {plural(len(self.memories), 'memory')} and {plural(len(self.skills), 'Skill')}"
         with self.store.one_act(verb):
             yield
-        self.desk.tell(f"{said}.", False)
+        self.context.tell(f"{said}.", False)

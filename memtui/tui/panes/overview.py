@@ -12,14 +12,14 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Static
 
-from memtui.library.overview import DAY, Overview, days_shown, overview
 from memtui.records import Memory
+from memtui.review.overview import DAY, Overview, days_shown, overview
 from memtui.sources import registry
-from memtui.store.assets import Asset
+from memtui.store.memory.assets import Asset
 from memtui.text import one_line
 from memtui.tui import charts, look, places
-from memtui.tui.background import off_screen
-from memtui.tui.desk import Desk
+from memtui.tui.app_context import AppContext
+from memtui.tui.background import run_in_thread
 from memtui.tui.panes.base import View
 from memtui.tui.widgets.rows import Rows
 
@@ -46,8 +46,8 @@ class Dashboard(View):
         Binding("tab", "app.focus_next", "next box"),
     ]
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
         self._found: Overview | None = None
         self._is_loading = self._is_outdated = False
         self._activity = Static()
@@ -86,19 +86,19 @@ class Dashboard(View):
     def action_open(self) -> None:
         match self.screen.focused.current if isinstance(self.screen.focused, Rows) else None:
             case Memory() as memory:
-                places.show_memory(self.desk, memory)
+                places.show_memory(self.context, memory)
             case Asset() as asset if asset.status == "stale":
-                places.show_asset(self.desk, asset)
+                places.show_asset(self.context, asset)
             case Asset() as asset:
-                self.desk.show("Library", (asset.project_id, asset.key))
+                self.context.show("Library", (asset.project_id, asset.key))
             case (str(name), _):
-                self.desk.show(_LAYERS.get(name, name), None)
+                self.context.show(_LAYERS.get(name, name), None)
 
     async def _load(self) -> None:
         while self._is_outdated:
             self._is_outdated = False
-            with self.desk.reporting():
-                self._found = found = await off_screen(partial(overview, project_id=self.desk.project_id))
+            with self.context.reporting():
+                self._found = found = await run_in_thread(partial(overview, project_id=self.context.project_id))
                 self._repeated.show(found.repeated)
                 self._delivered.show(found.delivered)
                 self._stale.show(found.stale)

@@ -7,15 +7,15 @@ from typing import ClassVar, NamedTuple
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
+from memtui.core.loadouts import EVERYTHING, Loadout
 from memtui.deliver import packs
 from memtui.deliver.items import Item
-from memtui.deliver.packs import Order
+from memtui.deliver.packs import PackRequest
 from memtui.errors import MemtuiError
-from memtui.hook.loadouts import EVERYTHING, Loadout
 from memtui.records import SMALLEST_BUDGET, Field
 from memtui.text import whole_number
 from memtui.tui import look
-from memtui.tui.desk import Desk
+from memtui.tui.app_context import AppContext
 from memtui.tui.panes.base import Pane
 from memtui.tui.screens.choice import Choice
 from memtui.tui.screens.export import pack_text
@@ -42,30 +42,30 @@ class Packs(Pane[Entry]):
         Binding("L", "pick_loadout", "see it through a loadout", show=False),
     ]
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._task_text, self._budget, self._resume = "", desk.settings.pack.budget, False
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
+        self._task_text, self._budget, self._resume = "", context.settings.pack.budget, False
         self._loadout_id = 0
         self._made_for: Hashable = None
         self._choices: dict[str, str] = {}
 
-    def order(self) -> Order:
-        order = replace(super().order(), loadout=self.store.loadouts.get(self._loadout_id))
-        return replace(order, budget=self._budget, task=self._task_text, resume_branch="" if self._resume else None)
+    def request(self) -> PackRequest:
+        request = replace(super().request(), loadout=self.store.loadouts.get(self._loadout_id))
+        return replace(request, budget=self._budget, task=self._task_text, resume_branch="" if self._resume else None)
 
     def load(self, query: str) -> Sequence[Entry]:
-        order = self.order()
+        request = self.request()
         made_for = (
-            self.desk.era,
-            self.store.changes.edition(),
-            order.project,
-            order.budget,
-            order.task,
+            self.context.reset_id,
+            self.store.changes.fingerprint(),
+            request.project,
+            request.budget,
+            request.task,
             self._resume,
-            order.loadout.id,
+            request.loadout.id,
         )
         if made_for != self._made_for:  # the store also changes whenever a turn is read
-            self._pack, self._made_for = packs.build_pack(self.store, self.desk.recall, order), made_for
+            self._pack, self._made_for = packs.build_pack(self.store, self.context.recall, request), made_for
         pack = self._pack
         self._choices = self.store.edits.of(self.project_id, Field.PACK_ITEM)
         fates = {_IN: pack.included, _NO_ROOM: pack.no_room, _WITHHELD: pack.withheld}
@@ -121,7 +121,7 @@ class Packs(Pane[Entry]):
 
     def action_pick_loadout(self) -> None:
         def pick(loadout: Loadout) -> None:
-            self._loadout_id, self._budget = loadout.id, loadout.budget or self.desk.settings.pack.budget
+            self._loadout_id, self._budget = loadout.id, loadout.budget or self.context.settings.pack.budget
             self.reload()
 
         every = [EVERYTHING, *self.store.loadouts.all()]
@@ -129,7 +129,7 @@ class Packs(Pane[Entry]):
 
     def action_toggle_resume(self) -> None:
         self._resume = not self._resume
-        self.desk.done(
+        self.context.done(
             "With the resume card, which quotes raw history." if self._resume else "Without the resume card."
         )
 
@@ -137,4 +137,6 @@ class Packs(Pane[Entry]):
         if entry := self.rows.current:
             again = self._choices.get(entry.item.key) == choice
             packs.choose(self.store, self.project_id, entry.item.key, "" if again else choice)
-            self.desk.done("Left to the budget again." if again else f"Saved: {choice} in every pack of this project.")
+            self.context.done(
+                "Left to the budget again." if again else f"Saved: {choice} in every pack of this project."
+            )

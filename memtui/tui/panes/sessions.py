@@ -9,16 +9,16 @@ from textual.binding import Binding, BindingType
 from textual.cache import LRUCache
 from textual.content import Content
 
-from memtui.deliver.packs import Order
-from memtui.distill import resume
-from memtui.library import layers, skills
+from memtui.deliver.packs import PackRequest
+from memtui.distill.layers import resume
 from memtui.recall.service import Recall
 from memtui.records import Field, Role, Session, Turn
+from memtui.review import layers, skills
 from memtui.sources import registry
 from memtui.text import ago, one_line, plural
 from memtui.tui import look
-from memtui.tui.background import off_screen
-from memtui.tui.desk import Desk
+from memtui.tui.app_context import AppContext
+from memtui.tui.background import run_in_thread
 from memtui.tui.ordered_keys import SEARCHING
 from memtui.tui.panes.base import Pane
 from memtui.tui.screens.choice import Choice
@@ -50,18 +50,18 @@ class Sessions(Pane[Entry]):
         Binding("E", f"edit_card('{Field.RESUME_GOAL}')", "reword the resume card's goal", show=False),
     ]
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
         self._asked: tuple[str, int | None] = "", None
         self._answered: tuple[str, int | None] = self._asked
         self._found: list[Turn] = []
-        self._era = desk.era
+        self._reset_id = context.reset_id
         self._cards: LRUCache[Hashable, resume.Card | None] = LRUCache(_CARDS)
 
     def load(self, query: str) -> Sequence[Entry]:
-        project_id = self.desk.project_id
-        if self._era != self.desk.era:
-            self._era, self._asked, self._found = self.desk.era, ("", None), []
+        project_id = self.context.project_id
+        if self._reset_id != self.context.reset_id:
+            self._reset_id, self._asked, self._found = self.context.reset_id, ("", None), []
             self._cards.clear()
         if query:
             if self._asked != (query, project_id):
@@ -84,12 +84,12 @@ class Sessions(Pane[Entry]):
     def project_of(self, item: Entry) -> int:
         return self._session(item).project_id
 
-    def order(self) -> Order:
+    def request(self) -> PackRequest:
         """With the chosen card, or as a hand-off of the chosen session."""
-        order, item = super().order(), self.rows.current
+        request, item = super().request(), self.rows.current
         if isinstance(item, Branch):
-            return replace(order, resume_branch=item.session.branch)
-        return replace(order, hand_off=self._session(item)) if item else order
+            return replace(request, resume_branch=item.session.branch)
+        return replace(request, hand_off=self._session(item)) if item else request
 
     def label(self, item: Entry) -> Content:
         if isinstance(item, Turn):
@@ -128,7 +128,7 @@ class Sessions(Pane[Entry]):
         return title, [look.plain(f"{ago(session.ended_at)} · {counts}", look.MUTED), *blocks]
 
     def when_empty(self) -> Sequence[Content]:
-        if self.desk.project and self.store.sessions.count_by_agent():
+        if self.context.project and self.store.sessions.count_by_agent():
             return [look.heading("No agent has worked in this project yet."), look.keys(("p", "switch project"))]
         agents = ", ".join(source.title for source in registry.SOURCES)
         return [
@@ -145,7 +145,7 @@ class Sessions(Pane[Entry]):
         session = card.session if (card := self._card(item)) else self._session(item)
 
         def go(turn_id: int | None) -> None:
-            self.app.push_screen(Conversation(self.desk, session.id, turn_id))
+            self.app.push_screen(Conversation(self.context, session.id, turn_id))
 
         if card:
             lines = [(name, line) for name, found in card.sections.items() for line in found if line.turn_id]
@@ -156,13 +156,13 @@ class Sessions(Pane[Entry]):
 
     def action_learn(self) -> None:
         if item := self.rows.current:
-            self.desk.done(
+            self.context.done(
                 f"Drafted {skills.learn(self.store, self._session(item)).procedure.name}; it waits in the Inbox."
             )
 
     def action_forget(self) -> None:
         if item := self.rows.current:
-            forget_session(self.app, self.desk, self._session(item))
+            forget_session(self.app, self.context, self._session(item))
 
     def action_edit_card(self, name: str) -> None:
         if self.rows.current:
@@ -174,8 +174,8 @@ class Sessions(Pane[Entry]):
     @work(exclusive=True, group=SEARCHING)
     async def _find(self, query: str, project_id: int | None) -> None:
         """Through every turn, which takes too long to do between two keys."""
-        with self.desk.reporting():
-            found = await off_screen(
+        with self.context.reporting():
+            found = await run_in_thread(
                 lambda store: Recall(store, patience=1).turns_while_typing(query, project_id, _HITS)
             )
             if self._asked == (query, project_id):
@@ -186,7 +186,7 @@ class Sessions(Pane[Entry]):
     def _card(self, item: Entry) -> resume.Card | None:
         if not isinstance(item, Branch):
             return None
-        if (state := (item, self.store.changes.edition())) not in self._cards:  # it reads the whole session
+        if (state := (item, self.store.changes.fingerprint())) not in self._cards:  # it reads the whole session
             self._cards[state] = resume.resume_card(self.store, item.session.project_id, item.session.branch)
         return self._cards[state]
 

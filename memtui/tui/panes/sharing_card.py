@@ -1,16 +1,16 @@
-"""What came from others, or goes to them: lines for an asset's card, and the card of a matter that waits."""
+"""What came from others, or goes to them: lines for an asset's card, and the card of an incoming item."""
 
 from typing import TYPE_CHECKING
 
 from textual.content import Content
 
-from memtui.library import provenance
+from memtui.sharing import provenance
 from memtui.store import Store
 from memtui.tui import look
-from memtui.tui.desk import Desk
+from memtui.tui.app_context import AppContext
 
 if TYPE_CHECKING:
-    from memtui.library.incoming import Matter
+    from memtui.sharing.incoming import IncomingItem
 
 _LONGEST = 600
 _SHOWN_CHARACTERS = 20_000
@@ -20,25 +20,27 @@ def sharing_facts(store: Store, project_id: int, key: str) -> list[Content]:
     return [_fact(label, text) for label, text in provenance.facts(store, project_id, key)]
 
 
-def matter_label(matter: "Matter") -> Content:
-    return Content.assemble(look.plain(f"{matter.topic} ", look.WARNING), look.line(matter.title))
+def incoming_label(incoming_item: "IncomingItem") -> Content:
+    return Content.assemble(look.plain(f"{incoming_item.topic} ", look.WARNING), look.line(incoming_item.title))
 
 
-def matter_card(matter: "Matter") -> list[Content]:
-    acts = [("a", matter.accepting), *[("r", matter.declining)] * bool(matter.declining)]
-    blocks = [look.plain(matter.about), look.keys(*acts)]
-    for side in matter.sides:
+def incoming_card(incoming_item: "IncomingItem") -> list[Content]:
+    acts = [("a", incoming_item.accepting), *[("r", incoming_item.declining)] * bool(incoming_item.declining)]
+    blocks = [look.plain(incoming_item.about), look.keys(*acts)]
+    for side in incoming_item.sides:
         blocks.append(look.lines([look.heading(side.whose), look.plain(side.text[:_SHOWN_CHARACTERS])]))
         if len(side.text) > _SHOWN_CHARACTERS:
-            blocks.append(look.plain(f"There is more: `memtui incoming show {matter.id}`.", look.WARNING))
+            blocks.append(look.plain(f"There is more: `memtui incoming show {incoming_item.id}`.", look.WARNING))
     return blocks
 
 
-def decide(desk: Desk, matter: "Matter", *, accept: bool) -> None:
-    from memtui.library import incoming
+def decide(context: AppContext, incoming_item: "IncomingItem", *, accept: bool) -> None:
+    from memtui.sharing import incoming
 
-    incoming.accept(desk.store, matter, desk.project or desk.folder) if accept else incoming.decline(desk.store, matter)
-    desk.done(f"Done: {matter.accepting if accept else matter.declining}.")
+    incoming.accept(context.store, incoming_item, context.project or context.folder) if accept else incoming.decline(
+        context.store, incoming_item
+    )
+    context.done(f"Done: {incoming_item.accepting if accept else incoming_item.declining}.")
 
 
 def _fact(label: str, text: str) -> Content:

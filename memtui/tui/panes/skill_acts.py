@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from memtui.library import skills
 from memtui.records import Skill
+from memtui.review import skills
 from memtui.store import Store
 from memtui.text import plural
 from memtui.tui.panes.base import Pane
@@ -29,7 +29,7 @@ def edit(pane: Pane[Any], skill: Skill, *, outside: bool) -> None:
 
 def open_run(pane: Pane[Any], skill: Skill) -> None:
     firsts = {run.session_id: run for run in pane.store.skills.evidence(skill.id)[::-1]}
-    open_evidence(pane.app, pane.desk, list(firsts.values())[::-1])
+    open_evidence(pane.app, pane.context, list(firsts.values())[::-1])
 
 
 def _decide(pane: Pane[Any], verb: str, act: Callable[[Store, int], Skill], chosen: Sequence[Skill]) -> None:
@@ -43,4 +43,4 @@ def _report(pane: Pane[Any], verb: str, done: Sequence[Skill]) -> None:
     if done:
         pane.rows.clear_marks()
         named = f"{done[0].procedure.name} v{done[0].version}" if len(done) == 1 else plural(len(done), "Skill")
-        pane.desk.done(f"{verb} {named}")
+        pane.context.done(f"{verb} {named}")

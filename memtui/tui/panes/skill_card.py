@@ -2,8 +2,9 @@
 
 from textual.content import Content
 
-from memtui.library import skills
+from memtui.core.asset_keys import skill_key
 from memtui.records import Skill
+from memtui.review import skills
 from memtui.sources import registry
 from memtui.store import Store
 from memtui.text import ago, plural
@@ -20,7 +21,7 @@ def skill_state(skill: Skill) -> str:
 def skill_card(store: Store, skill: Skill) -> tuple[str, list[Content]]:
     procedure = skill.procedure
     blocks = [look.plain(procedure.name, "bold")]
-    if facts := sharing_facts(store, skill.project_id, f"skill:{skill.id}"):
+    if facts := sharing_facts(store, skill.project_id, skill_key(skill.id)):
         blocks.append(look.lines(facts))
     if skill.stale:
         blocks.append(look.labelled("Stale", skill.stale, look.WARNING))

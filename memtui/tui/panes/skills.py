@@ -6,10 +6,11 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
+from memtui.core.asset_keys import skill_key
 from memtui.deliver.skill_folders import export_skill
 from memtui.errors import MemtuiError
-from memtui.library import skills
 from memtui.records import Skill, Status
+from memtui.review import skills
 from memtui.tui import look
 from memtui.tui.panes import skill_acts
 from memtui.tui.panes.asset_pane import AssetPane
@@ -29,11 +30,11 @@ class Skills(AssetPane[Skill]):
     ]
 
     def load(self, query: str) -> Sequence[Skill]:
-        found = [s for s in self.store.skills.of(self.desk.project_id) if query.lower() in self.text_of(s).lower()]
+        found = [s for s in self.store.skills.of(self.context.project_id) if query.lower() in self.text_of(s).lower()]
         return sorted(found, key=lambda skill: (not skill.status.is_living, not skill.is_waiting))
 
     def key(self, item: Skill) -> str:
-        return f"skill:{item.id}"
+        return skill_key(item.id)
 
     def project_of(self, item: Skill) -> int:
         return item.project_id
@@ -78,5 +79,5 @@ class Skills(AssetPane[Skill]):
             raise MemtuiError("Only an approved Skill can be exported. Press a on one first.")
         self.ask(
             Ask("Write its folder under", f"{self.store.projects.get(skill.project_id).path}/.claude/skills"),
-            lambda parent: self.desk.done(f"It is in {export_skill(self.store, skill, typed_path(parent))}"),
+            lambda parent: self.context.done(f"It is in {export_skill(self.store, skill, typed_path(parent))}"),
         )

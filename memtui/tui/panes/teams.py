@@ -9,35 +9,35 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from memtui.library import incoming, provenance
-from memtui.library.incoming import Matter
-from memtui.library.teams.names import team_named
 from memtui.records import Project
+from memtui.sharing import incoming, provenance
+from memtui.sharing.incoming import IncomingItem
+from memtui.sharing.teams.names import team_named
 from memtui.store import Store
-from memtui.store.sharing_records import Member, Standing, Team
+from memtui.store.sharing.records import Member, Standing, Team
 from memtui.text import ago, plural, short_path
 from memtui.tui import look
 from memtui.tui.background import run_errand
 from memtui.tui.panes.base import Pane
-from memtui.tui.panes.sharing_card import decide, matter_card, matter_label
+from memtui.tui.panes.sharing_card import decide, incoming_card, incoming_label
 from memtui.tui.screens.choice import Choice
 from memtui.tui.screens.confirm import Confirm
 from memtui.tui.screens.dialog import Ask, ask_each
 from memtui.tui.screens.sharing import import_pack
 
 if TYPE_CHECKING:
-    from memtui.library.teams.syncing import Synced
+    from memtui.sharing.teams.syncing import Synced
 
 _SHOWN_ASSETS = 30
 _LEAVING = {"At the next sync, which withdraws what you shared": False, "Now, and what you shared stays": True}
 
 
 class Row(NamedTuple):
-    """A matter, a team, or a team and one of its members."""
+    """An incoming item, a team, or a team and one of its members."""
 
     title: str
     remark: str = ""
-    matter: Matter | None = None
+    incoming_item: IncomingItem | None = None
     team: Team | None = None
     member: Member | None = None
 
@@ -59,9 +59,12 @@ class Teams(Pane[Row]):
     _typed = "", "", ""  # offered again, as git may refuse an address long after it was given
 
     def load(self, query: str) -> Sequence[Row]:
-        from memtui.library.teams import membership
+        from memtui.sharing.teams import membership
 
-        rows = [Row(matter.title, matter.topic, matter) for matter in incoming.waiting(self.store)]
+        rows = [
+            Row(incoming_item.title, incoming_item.topic, incoming_item)
+            for incoming_item in incoming.waiting(self.store)
+        ]
         for team in self.store.teams.all():
             trouble = plural(len(team.problems), "problem") * bool(team.problems)
             rows.append(Row(team.name, "leaving" if team.standing is Standing.LEAVING else trouble, team=team))
@@ -70,17 +73,21 @@ class Teams(Pane[Row]):
         return [row for row in rows if query.lower() in f"{row.title} {row.remark}".lower()]
 
     def key(self, item: Row) -> Hashable:
-        return item.matter.id if item.matter else (item.team and item.team.id, item.member and item.member.name)
+        return (
+            item.incoming_item.id
+            if item.incoming_item
+            else (item.team and item.team.id, item.member and item.member.name)
+        )
 
     def label(self, item: Row) -> Content:
-        if item.matter:
-            return matter_label(item.matter)
+        if item.incoming_item:
+            return incoming_label(item.incoming_item)
         name = look.plain(f"  {item.title}") if item.member else look.plain(item.title, "bold")
         return Content.assemble(name, look.plain(f"  {item.remark}", look.MUTED if item.member else look.WARNING))
 
     def describe(self, item: Row) -> tuple[str, Sequence[Content]]:
-        if item.matter:
-            return item.matter.topic, matter_card(item.matter)
+        if item.incoming_item:
+            return item.incoming_item.topic, incoming_card(item.incoming_item)
         assert item.team
         if item.member is None:
             return item.title, self._team_card(item.team)
@@ -99,7 +106,7 @@ class Teams(Pane[Row]):
         ]
 
     def applies(self, action: str, item: Row) -> bool:
-        return bool(item.matter if action == "decide" else item.team or action not in ("add_member", "remove"))
+        return bool(item.incoming_item if action == "decide" else item.team or action not in ("add_member", "remove"))
 
     def action_sync(self) -> None:
         row = self.rows.current
@@ -107,7 +114,7 @@ class Teams(Pane[Row]):
         self._sync(lambda *_: team)
 
     def action_enter_team(self, is_new: bool) -> None:
-        from memtui.library.teams import membership
+        from memtui.sharing.teams import membership
 
         def enter(url: str, me: str, name: str = "") -> None:
             self._typed = url, me, name
@@ -119,37 +126,37 @@ class Teams(Pane[Row]):
         url, me, name = self._typed
         hint = f"A URL or a path, of {'an empty repository' if is_new else 'one'} that you can push to."
         questions = [Ask("The git repository's address", url, hint=hint), Ask("Your name in the team", me)]
-        ask_each(self.app, self.desk, [*questions, *[Ask("The team's name", name)] * is_new], enter)
+        ask_each(self.app, self.context, [*questions, *[Ask("The team's name", name)] * is_new], enter)
 
     def action_decide(self, accept: bool) -> None:
-        if (row := self.rows.current) and row.matter:
-            decide(self.desk, row.matter, accept=accept)
+        if (row := self.rows.current) and row.incoming_item:
+            decide(self.context, row.incoming_item, accept=accept)
 
     def action_add_member(self) -> None:
-        from memtui.library.teams import membership
+        from memtui.sharing.teams import membership
 
         if not (row := self.rows.current) or not (team := row.team):
             return
 
         def add(name: str, key: str) -> None:
-            self.desk.done(f"{membership.add_member(self.store, team, name, key).name} is listed at the next sync.")
+            self.context.done(f"{membership.add_member(self.store, team, name, key).name} is listed at the next sync.")
 
         questions = [Ask("The member's name"), Ask("Their key", hint="As `memtui key show` prints it for them.")]
-        ask_each(self.app, self.desk, questions, add)
+        ask_each(self.app, self.context, questions, add)
 
     def action_remove(self) -> None:
-        from memtui.library.teams import membership
+        from memtui.sharing.teams import membership
 
         if not (row := self.rows.current) or not (team := row.team):
             return
 
         def remove(_: str) -> None:
             membership.remove_member(self.store, team, row.title)
-            self.desk.done(f"{row.title} is removed at the next sync.")
+            self.context.done(f"{row.title} is removed at the next sync.")
 
         def leave(choice: str) -> None:
             membership.leave(self.store, team, now=_LEAVING[choice])
-            self.desk.done("You have left." if _LEAVING[choice] else "You leave at the next sync.")
+            self.context.done("You have left." if _LEAVING[choice] else "You leave at the next sync.")
 
         if row.member and row.member.name != team.member:
             warning = [look.plain(membership.AFTER_REMOVAL)]
@@ -158,14 +165,14 @@ class Teams(Pane[Row]):
             self.ask(Choice(f"Leave {team.name}?", list(_LEAVING), look.line), leave)
 
     def action_import(self) -> None:
-        import_pack(self.app, self.desk)
+        import_pack(self.app, self.context)
 
     @property
     def _home(self) -> Project:
-        return self.desk.project or self.desk.folder
+        return self.context.project or self.context.folder
 
     def _team_card(self, team: Team) -> list[Content]:
-        from memtui.library.teams import audience
+        from memtui.sharing.teams import audience
 
         shared = audience.shared(self.store, team)
         own = [f"{title} ({provenance.audience(sharing)})" for _, title, sharing in shared if not sharing.owner]
@@ -184,10 +191,12 @@ class Teams(Pane[Row]):
         ]
 
     def _sync(self, team: Callable[[Store, str], Team]) -> None:
-        from memtui.library.teams.syncing import sync
+        from memtui.sharing.teams.syncing import sync
 
         def report(synced: "Synced") -> None:
-            self.desk.done(" ".join([synced.summary(), *synced.problems[:1]]))
+            self.context.done(" ".join([synced.summary(), *synced.problems[:1]]))
 
         home = self._home
-        run_errand(self.app, self.desk, "Syncing", lambda store, key: sync(store, team(store, key), home, key), report)
+        run_errand(
+            self.app, self.context, "Syncing", lambda store, key: sync(store, team(store, key), home, key), report
+        )

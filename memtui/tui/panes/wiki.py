@@ -10,15 +10,16 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.visual import VisualType
 
-from memtui.distill.page_ties import ties
+from memtui.core.asset_keys import page_key
+from memtui.distill.layers.page_ties import ties
 from memtui.errors import MemtuiError
 from memtui.recall.pages import search_pages
 from memtui.records import Project
-from memtui.store.wiki_records import Reach
+from memtui.store.wiki.records import Reach
 from memtui.text import plural
 from memtui.tui import look
-from memtui.tui.background import off_screen
-from memtui.tui.desk import Desk
+from memtui.tui.app_context import AppContext
+from memtui.tui.background import run_in_thread
 from memtui.tui.panes import wiki_rows, wiki_text, wiki_ways
 from memtui.tui.panes.asset_pane import AssetPane
 from memtui.tui.panes.wiki_rows import Key, Row
@@ -67,15 +68,15 @@ class Wiki(AssetPane[Row]):
         Binding("R", "index", "index now", show=False),
     ]
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
         self._project_id, self._mending, self._runs = 0, False, 0
         self._opened: set[Key] = set()
         self._trail: list[_Place] = []
 
     @property
     def _project(self) -> Project:
-        return self.desk.project or self.desk.folder
+        return self.context.project or self.context.folder
 
     def load(self, query: str) -> Sequence[Row]:
         if self._project.id != self._project_id:
@@ -139,7 +140,7 @@ class Wiki(AssetPane[Row]):
         ]
 
     def asset_key(self, item: Row) -> str:
-        return f"wiki:{item.page.path}" if item.page else ""
+        return page_key(item.page.path) if item.page else ""
 
     def text_of(self, item: Row) -> str:
         return self.store.wiki.text(item.page.id) if item.page else item.key[0]
@@ -152,7 +153,7 @@ class Wiki(AssetPane[Row]):
 
     def on_descendant_focus(self) -> None:
         if self._detail.has_focus:
-            with self.desk.reporting():
+            with self.context.reporting():
                 self._describe()
 
     def action_open(self) -> None:
@@ -214,13 +215,13 @@ class Wiki(AssetPane[Row]):
         project = self._project
 
         async def index() -> None:
-            with self.desk.reporting():
+            with self.context.reporting():
                 try:
-                    problems = await off_screen(lambda store: refresh(store, project).problems)
+                    problems = await run_in_thread(lambda store: refresh(store, project).problems)
                 finally:
                     self._runs -= 1
-                    self.desk.changed()
-                self.desk.tell(" ".join(problems) or "The Wiki is up to date.", bool(problems))
+                    self.context.changed()
+                self.context.tell(" ".join(problems) or "The Wiki is up to date.", bool(problems))
 
         self._runs += 1
         self.reload()

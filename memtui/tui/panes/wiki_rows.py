@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from memtui.recall.pages import Hit
 from memtui.store import Store
-from memtui.store.wiki_records import Page, Section
+from memtui.store.wiki.records import Page, Section
 from memtui.wiki.reading import section_at
 from memtui.wiki.report import Report
 

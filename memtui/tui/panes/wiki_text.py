@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 from textual.theme import Theme
 
-from memtui.store.wiki_records import Form
+from memtui.store.wiki.records import Form
 from memtui.text import printable
 from memtui.wiki.blocks import Block, Shape, Span, Style
 from memtui.wiki.reading import Connection

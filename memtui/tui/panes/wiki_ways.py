@@ -10,12 +10,12 @@ from textual.content import Content
 from textual.visual import VisualType
 
 from memtui.codegraph.source import read_lines
-from memtui.distill.dossiers import dossier
-from memtui.distill.page_ties import Ties
-from memtui.distill.scenarios import Scenario
+from memtui.distill.layers.dossiers import dossier
+from memtui.distill.layers.page_ties import Ties
+from memtui.distill.layers.scenarios import Scenario
 from memtui.records import Entity, Memory
 from memtui.store import Store
-from memtui.store.wiki_records import Reach
+from memtui.store.wiki.records import Reach
 from memtui.tui import look
 from memtui.tui.panes import code_card
 from memtui.tui.screens.dialog import Dialog

@@ -12,15 +12,15 @@ from textual.screen import Screen
 from textual.widgets import TextArea
 from textual.widgets.text_area import Document, Selection
 
-from memtui.distill.clauses import sentences
+from memtui.distill.language.clauses import sentences
 from memtui.errors import MemtuiError
-from memtui.library import review
 from memtui.records import Evidence, Role, Turn
+from memtui.review import review
 from memtui.sources import registry
 from memtui.text import ago, one_line, printable
 from memtui.tui import look
+from memtui.tui.app_context import AppContext
 from memtui.tui.copying import copy
-from memtui.tui.desk import Desk
 from memtui.tui.screens.choice import Choice
 from memtui.tui.screens.dialog import ask
 from memtui.tui.widgets.key_line import KeyLine
@@ -50,11 +50,11 @@ class Conversation(Screen[None]):
         Binding("y", "copy", "copy", show=False),
     ]
 
-    def __init__(self, desk: Desk, session_id: int, turn_id: int | None = None, passage: str = "") -> None:
+    def __init__(self, context: AppContext, session_id: int, turn_id: int | None = None, passage: str = "") -> None:
         super().__init__()
-        self._desk, self._session = desk, desk.store.sessions.get(session_id)
+        self.context, self._session = context, context.store.sessions.get(session_id)
         self._wanted, self._passage = turn_id, passage
-        target = desk.store.turns.get(turn_id) if turn_id else None
+        target = context.store.turns.get(turn_id) if turn_id else None
         self._with_tools = target is not None and (target.role is Role.TOOL or target.delegated)
         self._quotes: dict[int, list[str]] = {}
         self._shown: Turn | None = None
@@ -79,7 +79,7 @@ class Conversation(Screen[None]):
         self.set_focus(self.rows)
 
     def reload(self) -> None:
-        store, roles = self._desk.store, [role for role in Role if self._with_tools or role is not Role.TOOL]
+        store, roles = self.context.store, [role for role in Role if self._with_tools or role is not Role.TOOL]
         self._quotes = store.memories.quotes_in(self._session.id)
         self.rows.show(store.turns.of(self._session.id, roles, delegated=self._with_tools))
         self._show_turn()
@@ -109,12 +109,12 @@ class Conversation(Screen[None]):
         """The selection, or else the whole turn."""
         if turn := self._shown:
             start, end = self._selection()
-            memory = review.remember(self._desk.store, turn.id, _whole(turn)[start:end] or turn.text)
-            self._desk.done(f"Remembered “{one_line(memory.text, 50)}”")
+            memory = review.remember(self.context.store, turn.id, _whole(turn)[start:end] or turn.text)
+            self.context.done(f"Remembered “{one_line(memory.text, 50)}”")
 
     def action_copy(self) -> None:
         text = self.text.selected_text or self.text.text
-        self._desk.tell(f"{copy(self.app, text)} “{one_line(text, 40)}”", False)
+        self.context.tell(f"{copy(self.app, text)} “{one_line(text, 40)}”", False)
 
     def _label(self, turn: Turn) -> Content:
         name, style = speaker(turn)
@@ -159,11 +159,11 @@ def speaker(turn: Turn) -> tuple[str, str]:
     return "recap" if turn.role is Role.SUMMARY else "helper" if turn.delegated else "agent", look.PRIMARY
 
 
-def open_evidence(app: App[Any], desk: Desk, evidence: Sequence[Evidence]) -> None:
+def open_evidence(app: App[Any], context: AppContext, evidence: Sequence[Evidence]) -> None:
     """Go to a quote's place in its conversation, asking which if there are several."""
 
     def go(item: Evidence) -> None:
-        app.push_screen(Conversation(desk, item.session_id, item.turn_id, item.quote))
+        app.push_screen(Conversation(context, item.session_id, item.turn_id, item.quote))
 
     def label(item: Evidence) -> Content:
         return look.labelled(f"{registry.title(item.agent)}, {ago(item.at)}", one_line(item.quote))
@@ -173,7 +173,7 @@ def open_evidence(app: App[Any], desk: Desk, evidence: Sequence[Evidence]) -> No
     if len(evidence) == 1:
         go(evidence[0])
     else:
-        ask(app, desk, Choice("Go to", evidence, label), go)
+        ask(app, context, Choice("Go to", evidence, label), go)
 
 
 def _whole(turn: Turn) -> str:

@@ -14,7 +14,7 @@ from textual.widgets import Input, Static
 
 from memtui.errors import MemtuiError
 from memtui.tui import look
-from memtui.tui.desk import Desk
+from memtui.tui.app_context import AppContext
 
 Result = TypeVar("Result")
 
@@ -62,7 +62,7 @@ class Ask(Dialog[str]):
         self.dismiss(event.value if self._input.password else event.value.strip())
 
 
-def ask(app: App[Any], desk: Desk, dialog: Dialog[Result], then: Callable[[Result], object]) -> None:
+def ask(app: App[Any], context: AppContext, dialog: Dialog[Result], then: Callable[[Result], object]) -> None:
     """`then` gets the answer, unless the dialog is closed or left empty. If it refuses a line, that is asked again.
 
     The next dialog is opened from `then`: awaiting it in a worker would let keys typed ahead reach the list behind.
@@ -71,24 +71,24 @@ def ask(app: App[Any], desk: Desk, dialog: Dialog[Result], then: Callable[[Resul
     def answered(answer: Result | None) -> None:
         if answer is None or answer == "":
             return
-        with desk.reporting():
+        with context.reporting():
             try:
                 then(answer)
             except MemtuiError as error:
                 if not isinstance(dialog, Ask):
                     raise
-                ask(app, desk, cast(Dialog[Result], dialog.again(str(error))), then)
+                ask(app, context, cast(Dialog[Result], dialog.again(str(error))), then)
 
     app.push_screen(dialog, answered)
 
 
-def ask_each(app: App[Any], desk: Desk, questions: Sequence[Ask], then: Callable[..., object]) -> None:
+def ask_each(app: App[Any], context: AppContext, questions: Sequence[Ask], then: Callable[..., object]) -> None:
     """`then` gets all the answers, or is not called."""
 
     def answered(answer: str) -> None:
-        ask_each(app, desk, questions[1:], partial(then, answer))
+        ask_each(app, context, questions[1:], partial(then, answer))
 
-    ask(app, desk, questions[0], answered) if questions else then()
+    ask(app, context, questions[0], answered) if questions else then()
 
 
 def typed_path(text: str) -> Path:

@@ -10,11 +10,11 @@ from textual.widgets import Static
 
 from memtui.deliver import formats
 from memtui.deliver.formats import Format
-from memtui.deliver.packs import Order, Pack, build_pack, record
+from memtui.deliver.packs import Pack, PackRequest, build_pack, record
 from memtui.text import one_line
 from memtui.tui import look
+from memtui.tui.app_context import AppContext
 from memtui.tui.copying import copy
-from memtui.tui.desk import Desk
 from memtui.tui.screens.choice import Choice
 from memtui.tui.screens.dialog import Ask, Dialog, ask, typed_path
 from memtui.tui.widgets.detail import Detail
@@ -31,15 +31,15 @@ class Export(Dialog[None]):
         Binding("o", "print", "print and quit"),
     ]
 
-    def __init__(self, desk: Desk, order: Order) -> None:
+    def __init__(self, context: AppContext, request: PackRequest) -> None:
         super().__init__()
-        self._desk, self._order = desk, order
-        self._pack = build_pack(desk.store, desk.recall, order)
+        self.context, self._request = context, request
+        self._pack = build_pack(context.store, context.recall, request)
         self._detail = Detail()
 
     def compose(self) -> ComposeResult:
         keys = ("enter", "copy"), ("f", "file"), ("F", "keep current"), ("o", "stdout")
-        with self.frame(f"Export {self._order.project.name}", *keys):
+        with self.frame(f"Export {self._request.project.name}", *keys):
             yield Static(look.plain(self._pack.summary(), look.WARNING if self._pack.no_room else look.GOOD))
             yield self._detail
 
@@ -50,32 +50,32 @@ class Export(Dialog[None]):
         )
 
     def action_copy(self) -> None:
-        record(self._desk.store, self._order, self._pack, "", "the clipboard")
+        record(self.context.store, self._request, self._pack, "", "the clipboard")
         self._finish(f"{copy(self.app, self._pack.text)} {self._pack.summary()}")
 
     def action_print(self) -> None:
-        record(self._desk.store, self._order, self._pack, "", "stdout")
+        record(self.context.store, self._request, self._pack, "", "stdout")
         self.app.exit(self._pack.text)
 
     def action_to_file(self, keep_current: bool) -> None:
-        desk, folder = self._desk, Path(self._order.project.path)
+        context, folder = self.context, Path(self._request.project.path)
 
         def place(form: Format) -> Path:
             return formats.default_place(form, folder) or folder / f"memory.{'json' if form is Format.JSON else 'md'}"
 
         def write(form: Format, name: str) -> None:
             path, kept_for = typed_path(name), folder if keep_current else None
-            pack = formats.export_to(desk.store, desk.recall, self._order, form, path, kept_for=kept_for)
+            pack = formats.export_to(context.store, context.recall, self._request, form, path, kept_for=kept_for)
             self._finish(f"Wrote {path.name}: {pack.summary()}")
 
         def ask_where(form: Format) -> None:
-            ask(self.app, desk, Ask("Write to", str(place(form))), lambda name: write(form, name))
+            ask(self.app, context, Ask("Write to", str(place(form))), lambda name: write(form, name))
 
         choice = Choice("Format", list(Format), lambda form: look.labelled(f"{form:9}", place(form).name))
-        ask(self.app, desk, choice, ask_where)
+        ask(self.app, context, choice, ask_where)
 
     def _finish(self, message: str) -> None:
-        self._desk.tell(message, False)
+        self.context.tell(message, False)
         self.dismiss(None)
 
 

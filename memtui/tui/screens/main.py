@@ -9,11 +9,12 @@ from textual.containers import Container
 from textual.content import Content
 from textual.screen import Screen
 
-from memtui.library import inbox, review
+from memtui import inbox
 from memtui.records import Project, Status
+from memtui.review import review
 from memtui.text import plural, short_path
 from memtui.tui import look
-from memtui.tui.desk import Desk
+from memtui.tui.app_context import AppContext
 from memtui.tui.panes.base import View
 from memtui.tui.screens import forget, sharing
 from memtui.tui.screens.choice import Choice
@@ -61,14 +62,14 @@ class Main(Screen[None]):
         Binding("q", "app.quit", "quit", show=False),
     ]
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self._desk = desk
+        self.context = context
         self._tab, self._pane_of_tab = 0, [0] * len(TABS)
         self._panes: dict[str, View] = {}  # each is made when it is first shown
         self._fresh: set[str] = set()  # those loaded since the user last changed anything
         self._waiting = 0
-        self._top, self._body, self.welcome = TopBar(), Container(), Welcome(desk)
+        self._top, self._body, self.welcome = TopBar(), Container(), Welcome(context)
 
     def compose(self) -> ComposeResult:
         yield self._top
@@ -78,7 +79,7 @@ class Main(Screen[None]):
         yield KeyLine()
 
     async def on_mount(self) -> None:
-        self._waiting = inbox.count(self._desk.store, self._desk.project_id)
+        self._waiting = inbox.count(self.context.store, self.context.project_id)
         self.welcome.offer()
         await self.action_tab(0)
 
@@ -86,7 +87,7 @@ class Main(Screen[None]):
         self._show_tabs()
 
     def on_screen_resume(self) -> None:
-        with self._desk.reporting():
+        with self.context.reporting():
             self.reload()
 
     @property
@@ -96,7 +97,7 @@ class Main(Screen[None]):
     def reload(self, *, by_user: bool = True) -> None:
         if by_user:
             self._fresh.clear()
-        self._waiting = inbox.count(self._desk.store, self._desk.project_id)
+        self._waiting = inbox.count(self.context.store, self.context.project_id)
         self._show_tabs()
         self.welcome.offer()
         self._load_pane()
@@ -105,7 +106,7 @@ class Main(Screen[None]):
         self._tab = number
         with self.app.batch_update():
             if (title := self._siblings()[self._pane_of_tab[number]]) not in self._panes:
-                self._panes[title] = view = view_titled(title)(self._desk)
+                self._panes[title] = view = view_titled(title)(self.context)
                 view.title = title
                 await self._body.mount(view)
             for pane in self._panes.values():
@@ -146,39 +147,39 @@ class Main(Screen[None]):
     def action_search(self) -> None:
         from memtui.tui.screens.search import Search
 
-        self.app.push_screen(Search(self._desk))
+        self.app.push_screen(Search(self.context))
 
     def action_pick_project(self) -> None:
         def switch(project: Project) -> None:
-            self._desk.project = None if project is _ALL else project
-            self._desk.changed()
+            self.context.project = None if project is _ALL else project
+            self.context.changed()
 
-        self._choose_project("Switch project", [_ALL, *self._desk.store.projects.in_use()], switch)
+        self._choose_project("Switch project", [_ALL, *self.context.store.projects.in_use()], switch)
 
     def action_merge_project(self) -> None:
-        store = self._desk.store
+        store = self.context.store
         merged = store.projects.get(self.pane.project_id)
 
         def merge(into: Project) -> None:
             review.merge_projects(store, merged.id, into.id)
-            self._desk.project = into
-            self._desk.done(f"Merged {merged.name} into {into.name}")
+            self.context.project = into
+            self.context.done(f"Merged {merged.name} into {into.name}")
 
         self._choose_project(f"Merge {merged.name} into", [p for p in store.projects.in_use() if p != merged], merge)
 
     def action_export(self) -> None:
         from memtui.tui.screens.export import Export
 
-        self.app.push_screen(Export(self._desk, self.pane.order()))
+        self.app.push_screen(Export(self.context, self.pane.request()))
 
     def action_import_pack(self) -> None:
-        sharing.import_pack(self.app, self._desk)
+        sharing.import_pack(self.app, self.context)
 
     def action_export_pack(self) -> None:
-        sharing.export_pack(self.app, self._desk, self._desk.store.projects.get(self.pane.project_id))
+        sharing.export_pack(self.app, self.context, self.context.store.projects.get(self.pane.project_id))
 
     def action_forget_project(self) -> None:
-        forget.forget_project(self.app, self._desk, self._desk.store.projects.get(self.pane.project_id))
+        forget.forget_project(self.app, self.context, self.context.store.projects.get(self.pane.project_id))
 
     def action_offer_models(self) -> None:
         self.welcome.offer_models()
@@ -190,7 +191,7 @@ class Main(Screen[None]):
         for title, pane in self._panes.items():
             if pane.display and pane.is_mounted:
                 self._fresh.add(title)
-                with self._desk.reporting():
+                with self.context.reporting():
                     pane.reload()
 
     def _siblings(self) -> list[str]:
@@ -199,11 +200,11 @@ class Main(Screen[None]):
     def _show_tabs(self) -> None:
         names = [f"{name} {self._waiting}" if name == "Inbox" and self._waiting else name for name in TABS]
         self._top.show(
-            (self._desk.project or _ALL).name, names, self._tab, self._siblings(), self._pane_of_tab[self._tab]
+            (self.context.project or _ALL).name, names, self._tab, self._siblings(), self._pane_of_tab[self._tab]
         )
 
     def _choose_project(self, title: str, projects: list[Project], then: Callable[[Project], None]) -> None:
-        pending = self._desk.store.memories.count_by_project(Status.PENDING)
+        pending = self.context.store.memories.count_by_project(Status.PENDING)
         pending[_ALL.id] = sum(pending.values())
 
         def label(project: Project) -> Content:
@@ -212,4 +213,4 @@ class Main(Screen[None]):
             count = look.plain(f"{waiting:>14}  ", look.ACCENT)
             return Content.assemble(name, count, look.line(short_path(project.path), look.MUTED))
 
-        ask(self.app, self._desk, Choice(title, projects, label), then)
+        ask(self.app, self.context, Choice(title, projects, label), then)

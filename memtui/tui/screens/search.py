@@ -12,19 +12,20 @@ from textual.content import Content
 from textual.widgets import Input, Static
 
 from memtui.codegraph import lookup
-from memtui.distill import dossiers
-from memtui.hook import terms
-from memtui.library import skills
+from memtui.core import terms
+from memtui.core.asset_keys import skill_key
+from memtui.distill.layers import dossiers
 from memtui.recall.memories import relevant
 from memtui.recall.pages import Hit, search_pages
 from memtui.recall.service import Recall
 from memtui.records import Entity, Memory, Skill, Status, Turn
+from memtui.review import skills
 from memtui.store import Store
-from memtui.store.code_records import Symbol
+from memtui.store.code.records import Symbol
 from memtui.text import ago, excerpt
 from memtui.tui import look, places
-from memtui.tui.background import off_screen
-from memtui.tui.desk import Desk
+from memtui.tui.app_context import AppContext
+from memtui.tui.background import run_in_thread
 from memtui.tui.ordered_keys import SEARCHING
 from memtui.tui.panes import wiki_rows
 from memtui.tui.screens.conversation import Conversation, speaker
@@ -55,14 +56,14 @@ class Search(Dialog[None]):
         Binding("up,ctrl+p", "move(-1)", "up"),
     ]
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self._desk, self._asked = desk, ""
+        self.context, self._asked = context, ""
         self.rows: Rows[Found] = Rows(id, self._label, "Memories, Skills, dossiers, pages, code and all that was said.")
         self._preview = Static()
 
     def compose(self) -> ComposeResult:
-        where = self._desk.project.name if self._desk.project else "all projects"
+        where = self.context.project.name if self.context.project else "all projects"
         with self.frame(f"Search {where}", ("↑↓", "move"), ("enter", "go there")):
             yield Input(placeholder="Type to search")
             yield self.rows
@@ -89,20 +90,20 @@ class Search(Dialog[None]):
         if (found := self.rows.current) is None:
             return
         self.dismiss(None)
-        desk = self._desk
+        context = self.context
         match found.thing:
             case Memory() as memory:
-                places.show_memory(desk, memory)
+                places.show_memory(context, memory)
             case Skill() as skill:
-                desk.show("Skills", f"skill:{skill.id}")
+                context.show("Skills", skill_key(skill.id))
             case Entity() as entity:
-                desk.show("Dossiers", (entity.project_id, entity.name.lower()))
+                context.show("Dossiers", (entity.project_id, entity.name.lower()))
             case Hit() as hit:
-                desk.show("Wiki", wiki_rows.section_key(hit.page, hit.section))
+                context.show("Wiki", wiki_rows.section_key(hit.page, hit.section))
             case Symbol() as symbol:
-                desk.show("Code", symbol)
+                context.show("Code", symbol)
             case Turn() as turn:
-                self.app.push_screen(Conversation(desk, turn.session_id, turn.id))
+                self.app.push_screen(Conversation(context, turn.session_id, turn.id))
 
     def action_move(self, by: int) -> None:
         self.rows.action_move(by)
@@ -110,10 +111,12 @@ class Search(Dialog[None]):
     @work(exclusive=True, group=SEARCHING)
     async def _search(self, query: str) -> None:
         await asyncio.sleep(_PAUSE_SECONDS)
-        with self._desk.reporting():
-            find = partial(_everything, query, self._desk.project_id, (self._desk.project or self._desk.folder).id)
+        with self.context.reporting():
+            find = partial(
+                _everything, query, self.context.project_id, (self.context.project or self.context.folder).id
+            )
             self.rows.when_empty = "Nothing matches."
-            self.rows.show(await off_screen(lambda store: list(find(store))) if query else [])
+            self.rows.show(await run_in_thread(lambda store: list(find(store))) if query else [])
             self.rows.go_to_top()
 
     def _label(self, found: Found) -> Content:

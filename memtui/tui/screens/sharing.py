@@ -9,10 +9,10 @@ from textual.app import App
 
 from memtui.errors import MemtuiError
 from memtui.records import Project
-from memtui.store.sharing_records import Team, Visibility
+from memtui.store.sharing.records import Team, Visibility
 from memtui.tui import look
+from memtui.tui.app_context import AppContext
 from memtui.tui.background import run_errand
-from memtui.tui.desk import Desk
 from memtui.tui.screens.choice import Choice
 from memtui.tui.screens.dialog import Ask, ask, typed_path
 
@@ -20,65 +20,65 @@ _PRIVATE, _EVERYBODY, _SEVERAL = "Nobody: private", "The whole team", "Only seve
 _EVIDENCE = {"Without quotes": False, "With the quotes from your sessions": True}
 
 
-def share(app: App[Any], desk: Desk, project_id: int, keys: Sequence[str]) -> None:
+def share(app: App[Any], context: AppContext, project_id: int, keys: Sequence[str]) -> None:
     """Ask who may read these assets."""
-    if not (teams := desk.store.teams.all()):
+    if not (teams := context.store.teams.all()):
         raise MemtuiError("You are in no team. Create or join one under Hub ▸ Teams.")
-    share_in = partial(_share_in, app, desk, project_id, keys)
+    share_in = partial(_share_in, app, context, project_id, keys)
     if len(teams) == 1:
         share_in(teams[0])
     else:
-        ask(app, desk, Choice("Team", teams, lambda team: look.line(team.name)), share_in)
+        ask(app, context, Choice("Team", teams, lambda team: look.line(team.name)), share_in)
 
 
-def import_pack(app: App[Any], desk: Desk) -> None:
-    from memtui.library.mempack import importing
+def import_pack(app: App[Any], context: AppContext) -> None:
+    from memtui.sharing.packs import importing
 
-    project = desk.project or desk.folder
+    project = context.project or context.folder
 
     def read(typed: str) -> None:
         if not (path := typed_path(typed)).exists():
             raise MemtuiError(f"There is no {path}. Check the path.")
         run_errand(
             app,
-            desk,
+            context,
             "Importing",
             lambda store, _: importing.import_pack(store, project, path),
-            lambda imported: desk.done(imported.summary()),
+            lambda imported: context.done(imported.summary()),
         )
 
-    ask(app, desk, Ask(f"Import into {project.name}", hint="The path of a .mempack file."), read)
+    ask(app, context, Ask(f"Import into {project.name}", hint="The path of a .mempack file."), read)
 
 
-def export_pack(app: App[Any], desk: Desk, project: Project) -> None:
-    from memtui.library.mempack import exporting
+def export_pack(app: App[Any], context: AppContext, project: Project) -> None:
+    from memtui.sharing.packs import exporting
 
     def ask_where(choice: str) -> None:
         place = Path(project.path, f"{project.name}.mempack")
-        ask(app, desk, Ask("Write to", str(place)), lambda typed: write(typed_path(typed), _EVIDENCE[choice]))
+        ask(app, context, Ask("Write to", str(place)), lambda typed: write(typed_path(typed), _EVIDENCE[choice]))
 
     def write(path: Path, with_evidence: bool) -> None:
         def report(exported: exporting.Exported) -> None:
             left_out = f" {len(exported.left_out):,} left out, as not yours or unfit." * bool(exported.left_out)
-            desk.done(f"Wrote {path.name}: {exported.summary()}{left_out}")
+            context.done(f"Wrote {path.name}: {exported.summary()}{left_out}")
 
         export = partial(exporting.export_pack, project=project, path=path, with_evidence=with_evidence)
-        run_errand(app, desk, "Exporting", lambda store, _: export(store), report)
+        run_errand(app, context, "Exporting", lambda store, _: export(store), report)
 
-    ask(app, desk, Choice(f"A memory pack of {project.name}", list(_EVIDENCE), look.line), ask_where)
+    ask(app, context, Choice(f"A memory pack of {project.name}", list(_EVIDENCE), look.line), ask_where)
 
 
-def _share_in(app: App[Any], desk: Desk, project_id: int, keys: Sequence[str], team: Team) -> None:
-    from memtui.library.teams import audience, membership
+def _share_in(app: App[Any], context: AppContext, project_id: int, keys: Sequence[str], team: Team) -> None:
+    from memtui.sharing.teams import audience, membership
 
-    store = desk.store
+    store = context.store
     others = [m.name for m in membership.members(store, team) if m.is_active and m.name != team.member]
     shared = [key for key in keys if store.sharing.get(project_id, key).visibility is not Visibility.PRIVATE]
     options: dict[str, list[str]] = {_EVERYBODY: []} | {f"Only {name}, encrypted": [name] for name in others}
 
     def share_with(readers: Sequence[str]) -> None:
         audience.share(store, team, project_id, keys, readers)
-        desk.done(f"Shared with {', '.join(readers) or team.name} at the next sync.")
+        context.done(f"Shared with {', '.join(readers) or team.name} at the next sync.")
 
     def share_with_named(typed: str) -> None:
         if not (names := typed.replace(",", " ").split()):  # none would mean the whole team
@@ -88,12 +88,12 @@ def _share_in(app: App[Any], desk: Desk, project_id: int, keys: Sequence[str], t
     def chosen(choice: str) -> None:
         if choice == _PRIVATE:
             audience.unshare(store, project_id, shared)
-            desk.done("Private again. The next sync withdraws it; those who have it keep it.")
+            context.done("Private again. The next sync withdraws it; those who have it keep it.")
         elif choice == _SEVERAL:
-            ask(app, desk, Ask("Their names", hint=f"Of {', '.join(others)}."), share_with_named)
+            ask(app, context, Ask("Their names", hint=f"Of {', '.join(others)}."), share_with_named)
         else:
             share_with(options[choice])
 
     choices = [*options, *[_SEVERAL] * (len(others) > 1), *[_PRIVATE] * bool(shared)]
     what = "this" if len(keys) == 1 else f"these {len(keys):,}"
-    ask(app, desk, Choice(f"Who in {team.name} may read {what}?", choices, look.line), chosen)
+    ask(app, context, Choice(f"Who in {team.name} may read {what}?", choices, look.line), chosen)

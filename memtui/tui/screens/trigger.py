@@ -4,13 +4,13 @@ from textual.app import ComposeResult
 from textual.timer import Timer
 from textual.widgets import Input, Static
 
-from memtui.distill import triggers
+from memtui.distill.triggers import triggers
 from memtui.errors import MemtuiError
-from memtui.library import review
 from memtui.records import Memory, Scope
+from memtui.review import review
 from memtui.text import ago, one_line
 from memtui.tui import look
-from memtui.tui.desk import Desk
+from memtui.tui.app_context import AppContext
 from memtui.tui.screens.dialog import Dialog
 
 _SHOWN = 8
@@ -21,9 +21,9 @@ _EXAMPLES = "Such as:  run npm install|ci;  edit migrations/**;  prompt deploy"
 class TriggerEditor(Dialog[None]):
     DEFAULT_CSS = "TriggerEditor Static { margin-top: 1; text-wrap: nowrap; text-overflow: ellipsis; }"
 
-    def __init__(self, desk: Desk, memory: Memory) -> None:
+    def __init__(self, context: AppContext, memory: Memory) -> None:
         super().__init__()
-        self._desk, self._memory = desk, memory
+        self.context, self._memory = context, memory
         self._input, self._preview = Input(memory.trigger, placeholder="No trigger", select_on_focus=False), Static()
         self._timer: Timer | None = None
 
@@ -41,15 +41,15 @@ class TriggerEditor(Dialog[None]):
         self._timer = self.set_timer(_PAUSE_SECONDS, self._show)
 
     def on_input_submitted(self) -> None:
-        with self._desk.reporting():
-            review.edit(self._desk.store, self._memory.id, trigger=self._input.value)
-            self._desk.tell("Saved the trigger.", False)
+        with self.context.reporting():
+            review.edit(self.context.store, self._memory.id, trigger=self._input.value)
+            self.context.tell("Saved the trigger.", False)
             self.dismiss(None)
 
     def _show(self) -> None:
         project_id = self._memory.project_id if self._memory.scope is Scope.PROJECT else None
         try:
-            preview = triggers.preview(self._desk.store, self._input.value, project_id)
+            preview = triggers.preview(self.context.store, self._input.value, project_id)
         except MemtuiError as error:
             shown = [look.plain(str(error), look.BAD)]
         else:

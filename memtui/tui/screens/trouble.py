@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 
 from memtui.sidecar.status import describe, set_paused, standing
 from memtui.tui import look
-from memtui.tui.desk import Desk
+from memtui.tui.app_context import AppContext
 from memtui.tui.screens.dialog import Dialog
 from memtui.tui.widgets.detail import Detail
 
@@ -16,9 +16,9 @@ class Trouble(Dialog[None]):
     DEFAULT_CSS = "Trouble Detail { height: auto; max-height: 80vh; }"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("r", "retry", "retry"), Binding("p", "pause", "pause")]
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self._desk, self._detail = desk, Detail()
+        self.context, self._detail = context, Detail()
 
     def compose(self) -> ComposeResult:
         with self.frame("Status", ("r", "retry now"), ("p", "pause or carry on")):
@@ -28,13 +28,13 @@ class Trouble(Dialog[None]):
         self.reload()
 
     def reload(self) -> None:
-        self._now = standing(self._desk.store, self._desk.settings, scan=False)
+        self._now = standing(self.context.store, self.context.settings, scan=False)
         self._detail.show([look.lines(look.labelled(f"{label:8}", text) for label, text in describe(self._now))])
 
     def action_retry(self) -> None:
-        self._desk.store.tasks.retry_failed()
+        self.context.store.tasks.retry_failed()
         self.dismiss(None)
 
     def action_pause(self) -> None:
-        set_paused(self._desk.store, not self._now.paused)
+        set_paused(self.context.store, not self._now.paused)
         self.reload()

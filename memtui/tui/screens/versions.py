@@ -9,11 +9,11 @@ from textual.containers import Horizontal
 from textual.content import Content
 
 from memtui.errors import MemtuiError
-from memtui.library import assets
-from memtui.store.assets import Asset, Edition
-from memtui.text import ago, one_line
+from memtui.review import assets
+from memtui.store.memory.assets import Asset, AssetVersion
+from memtui.text import ago, diff_lines, one_line
 from memtui.tui import look
-from memtui.tui.desk import Desk
+from memtui.tui.app_context import AppContext
 from memtui.tui.screens.dialog import Dialog
 from memtui.tui.widgets.detail import Detail
 from memtui.tui.widgets.rows import Rows
@@ -29,41 +29,41 @@ class Versions(Dialog[None]):
     """
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "revert", "revert")]
 
-    def __init__(self, desk: Desk, asset: Asset) -> None:
+    def __init__(self, context: AppContext, asset: Asset) -> None:
         super().__init__()
-        self._desk, self._asset, self._editions = desk, asset, assets.editions(desk.store, asset)
-        if not self._editions:
+        self.context, self._asset, self._versions = context, asset, assets.versions(context.store, asset)
+        if not self._versions:
             raise MemtuiError("A CodeGraph follows its repository, which has the versions. See `git log`.")
-        self.rows: Rows[Edition] = Rows(lambda edition: edition.number, self._label)
+        self.rows: Rows[AssetVersion] = Rows(lambda version: version.number, self._label)
         self._detail = Detail()
 
     def compose(self) -> ComposeResult:
-        keys = [("enter", "go back to this one")] * (self._asset.type != "wiki" and len(self._editions) > 1)
+        keys = [("enter", "go back to this one")] * (self._asset.type != "wiki" and len(self._versions) > 1)
         with self.frame(f"Versions of “{one_line(self._asset.title, 40)}”", *keys), Horizontal():
             yield self.rows
             yield self._detail
 
     def on_mount(self) -> None:
-        self.rows.show(self._editions[::-1])
+        self.rows.show(self._versions[::-1])
         self.on_rows_moved()
 
     def on_rows_moved(self) -> None:
-        self._detail.show([change(self._editions, len(self._editions) - 1 - self.rows.cursor)])
+        self._detail.show([change(self._versions, len(self._versions) - 1 - self.rows.cursor)])
 
     def action_revert(self) -> None:
-        if edition := self.rows.current:
-            assets.revert(self._desk.store, self._asset, edition.number)
-            self._desk.tell(f"Reverted to version {edition.number}.", False)
+        if version := self.rows.current:
+            assets.revert(self.context.store, self._asset, version.number)
+            self.context.tell(f"Reverted to version {version.number}.", False)
             self.dismiss(None)
 
-    def _label(self, edition: Edition) -> Content:
-        number = look.plain(f"v{edition.number} ", look.GOOD if edition.number == self._asset.version else look.MUTED)
-        when = look.plain(f" {ago(edition.at)}" if edition.at else "", look.MUTED)
-        return Content.assemble(number, look.line(edition.change), when)
+    def _label(self, version: AssetVersion) -> Content:
+        number = look.plain(f"v{version.number} ", look.GOOD if version.number == self._asset.version else look.MUTED)
+        when = look.plain(f" {ago(version.at)}" if version.at else "", look.MUTED)
+        return Content.assemble(number, look.line(version.change), when)
 
 
-def change(editions: Sequence[Edition], place: int, longest: int = _LONGEST_DIFF) -> Content:
-    """What the edition at `place` changed; for the first, all of it."""
-    text = editions[place].text
-    lines = assets.difference(editions[place - 1].text, text) if place else [f" {line}" for line in text.splitlines()]
+def change(versions: Sequence[AssetVersion], place: int, longest: int = _LONGEST_DIFF) -> Content:
+    """What the version at `place` changed; for the first, all of it."""
+    text = versions[place].text
+    lines = diff_lines(versions[place - 1].text, text, 1) if place else [f" {line}" for line in text.splitlines()]
     return look.diff([*lines[:longest], *[" …"] * (len(lines) > longest)] or [" The same text."])

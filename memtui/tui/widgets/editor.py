@@ -1,13 +1,10 @@
 """Editing text in place, or in the user's own editor."""
 
-import os
-import shlex
-import subprocess
-import tempfile
 from collections.abc import Callable
-from pathlib import Path
+from contextlib import ExitStack, suppress
 from typing import Any, ClassVar
 
+import click
 from textual.app import App, SuspendNotSupported
 from textual.binding import Binding, BindingType
 from textual.message import Message
@@ -60,19 +57,12 @@ class Editor(TextArea):
 
 def edit_outside(app: App[Any], text: str) -> str:
     """`text` as the user saved it in $VISUAL or $EDITOR."""
-    command = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
-    with tempfile.TemporaryDirectory(prefix="memtui-") as folder:
-        path = Path(folder, "memory.md")
-        path.write_text(text + "\n", encoding="utf-8")
-
-        def run() -> int:
-            return subprocess.run(f"{command} {shlex.quote(str(path))}", shell=True).returncode  # as git does
-
+    with ExitStack() as stack:
+        with suppress(SuspendNotSupported):
+            stack.enter_context(app.suspend())
         try:
-            with app.suspend():
-                code = run()
-        except SuspendNotSupported:
-            code = run()
-        if code:
-            raise MemtuiError(f"`{command}` ended with code {code}, so nothing was changed. Check $EDITOR.")
-        return files.decode(path.read_bytes())
+            saved = click.edit(f"{text}\n".encode(), extension=".md", require_save=False)
+        except click.ClickException as error:
+            stack.close()  # Textual resumes only after a block that ends without an error
+            raise MemtuiError(f"{error.message}, so nothing was changed. Check $EDITOR.") from error
+    return files.decode(saved or b"")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from textual.content import Content
 from textual.widgets import Static
 
-from memtui.hook import locations
+from memtui.core import locations
 from memtui.text import one_line
 from memtui.tui import look
 

@@ -13,7 +13,7 @@ from memtui.records import Status
 from memtui.sidecar.status import Standing
 from memtui.sources import registry
 from memtui.tui import downloads, look
-from memtui.tui.desk import Desk
+from memtui.tui.app_context import AppContext
 from memtui.tui.pace import Pace
 
 _WELCOMED = "welcomed"
@@ -30,9 +30,9 @@ class Welcome(Vertical):
     Welcome > Static { text-wrap: nowrap; text-overflow: ellipsis; }
     """
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self._desk, self._notes = desk, desk.store.notes
+        self.context, self._notes = context, context.store.notes
         self._steps, self._question = Static(), Static()
         self._steps.auto_links = self._question.auto_links = False
         self.offered: Published | Agent | None = None
@@ -76,7 +76,7 @@ class Welcome(Vertical):
         self._wants_models = True
         self.offer()
         if not missing:
-            self._desk.tell("Both models are here.", False)
+            self.context.tell("Both models are here.", False)
 
     def answer(self, accepted: bool) -> None:
         offered = self.offered
@@ -87,9 +87,9 @@ class Welcome(Vertical):
         elif offered:
             self._notes.set(_answered(offered), "yes")
             if accepted and isinstance(offered, Agent):
-                self._desk.show("Agents", offered.name)
+                self.context.show("Agents", offered.name)
             else:
-                self._desk.tell("Later: Hub ▸ Agents." if isinstance(offered, Agent) else "M offers it again.", False)
+                self.context.tell("Later: Hub ▸ Agents." if isinstance(offered, Agent) else "M offers it again.", False)
             self.offer()
 
     def _offers(self) -> list[Published | Agent]:
@@ -101,11 +101,11 @@ class Welcome(Vertical):
         return [*agents, *models] if self._has_approved() else []
 
     def _missing_models(self) -> list[Published]:
-        is_here = catalog.EMBEDDER.path.exists(), catalog.writer_path(self._desk.settings.models)
+        is_here = catalog.EMBEDDER.path.exists(), catalog.writer_path(self.context.settings.models)
         return [model for model, here in zip((catalog.EMBEDDER, catalog.WRITER), is_here, strict=True) if not here]
 
     def _has_approved(self) -> bool:
-        if not self._notes.get(_WELCOMED) and self._desk.store.memories.count_by_project(Status.APPROVED):
+        if not self._notes.get(_WELCOMED) and self.context.store.memories.count_by_project(Status.APPROVED):
             self._notes.set(_WELCOMED, "yes")
         return bool(self._notes.get(_WELCOMED))
 
@@ -118,7 +118,7 @@ class Welcome(Vertical):
                     look.plain("◐ ", look.ACCENT), f"{pace.doing.capitalize()}  ", bar, f"  {pace.time_left}"
                 )
             )
-        if self._desk.store.memories.count_waiting(self._desk.project_id):
+        if self.context.store.memories.count_waiting(self.context.project_id):
             keys = look.keys(("a", "approves one, for all your agents"), ("r", "rejects"), ("u", "undoes"))
             steps.append(Content.assemble(look.plain("→ ", look.ACCENT), "Proposals are in. ", keys))
         return steps
@@ -133,9 +133,9 @@ class Welcome(Vertical):
             amount = look.progress(done / total) + f" {done / 1e6:,.0f} of {total / 1e6:,.0f} MB" if total else ""
             self._question.update(Content.assemble(look.plain("◐ ", look.ACCENT), look.plain(f"{doing}  "), amount))
 
-        with self._desk.reporting():
+        with self.context.reporting():
             await downloads.pull(model, show)
-            self._desk.done("The model is ready.")
+            self.context.done("The model is ready.")
         self._is_pulling = False
         self.offer()
 

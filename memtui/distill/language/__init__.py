@@ -1,0 +1,1 @@
+"""Reading prose and shell commands by rule. Nothing here needs a model."""

@@ -1,0 +1,1 @@
+"""Finding procedures in past sessions, and drafting Skills from them."""

@@ -1,0 +1,1 @@
+"""Suggesting the tool calls before which an agent should be reminded of a memory."""

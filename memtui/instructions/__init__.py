@@ -1,0 +1,1 @@
+"""Agents' own instruction and memory files: comparing their statements, and adopting them."""

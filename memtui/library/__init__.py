@@ -1,1 +1,0 @@
-"""What a user does to memory. Each act is one function, called alike by every front."""

@@ -1,1 +1,0 @@
-"""Safe keeping: backups, snapshots, the cold tier and forgetting. Each works on the store as a whole."""

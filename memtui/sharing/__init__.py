@@ -1,0 +1,1 @@
+"""Giving memory to other people, and reviewing what they sent."""

@@ -1,0 +1,1 @@
+"""Tables for what the logs said: projects, sessions, turns, and what is derived from them."""

@@ -1,0 +1,61 @@
+"""Where people, services, libraries and errors come up."""
+
+from collections.abc import Iterable
+from dataclasses import astuple
+
+from memtui.records import Entity, EntityKind, Mention
+from memtui.store.tables import Tables
+
+_OF_PROJECT = "session_id IN (SELECT id FROM sessions WHERE project_id = :project)"
+
+
+class Mentions(Tables):
+    def replace(self, session_id: int, mentions: Iterable[Mention]) -> None:
+        """Replace a session's mentions. Errors from cold turns are kept, because their output is gone."""
+        query = "DELETE FROM mentions WHERE session_id = ? AND NOT (kind = ? AND turn_id IN cold_turns)"
+        self._db.execute(query, (session_id, EntityKind.ERROR))
+        self.add(mentions)
+
+    def add(self, mentions: Iterable[Mention]) -> None:
+        self._db.executemany("INSERT OR IGNORE INTO mentions VALUES (?, ?, ?, ?, ?, ?, ?)", map(astuple, mentions))
+
+    def entities(self, project_id: int) -> list[Entity]:
+        """Everything mentioned in the project, the most widely first."""
+        rows = self._db.execute(
+            "SELECT name, coalesce(min(nullif(kind, 'term')), 'term'), count(DISTINCT session_id) AS sessions"
+            f" FROM mentions WHERE {_OF_PROJECT} GROUP BY name ORDER BY sessions DESC, max(at) DESC",
+            {"project": project_id},
+        )
+        return [Entity(project_id, name, EntityKind(kind), sessions) for name, kind, sessions in rows]
+
+    def of(self, entity: Entity, limit: int) -> list[Mention]:
+        """The newest first."""
+        query = f"SELECT * FROM mentions WHERE name = :name AND {_OF_PROJECT} ORDER BY at DESC LIMIT :limit"
+        rows = self._db.execute(query, {"name": entity.name, "project": entity.project_id, "limit": limit})
+        return [Mention(turn, session, EntityKind(kind), *rest) for turn, session, kind, *rest in rows]
+
+    def turns_linked_to(self, text: str, project_id: int | None) -> list[int]:
+        """The turns that mention what `text` names, or what is mentioned in one turn with that."""
+        rows = self._db.execute(
+            f"""
+            WITH named AS (SELECT DISTINCT name FROM mentions WHERE length(name) > 3 AND instr(:text, lower(name))),
+                naming AS (SELECT turn_id FROM mentions WHERE name IN named),
+                linked AS (SELECT name FROM mentions WHERE turn_id IN naming)
+            SELECT turn_id FROM mentions WHERE name IN linked AND (:project IS NULL OR {_OF_PROJECT})
+            """,
+            {"text": text.encode(errors="replace").decode().lower(), "project": project_id},
+        )
+        return [row[0] for row in rows]
+
+    def names_near(self, entity: Entity) -> list[str]:
+        """What comes up in the same turns, or in at least two of the same sessions."""
+        rows = self._db.execute(
+            f"""
+            WITH own AS (SELECT turn_id, session_id FROM mentions WHERE name = :name AND {_OF_PROJECT})
+            SELECT name FROM mentions WHERE name != :name AND session_id IN (SELECT session_id FROM own) GROUP BY name
+            HAVING sum(turn_id IN (SELECT turn_id FROM own)) OR count(DISTINCT session_id) > 1
+            ORDER BY sum(turn_id IN (SELECT turn_id FROM own)) DESC, count(DISTINCT session_id) DESC
+            """,
+            {"name": entity.name, "project": entity.project_id},
+        )
+        return [row[0] for row in rows]

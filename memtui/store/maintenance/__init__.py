@@ -1,0 +1,1 @@
+"""The database as a file, its snapshots, and the tables behind forgetting and compressing."""

@@ -1,0 +1,172 @@
+"""The SQLite file as a whole: checking, copying, compacting and replacing it, while others have it open.
+
+A live file is never opened except through SQLite: closing any other handle on it would drop this process's locks.
+"""
+
+import os
+import shutil
+import sqlite3
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+
+from memtui.errors import MemtuiError
+from memtui.store import migrations
+
+BUSY_SECONDS = 30
+_SPARE_BYTES = 50 * 2**20
+_FALSE_ALARM = b"NULL value in "  # SQLite 3.40 says so of a sound WITHOUT ROWID table whose key reorders its columns
+
+
+class NoRoomError(MemtuiError):
+    """The disk is too full. It is raised before anything is written."""
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    """Open the file without migrating it."""
+    return sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def is_sound(path: Path, *, thorough: bool = False) -> bool:
+    """Reads every page. `thorough` also holds each index against its table, which takes several times as long."""
+    try:
+        with closing(connect(path)) as db:
+            db.text_factory = bytes
+            findings = db.execute(f"PRAGMA {'integrity' if thorough else 'quick'}_check(1000000)")
+            return all(finding == b"ok" or finding.startswith(_FALSE_ALARM) for (finding,) in findings)
+    except UnicodeDecodeError:  # in SQLite's own account of a damaged schema
+        return False
+    except sqlite3.DatabaseError as error:
+        if is_damage(error) or error.sqlite_errorcode == sqlite3.SQLITE_ERROR:
+            return False
+        raise
+
+
+def is_a_store(path: Path) -> bool:
+    with closing(connect(path)) as db:
+        return bool(migrations.applied(db))
+
+
+def upgrade(path: Path) -> None:
+    """Migrate a private copy. It takes no lock, so no other process may have the file open."""
+    with closing(connect(path)) as db:
+        names = migrations.pending(db)
+    migrations.apply(str(path), names)
+
+
+def size(path: Path) -> int:
+    """In bytes, with what still waits in the write-ahead log."""
+    with closing(connect(path)) as db:
+        return int(db.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()[0])
+
+
+def megabytes(count: int) -> str:
+    return f"{count / 1e6:,.{3 if 0 < count < 50_000 else 1}f} MB"
+
+
+def need_room(folder: Path, needed: int) -> None:
+    """Raise `NoRoomError` unless `needed` bytes and a margin are free: a full disk would stop the agents too."""
+    if (free := shutil.disk_usage(folder).free) < needed + _SPARE_BYTES:
+        figures = f"{megabytes(needed + _SPARE_BYTES)} is needed in {folder}, and {megabytes(free)} is free"
+        raise NoRoomError(f"The disk lacks room: {figures}. Free some space.")
+
+
+def copy(path: Path, to: Path) -> None:
+    """Write a consistent, compact copy and check it. Writers are not blocked meanwhile."""
+    need_room(to.parent, size(path))
+    os.close(os.open(to, os.O_CREAT | os.O_TRUNC | os.O_WRONLY, 0o600))
+    with closing(connect(path)) as db:
+        db.execute("VACUUM INTO CAST(? AS TEXT)", (os.fsencode(to),))
+    if not is_sound(to):  # or a damaged copy would take a good one's place
+        error = sqlite3.DatabaseError("the copy fails its check")
+        error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+        raise error
+    with to.open("rb") as file:
+        os.fsync(file.fileno())
+
+
+def compact(path: Path) -> None:
+    """Rebuild the file from its rows, so that it shrinks and nothing that was deleted lingers in it."""
+    need_room(path.parent, 2 * size(path))
+    with closing(connect(path)) as db:
+        for (index,) in db.execute("SELECT name FROM sqlite_master WHERE sql LIKE '%USING fts5%'").fetchall():
+            db.execute(f"INSERT INTO {index} ({index}) VALUES ('optimize')")  # until then it keeps deleted words
+        db.execute("VACUUM")
+        if not _empty_log(db):
+            raise MemtuiError(f"Another program keeps reading {path}. Close it.")
+
+
+def inherit(new: Path, live: Path) -> None:
+    """Give a store that is about to replace the live one what has to outlast a restore."""
+    with closing(connect(new)) as db, suppress(sqlite3.DatabaseError):  # a damaged store gives what it can
+        db.execute("ATTACH CAST(? AS TEXT) AS live", (os.fsencode(live),))
+        # No id is used twice: agents, scripts and open screens still hold the old ones.
+        for name, last in db.execute("SELECT name, seq FROM live.sqlite_sequence").fetchall():
+            if not db.execute(
+                "UPDATE main.sqlite_sequence SET seq = max(seq, ?) WHERE name = ?", (last, name)
+            ).rowcount:
+                db.execute("INSERT INTO main.sqlite_sequence VALUES (?, ?)", (name, last))
+        # Copies that were made still exist, and what was forgotten is not to be read from the logs again.
+        for table in ("erased_turns", "copies", "forgotten_sessions", "forgotten_spans", "forgotten_calls"):
+            db.execute(f"INSERT OR REPLACE INTO main.{table} SELECT * FROM live.{table}")
+        db.execute("""
+            INSERT OR REPLACE INTO main.kept_exports SELECT * FROM live.kept_exports WHERE NOT loadout OR loadout IN (
+                SELECT id FROM main.loadouts JOIN live.loadouts USING (id, name) WHERE main.loadouts.kept
+            )
+        """)
+        # Or the next sync would send what has been taken back since, or encrypt to a key that has been given up.
+        db.executescript("""
+            CREATE TEMP TABLE same AS SELECT main.teams.id AS restored, live.teams.id AS present
+            FROM main.teams JOIN live.teams USING (url, member);
+
+            UPDATE main.shared_items AS item SET visibility = now.visibility, readers = now.readers
+            FROM same JOIN live.shared_items AS now ON now.team_id = present
+            WHERE (item.team_id, item.uid, item.owner) = (restored, now.uid, '');
+
+            INSERT OR REPLACE INTO main.team_members
+            SELECT restored, name, key, listed_key, wish FROM same JOIN live.team_members ON team_id = present;
+        """)
+
+
+def overwrite(live: Path, new: Path) -> None:
+    """Replace the live contents in one transaction, so that open connections see them without reconnecting."""
+    with closing(connect(new)) as source, closing(connect(live)) as target:
+        source.backup(target, progress=_give_up_when_locked)
+        _empty_log(target)
+
+
+def set_aside(live: Path, to: Path, new: Path) -> None:
+    """Copy a damaged file to `to`, and put `new` in its place: SQLite refuses to write to one without a header."""
+    for ending in ("", "-wal"):
+        if Path(f"{live}{ending}").exists():
+            _copy_bytes(Path(f"{live}{ending}"), Path(f"{to}{ending}"))
+    _copy_bytes(new, live)
+
+
+def _copy_bytes(source: Path, target: Path) -> None:
+    """Copy with `cp`: opening the file in this process would drop its SQLite locks. The target keeps its inode."""
+    import subprocess
+
+    done = subprocess.run(["cp", source, target], capture_output=True, text=True, errors="replace", umask=0o077)
+    if done.returncode:
+        raise MemtuiError(f"Cannot copy {source} ({done.stderr.strip()}). Mend that and try again.")
+
+
+def _empty_log(db: sqlite3.Connection) -> bool:
+    """Waits for readers. SQLite does not wait for another connection's checkpoint, hence the tries."""
+    deadline = time.monotonic() + BUSY_SECONDS
+    while db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.1)
+    return True
+
+
+def _give_up_when_locked(status: int, _remaining: int, _total: int) -> None:
+    """Abort the backup on a lock, which `sqlite3` would otherwise retry for ever."""
+    if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+        raise MemtuiError("Another program holds the store locked, so nothing was restored. Close it and try again.")

@@ -1,0 +1,1 @@
+"""Tables for teams, and for the items that travel in packs."""

@@ -1,0 +1,133 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from memtui.deliver.connect.receipts import Receipt, keep_receipt
+from memtui.hook.entry import respond
+from tests.support.hooks import run_hook
+
+NPM = {"command": "npm ci"}
+CURSOR = {"cursor_version": "2.4", "conversation_id": "c"}
+
+
+def shape(answer):
+    """The answer with its text, which must hold the rule, cut out."""
+    return {k: shape(v) if isinstance(v, dict) else "…" if "never npm" in v else v for k, v in answer.items()}
+
+
+def nested(event, **fields):
+    return {"hookSpecificOutput": {"hookEventName": event, **fields}}
+
+
+REFUSAL = {"permissionDecision": "deny", "permissionDecisionReason": "…"}
+EXCHANGES = [
+    ("codex", "PreToolUse", {"tool_name": "Bash", "tool_input": NPM}, nested("PreToolUse", **REFUSAL)),
+    ("codebuddy", "SessionStart", {}, nested("SessionStart", additionalContext="…")),
+    ("gemini", "BeforeAgent", {"prompt": "npm ci"}, nested("BeforeAgent", additionalContext="…")),
+    (
+        "gemini",
+        "BeforeTool",
+        {"tool_name": "run_shell_command", "tool_input": NPM},
+        {"decision": "deny", "reason": "…"},
+    ),
+    ("hermes", "pre_llm_call", {"extra": {"user_message": "hello"}}, {"context": "…"}),
+    ("hermes", "pre_tool_call", {"tool_name": "terminal", "tool_input": NPM}, {"decision": "block", "reason": "…"}),
+    ("cursor", "sessionStart", CURSOR, {"additional_context": "…"}),
+    (
+        "claude",
+        "preToolUse",
+        CURSOR | {"tool_name": "Shell", "tool_input": NPM},
+        {"permission": "deny", "agent_message": "…", "user_message": "memtui gave a reminder."},
+    ),
+]
+
+
+@pytest.mark.parametrize(("agent", "event", "fields", "expected"), EXCHANGES)
+def test_each_agent_is_answered_in_its_own_dialect(claude, agent, event, fields, expected):
+    done = run_hook(agent, stdin=claude.payload(event, **fields))
+    assert shape(json.loads(done.stdout)) == expected
+
+
+def test_copilot_names_the_event_in_an_argument_and_the_store_may_be_named_too(claude, shop, world, monkeypatch):
+    monkeypatch.delenv("MEMTUI_HOME")
+    payload = {"sessionId": "s", "cwd": str(shop), "toolName": "bash", "toolArgs": json.dumps(NPM)}
+    done = run_hook("copilot", "--event", "preToolUse", "--home", world.data, stdin=payload)
+    assert shape(json.loads(done.stdout)) == REFUSAL
+
+
+def test_cursor_gets_the_pack_again_with_the_first_result_after_compaction(claude, shop):
+    def send(event, agent="cursor"):
+        return respond(agent, CURSOR | {"hook_event_name": event, "workspace_roots": [str(shop)]})
+
+    keep_receipt("cursor", Receipt())
+    assert not send("sessionStart", "claude-code")
+    assert send("sessionStart")
+    assert not send("postToolUse")
+    assert not send("preCompact")
+    assert "pnpm" in send("postToolUse")["additional_context"]
+    assert not send("postToolUse")
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("Write", {"file_path": "{shop}/gen/a.ts", "content": "x"}),
+        ("edit", {"filePath": "gen/a.ts", "newString": "x"}),
+        ("MultiEdit", {"file_path": "gen\\a.ts", "edits": [{"new_string": "x"}]}),
+        ("apply_patch", {"command": "*** Begin Patch\n*** Update File: gen/a.ts\n@@\n+x\n*** End Patch"}),
+        ("shell", {"command": ["bash", "-lc", "cd gen && echo x > a.ts"]}),
+    ],
+)
+def test_an_edit_is_recognised_whatever_tool_makes_it(claude, world, shop, tool, arguments):
+    world.run("edit", 1, "--trigger", "edit /gen/*.ts adding x")
+    given = json.loads(json.dumps(arguments).replace("{shop}", str(shop)))
+    assert claude.send("PreToolUse", tool_name=tool, tool_input=given)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "stdin"),
+    [
+        ((), b""),
+        (("claude",), b"{not json"),
+        (("claude",), b"[1]"),
+        (("claude",), b"\xff\xfe"),
+        (("claude",), b"[" * 100_000),
+        (("nobody", "--flag"), b"{}"),
+        (("claude",), {"hook_event_name": "PreToolUse", "session_id": 3, "tool_input": 4, "cwd": []}),
+        (("claude",), {"hook_event_name": "Stop", "session_id": "s"}),
+    ],
+    ids=range(8),
+)
+def test_whatever_it_is_sent_the_hook_exits_0_in_silence(claude, arguments, stdin):
+    done = run_hook(*arguments, stdin=stdin)
+    assert (done.returncode, done.stdout) == (0, b"")
+
+
+def test_a_missing_store_is_not_made_and_a_damaged_one_blocks_nothing(world):
+    payload = {"hook_event_name": "SessionStart", "session_id": "s"}
+    assert not respond("claude-code", payload)
+    assert not world.data.exists()
+    world.data.mkdir()
+    (world.data / "memtui.db").write_bytes(b"damaged" * 999)
+    done = run_hook("claude", stdin=payload)
+    assert (done.returncode, done.stdout) == (0, b"")
+
+
+@pytest.mark.parametrize(
+    ("event", "fields"),
+    [("PreToolUse", {"tool_name": "Bash", "tool_input": NPM}), ("UserPromptSubmit", {"prompt": "npm ci"})],
+)
+def test_tool_and_prompt_hooks_import_nothing_heavy(claude, event, fields):
+    script = (
+        "import sys; before = set(sys.modules); sys.argv[1:] = 'hook', 'claude'\n"
+        "from memtui.__main__ import main; main(); print(*set(sys.modules) - before, file=sys.stderr)"
+    )
+    stdin = json.dumps(claude.payload(event, **fields))
+    done = subprocess.run([sys.executable, "-c", script], input=stdin, text=True, capture_output=True, check=True)
+    imported = {name.partition(".")[0] for name in done.stderr.split()}
+    assert "pnpm" in done.stdout
+    assert imported - sys.stdlib_module_names == {"memtui"}
+    assert not imported & {"typing", "dataclasses", "pathlib", "tomllib", "subprocess", "logging", "argparse"}
+    assert "memtui.store" not in done.stderr
