@@ -149,7 +149,9 @@ class Status(StrEnum):
 class Origin(StrEnum):
     ADDED = auto()  # the user wrote or picked it
     SAID = auto()  # found in the user's words
-    REPEATED = auto()  # a correction that keeps coming back
+    REPEATED = auto()  # a habit: asked for in several sessions
+    LEARNED = auto()  # a lesson from the agent's own messages
+    NOTED = auto()  # an agent wrote it into its own memory
     ACCEPTED = auto()  # the agent's recommendation, which the user took
     OBSERVED = auto()  # shown by tool calls
     SHARED = auto()  # approved in several projects

@@ -1,5 +1,6 @@
 """Reviewing memories."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
@@ -9,6 +10,7 @@ import click
 from memtui.cli.common import all_projects_option, here, json_option, open_store, project_filter, say, say_json, tell
 from memtui.config import load_settings
 from memtui.core.asset_keys import memory_key
+from memtui.distill.proposals import ranking
 from memtui.inference.models import Models
 from memtui.records import Job, Kind, Memory, Relation, Scope, Status
 from memtui.review import review
@@ -27,12 +29,17 @@ _kind = click.option("--kind", type=click.Choice(Kind, case_sensitive=False))
 @all_projects_option
 @json_option
 def list_command(status: Status | None, all_projects: bool, as_json: bool) -> None:
-    """List memories."""
+    """List memories, those in the Inbox first and in its order."""
     store = open_store()
     statuses = [status] if status else [Status.PENDING, Status.APPROVED]
-    memories = store.memories.of(project_filter(store, all_projects), statuses)
+    project_id = project_filter(store, all_projects)
+    ranks = {memory.id: rank for rank, memory in enumerate(ranking.inbox(store, project_id), 1)}
+    memories = sorted(store.memories.of(project_id, statuses), key=lambda memory: ranks.get(memory.id, math.inf))
+    if as_json:
+        say_json([as_record(store, memory) | {"rank": ranks.get(memory.id)} for memory in memories])
+        return
     _report(store, memories, as_json)
-    if not memories and not as_json:
+    if not memories:
         tell("No such memories here. Run `memtui sync`, or add --all-projects.")
 
 
@@ -51,6 +58,8 @@ def show_command(memory_id: int, as_json: bool) -> None:
     for name in ("context", "rationale", "alternative", "trigger", "stale"):
         if value := getattr(memory, name):
             say(f"{name.capitalize()}: {value}")
+    for doubt in store.doubts.of(memory_id):
+        say(f"Doubt: {doubt}")
     for label, text in provenance.facts(store, memory.project_id, memory_key(memory_id)):
         say(f"{label}: {text}")
     for evidence in store.memories.evidence(memory_id):
@@ -151,6 +160,7 @@ def as_record(store: Store, memory: Memory) -> dict[str, object]:
         "sharing": provenance.as_record(store, memory.project_id, memory_key(memory.id)),
         "stale": bool(memory.stale),
         "stale_reason": memory.stale,
+        "doubts": store.doubts.of(memory.id),
         "file": asdict(source) if (source := store.instructions.evidence(memory_id=memory.id)) else None,
         "related": [{"id": older, "relation": relation} for older, relation in related.items()],
         "evidence": [

@@ -20,6 +20,7 @@ from memtui.store.memory import (
     assets,
     deliveries,
     disuse,
+    doubts,
     edits,
     instructions,
     loadouts,
@@ -52,6 +53,7 @@ class Store:
         self.sessions = sessions.Sessions(db)
         self.turns = turns.Turns(db)
         self.memories = memories.Memories(db)
+        self.doubts = doubts.Doubts(db)
         self.changes = Changes(db)
         self.wordings = wordings.Wordings(db)
         self.tasks = Tasks(db)

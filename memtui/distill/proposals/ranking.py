@@ -7,12 +7,18 @@ from memtui.records import Memory, Status
 from memtui.store import Store
 
 _YEAR = 365 * 86400
+_DOUBT = 0.3  # what each doubt costs, on the scale of confidence
 
 
 def inbox(store: Store, project_id: int | None) -> list[Memory]:
     """What waits for the user: approved memories that have gone stale, then proposals."""
     waiting, now = store.memories.waiting(project_id), time.time()
-    return sorted(waiting, key=lambda memory: (memory.status is Status.PENDING, -worth(memory, now)))
+    doubts = store.doubts.counts()
+
+    def place(memory: Memory) -> tuple[bool, float]:
+        return memory.status is Status.PENDING, _DOUBT * doubts.get(memory.id, 0) - worth(memory, now)
+
+    return sorted(waiting, key=place)
 
 
 def worth(memory: Memory, now: float) -> float:

@@ -17,6 +17,8 @@ _SHOWN_VERSIONS = 6
 _CONTEXT = 70
 _ORIGINS = {
     Origin.REPEATED: "You keep having to say this.",
+    Origin.LEARNED: "Your agent found this out while working. These are its words.",
+    Origin.NOTED: "An agent wrote this into its own memory.",
     Origin.ACCEPTED: "You accepted this from the agent.",
     Origin.OBSERVED: "Seen in what your agents ran.",
     Origin.SHARED: "You approved this in several projects.",
@@ -65,6 +67,7 @@ def quoted(store: Store, evidence: Evidence) -> list[Content]:
 
 def _facts(store: Store, memory: Memory) -> list[Content]:
     facts = [look.plain(_ORIGINS[memory.origin], look.MUTED)] if memory.origin in _ORIGINS else []
+    facts += [look.labelled("Doubt", doubt, look.WARNING) for doubt in store.doubts.of(memory.id)]
     if memory.stale:
         facts.append(look.labelled("Stale", memory.stale, look.WARNING))
     if not memory.status.is_living:
