@@ -21,6 +21,7 @@ class Call:
         self.edits: dict[str, str] = {}  # by path, the lines that it adds
         self.reads: list[str] = []
         self.prompt = ""
+        self.output = ""  # what a command printed, once it has run
 
     def run(self, line: str) -> None:
         if line.lstrip().startswith("apply_patch"):

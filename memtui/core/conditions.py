@@ -8,7 +8,7 @@ import os
 from memtui.core.calls import Call
 from memtui.core.shell import Command, launched
 
-VERBS = ("run", "edit", "read", "prompt")
+VERBS = ("run", "edit", "read", "prompt", "error")
 KEYWORDS = ("adding", "unless")
 NAME = "NAME"  # stands for one more word that is not an option: `npm install NAME` is not a bare `npm install`
 
@@ -36,6 +36,8 @@ class Condition:
             return any(self._runs(call.commands, number) for number in range(len(call.commands)))
         if self.verb == "prompt":
             return _says(call.prompt, self.words) and not any(_says(call.prompt, each) for each in self.exceptions)
+        if self.verb == "error":
+            return any(self._shows_in(text) for text in (call.output, call.prompt))
         touched = call.edits if self.verb == "edit" else dict.fromkeys(call.reads, "")
         return any(
             _is_under(path, self.words)
@@ -43,6 +45,12 @@ class Condition:
             and not any(_is_under(path, words) for words in self.exceptions)
             for path, added in touched.items()
         )
+
+    def _shows_in(self, text: str) -> bool:
+        text = " ".join(text.lower().split())
+        if not all(_contains(text, word) for word in self.words):
+            return False
+        return not any(all(_contains(text, word) for word in words) for words in self.exceptions)
 
     def _runs(self, commands: list[Command], number: int) -> bool:
         words = commands[number].words
@@ -195,6 +203,12 @@ def _leads(steps: list[str], parts: list[str]) -> bool:
         else:
             reached = {at + 1 for at in reached if at < len(parts) and _fits(step, parts[at])}
     return bool(reached)
+
+
+def _contains(text: str, pattern: str) -> bool:
+    """Whether lower-case `text` has any of the pattern's choices, anywhere and however it is spaced."""
+    choices = (" ".join(choice.lower().split()) for choice in pattern.split("|"))
+    return any(_fits(f"*{choice}*", text) for choice in choices if choice.strip("* "))
 
 
 def _says(prompt: str, words: list[str]) -> bool:

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memtui.core import conditions
-from memtui.core.calls import tool_call
+from memtui.core.calls import Call, tool_call
 from memtui.distill.triggers import triggers
 from memtui.errors import MemtuiError
 
@@ -77,3 +77,19 @@ def test_a_preview_lists_the_past_calls_of_this_project_that_would_have_matched(
     assert [each["text"] for each in world.json("trigger", 1)["matched"]] == ["npm install zod"]
     assert "It matches 2 of the last 4" in world.run("trigger", 1, "edit /gen/; prompt zod")
     assert world.json("trigger", 1)["trigger"] == "run npm"
+
+
+@pytest.mark.parametrize(
+    ("trigger", "output", "is_met"),
+    [
+        ('error "index file corrupt"', "fatal: Index file\n  corrupt", True),
+        ('error "index file corrupt"', "the index is fine", False),
+        ('error "port * is in use|EADDRINUSE"', "Port 8080 is in use", True),
+        ('error timeout unless "retrying"', "timeout, retrying", False),
+        ('error "a||b"', "none of those", False),
+    ],
+)
+def test_an_error_is_found_in_what_a_command_printed(trigger, output, is_met):
+    call = Call("/shop", "/shop")
+    call.output = output
+    assert (conditions.met(trigger, call) is not None) == is_met

@@ -16,7 +16,7 @@ SEARCHED_CALLS = 3_000
 
 _LONGEST_RULE = 600
 _SHOWN_CHOICES = 3
-_DOING = {"run": "", "edit": "editing ", "read": "reading ", "prompt": "a prompt with "}
+_DOING = {"run": "", "edit": "editing ", "read": "reading ", "prompt": "a prompt with ", "error": "the error "}
 
 
 @dataclass(frozen=True)
@@ -84,6 +84,7 @@ def _call(turn: Turn, folder: str, root: str) -> Call:
         call.prompt = turn.text
     elif turn.action is Action.SHELL:
         call.run(turn.text)
+        call.output = turn.output
     for path in turn.files:
         (call.edit if turn.action is Action.EDIT else call.read)(path)
     return call
@@ -101,7 +102,7 @@ def _in_brief(condition: Condition) -> str:
     if condition.verb == "run":
         program, *rest = condition.words
         subject = f"{'…' if program == '*' else brief([program], _SHOWN_CHOICES)} {brief(rest, 1)}"
-    elif condition.verb == "prompt":
+    elif condition.verb in ("prompt", "error"):
         subject = f"“{' '.join(condition.words)}”"
     else:
         subject = brief(["|".join(condition.words)], _SHOWN_CHOICES)
