@@ -47,6 +47,25 @@ def find_project(db: sqlite3.Connection, found: dict[str, str]) -> int | None:
     return project
 
 
+def working_folder(folder: str, started_in: str) -> str:
+    """The folder that decides the project of a session that started in `started_in` and is now in `folder`.
+
+    That is `started_in`, unless `folder` is in another repository. A submodule, a worktree, a second clone and a
+    folder outside git, such as /tmp, do not count as one.
+    """
+    if not started_in or folder == started_in:
+        return folder
+    now = places(folder)
+    if GIT not in now:
+        return started_in
+    start = places(started_in)
+    if GIT not in start:
+        return folder
+    is_nested = _is_within(now[CHECKOUT], start[CHECKOUT]) or _is_within(now[GIT], start[GIT])
+    is_clone = REMOTE in now and now[REMOTE] == start.get(REMOTE)
+    return started_in if is_nested or is_clone else folder
+
+
 def checkout_root(folder: str) -> str | None:
     """The top of the git work tree that holds `folder`."""
     if not os.path.isabs(folder):
@@ -59,6 +78,10 @@ def branch(folder: str) -> str:
     root = checkout_root(os.path.realpath(folder))
     head = _read(os.path.join(_git_directory(root), "HEAD")) if root else ""
     return head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else ""
+
+
+def _is_within(path: str, folder: str) -> bool:
+    return f"{path}/".startswith(f"{folder}/")
 
 
 def _upwards(folder: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 
+from memtui.core import elements
 from memtui.records import Role
 from memtui.sources import fields, tools
 from memtui.sources.agent_homes import home_of
@@ -57,10 +58,10 @@ class ClaudeCode(JsonlReader):
 
 def typed_words(content: object) -> tuple[Role, str]:
     """What a user message says, less all that the program put in it."""
-    blocks = [fields.without_elements(text, _INJECTED_ELEMENTS) for text in fields.texts(content)]
+    blocks = [elements.without(text, _INJECTED_ELEMENTS) for text in fields.texts(content)]
     text = "\n".join(block for block in blocks if block and not block.startswith(_INJECTED_OPENINGS))
     if text.startswith(("<command-name>", "<command-message>")):
-        return Role.ASIDE, fields.element(text, "command-args")
+        return Role.ASIDE, elements.inside(text, "command-args")
     return Role.SUMMARY if text.startswith(_SUMMARY_OPENING) else Role.HUMAN, text
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from memtui.core import elements
 from memtui.records import Bookmark, Conversation, Role
 from memtui.sources import documents, fields, tools
 from memtui.sources.fields import Record
@@ -79,15 +80,15 @@ class Tasks(Reader):
 
 def _session_message(message: Record, key: str, transcript: Transcript) -> None:
     content = message.get("content")
-    text = fields.without_elements(fields.text(content), ("mode_notice",))
+    text = elements.without(fields.text(content), ("mode_notice",))
     if fields.at(message, "metadata", "kind") == "compaction_summary":
         role = Role.SUMMARY
     elif message.get("role") == "assistant":
         role = Role.AGENT
     elif "<user_command" in text:
-        role, text = Role.ASIDE, fields.element(text, "user_command")
+        role, text = Role.ASIDE, elements.inside(text, "user_command")
     else:
-        role, text = Role.HUMAN, fields.element(text, "user_input") if "<user_input" in text else text
+        role, text = Role.HUMAN, elements.inside(text, "user_input") if "<user_input" in text else text
     transcript.say(key, role, text)
     for block in fields.records(content):
         if block.get("type") == "tool_use":
@@ -112,10 +113,10 @@ class _Task(Transcript):
         self.say(self.nth(f"{role}:{text}"), role, text)
 
     def reply(self, content: object) -> None:
-        text = fields.without_elements(fields.text(content), ("thinking",))
+        text = elements.without(fields.text(content), ("thinking",))
         self.speak(Role.AGENT, _XML_CALL.sub("", text).strip())
         for name, body in _XML_CALL.findall(text):
-            self._use(name, {tag: value for tag in _XML_ARGUMENTS if (value := fields.element(body, tag))}, "")
+            self._use(name, {tag: value for tag in _XML_ARGUMENTS if (value := elements.inside(body, tag))}, "")
         for block in fields.records(content):
             if block.get("type") == "tool_use":
                 arguments = fields.record(block.get("input"))
@@ -127,16 +128,16 @@ class _Task(Transcript):
         for block in fields.records(content):
             if block.get("type") == "tool_result":
                 self._outcome(fields.string(block.get("tool_use_id")), fields.text(block.get("content")), block)
-        text = fields.without_elements(fields.text(content), ("environment_details",))
+        text = elements.without(fields.text(content), ("environment_details",))
         text, resumed, resumption = text.partition("[TASK RESUMPTION]")
         if _RESULT_HEADING.match(text):
             self._outcome("", text, {})
         elif not self.page.turns:
-            self.speak(Role.HUMAN, fields.element(text, "task") or text.strip())
+            self.speak(Role.HUMAN, elements.inside(text, "task") or text.strip())
         else:
-            self.speak(Role.HUMAN, fields.element(text, "user_message") or fields.element(text, "feedback"))
+            self.speak(Role.HUMAN, elements.inside(text, "user_message") or elements.inside(text, "feedback"))
         if resumed:
-            self.speak(Role.HUMAN, fields.element(resumption, "user_message"))
+            self.speak(Role.HUMAN, elements.inside(resumption, "user_message"))
 
     def _use(self, name: str, arguments: Record, call_id: str) -> None:
         self.last_tool = name
@@ -150,8 +151,8 @@ class _Task(Transcript):
         failed = block.get("is_error") or output.startswith("The tool execution failed") or _EXIT_CODE.match(output)
         self.result(call_id, output, None if refused else bool(failed))
         if self.last_tool == "ask_followup_question":
-            self.ask(self.nth(self.last_question), self.last_question, fields.element(output, "answer"))
+            self.ask(self.nth(self.last_question), self.last_question, elements.inside(output, "answer"))
         elif self.last_tool in _SPOKEN_TOOLS:
-            self.speak(Role.HUMAN, fields.element(output, "user_message") or fields.element(output, "feedback"))
+            self.speak(Role.HUMAN, elements.inside(output, "user_message") or elements.inside(output, "feedback"))
         elif refused and (feedback := _FEEDBACK.search(output)):  # a file or a page could forge it in any other result
-            self.speak(Role.ASIDE, fields.element(output[feedback.start() :], "feedback"))
+            self.speak(Role.ASIDE, elements.inside(output[feedback.start() :], "feedback"))

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from memtui.core import elements
 from memtui.records import Bookmark, Conversation, Role
 from memtui.sources import claude_code, documents, fields, tools
 from memtui.sources.agent_homes import home_of
@@ -78,10 +79,10 @@ class Ide(Reader):
 
 
 def _typed(content: object) -> tuple[Role, str]:
-    if query := fields.element(fields.text(content), "user_query"):
+    if query := elements.inside(fields.text(content), "user_query"):
         return Role.HUMAN, query
     role, text = claude_code.typed_words(content)
-    return role, fields.without_elements(text, _EDITOR_CONTEXT)
+    return role, elements.without(text, _EDITOR_CONTEXT)
 
 
 def _ide_message(name: str, stored: Record, transcript: Transcript) -> None:
@@ -90,7 +91,7 @@ def _ide_message(name: str, stored: Record, transcript: Transcript) -> None:
     transcript.begin(name, stored.get("createdAt") or message.get("createdAt"))
     blocks = fields.records(content)
     if stored.get("role") == "user":
-        if workspace := _WORKSPACE.search(fields.element(fields.text(content), "user_info")):
+        if workspace := _WORKSPACE.search(elements.inside(fields.text(content), "user_info")):
             talk.cwd = talk.cwd or workspace[1].strip()
         transcript.say(key, *_typed(fields.text(fields.at(stored, "extra", "sourceContentBlocks")) or content))
     elif stored.get("role") == "assistant":

@@ -8,6 +8,7 @@ import os
 import re
 from pathlib import Path
 
+from memtui.core import elements
 from memtui.records import Outcome, Role
 from memtui.sources import fields, tools
 from memtui.sources.agent_homes import home_of
@@ -89,7 +90,7 @@ def _prompt(item: Record, tail: Tail) -> None:
     talk, typed = tail.conversation, []
     for block in map(str.strip, fields.texts(item.get("content"))):
         if block.startswith("<environment_context>"):
-            talk.cwd = talk.cwd or fields.element(block, "cwd")
+            talk.cwd = talk.cwd or elements.inside(block, "cwd")
         if not block.startswith(_INJECTED_OPENINGS):
             typed.append(block.rpartition(_AFTER_EDITOR_STATE)[2].strip())
     _say(Role.HUMAN, "\n".join(typed), tail)

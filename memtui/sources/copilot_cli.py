@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from memtui.core import elements
 from memtui.records import Role
 from memtui.sources import fields, tools
 from memtui.sources.agent_homes import home_of
@@ -39,7 +40,7 @@ class CopilotCli(JsonlReader):
             tail.say(tail.key(), Role.SUMMARY, fields.string(data.get("summaryContent")))
         elif kind == "user.message":
             if data.get("source") in (None, "", "user") and not data.get("isAutopilotContinuation"):
-                text = fields.without_elements(fields.string(data.get("content")), _INJECTED_ELEMENTS)
+                text = elements.without(fields.string(data.get("content")), _INJECTED_ELEMENTS)
                 tail.say(tail.key(), Role.HUMAN, text)
         elif kind == "assistant.message":
             tail.say(tail.key(), Role.AGENT, fields.string(data.get("content")))

@@ -11,6 +11,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+from memtui.core import elements
 from memtui.records import Bookmark, Conversation, NewTurn, Role
 from memtui.sources import documents, fields, jsonl, tools
 from memtui.sources.agent_homes import home_of
@@ -39,7 +40,7 @@ class _Chat(Transcript):
     def prompt(self, text: str) -> None:
         if text.startswith(_SUMMARY_OPENING):
             self.say(self.nth(text), Role.SUMMARY, text)
-        elif text := fields.element(text, "user_query") or fields.without_elements(text, _EDITOR_CONTEXT):
+        elif text := elements.inside(text, "user_query") or elements.without(text, _EDITOR_CONTEXT):
             self.last_prompt = self.nth(text)
             self.say(self.last_prompt, Role.HUMAN, text)
 

@@ -91,28 +91,3 @@ def seconds(value: object) -> float:
         return 0.0
     moment = moment / 1000 if moment > _LATEST_SECONDS else moment
     return moment if 0 < moment < _LATEST_SECONDS else 0.0
-
-
-def element(text: str, tag: str) -> str:
-    """What the first `<tag>` holds."""
-    opening = re.search(rf"<{tag}(?:\s[^<>]{{0,500}})?>", text)
-    return text[opening.end() :].partition(f"</{tag}>")[0].strip() if opening else ""
-
-
-def without_elements(text: str, tags: tuple[str, ...]) -> str:
-    """`text` less these elements. One left open runs to the end if it starts a line, and is else mere mention."""
-    if "<" not in text:
-        return text.strip()
-    kept, position, unclosed = [], 0, set()
-    for opening in re.finditer(rf"<({'|'.join(tags)})(?:\s[^<>]{{0,500}})?>", text):
-        if opening.start() < position:
-            continue
-        closing = f"</{opening[1]}>"
-        end = -1 if closing in unclosed else text.find(closing, opening.end())
-        if end < 0:
-            unclosed.add(closing)
-            if opening.start() and text[opening.start() - 1] != "\n":
-                continue
-        kept.append(text[position : opening.start()])
-        position = end + len(closing) if end >= 0 else len(text)
-    return "".join([*kept, text[position:]]).strip()

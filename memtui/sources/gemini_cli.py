@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from memtui.core import elements
 from memtui.records import Action, Bookmark, Conversation, Role
 from memtui.sources import documents, fields
 from memtui.sources.agent_homes import home_of
@@ -80,7 +81,7 @@ def _project_root(project: Path) -> str:
 
 def _summary(message: Record) -> str:
     text = fields.text(message.get("content")) if message.get("type") == "user" else ""
-    return fields.element(text, "state_snapshot") if "</state_snapshot>" in text else ""
+    return elements.inside(text, "state_snapshot") if "</state_snapshot>" in text else ""
 
 
 def _message(message: Record, tail: Tail) -> None:
@@ -105,9 +106,9 @@ def _message(message: Record, tail: Tail) -> None:
 
 def _prompt(message: Record, key: str, tail: Tail) -> None:
     talk, blocks = tail.conversation, fields.texts(message.get("displayContent") or message.get("content"))
-    if not talk.cwd and blocks and (workspace := _WORKSPACE.search(fields.element(blocks[0], "session_context"))):
+    if not talk.cwd and blocks and (workspace := _WORKSPACE.search(elements.inside(blocks[0], "session_context"))):
         talk.cwd = workspace[1] or workspace[2]
-    typed = (fields.without_elements(block, _INJECTED_ELEMENTS) for block in blocks)
+    typed = (elements.without(block, _INJECTED_ELEMENTS) for block in blocks)
     text = "\n".join(filter(None, typed)).partition(_REFERENCED_FILES)[0].strip()
     if message.get("displayContent") and re.match(r"/[\w:-]+(?:\s|$)", text):
         tail.say(key, Role.ASIDE, text.partition(" ")[2])

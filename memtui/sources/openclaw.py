@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from memtui.core import elements
 from memtui.records import Conversation
 from memtui.sources import fields, pi
 from memtui.sources.agent_homes import home_of
@@ -81,5 +82,5 @@ def _unpack(blob: object) -> bytes:
 
 
 def _typed(text: str) -> str:
-    text = _WRAPPERS.sub("", fields.without_elements(text, ("active_memory_plugin",)), count=1)
+    text = _WRAPPERS.sub("", elements.without(text, ("active_memory_plugin",)), count=1)
     return "" if text.startswith(_INJECTED_OPENINGS) else text

@@ -58,3 +58,12 @@ def test_a_dotfiles_repository_does_not_swallow_the_folders_below_it(world, stor
 
 def test_a_folder_from_windows_gets_its_name(store):
     assert project_at(store, "C:\\dev\\shop").name == "shop"
+
+
+def test_only_another_repository_changes_a_sessions_project(world, shop, worktree):
+    nested, website = world.project(f"{shop.name}/libs/ui"), world.project("website")
+    assert nested.is_relative_to(shop)
+    for folder in (shop / "src", nested, worktree, world.home):
+        assert repository.working_folder(str(folder), str(shop)) == str(shop)
+    assert repository.working_folder(str(website), str(shop)) == str(website)
+    assert repository.working_folder(str(website), str(world.home)) == str(website)
