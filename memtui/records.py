@@ -53,6 +53,7 @@ class NewTurn:
     files: tuple[str, ...] = ()
     output: str = ""
     failed: bool | None = None  # None while no result is known
+    cwd: str = ""  # where the agent was by then, if its log says; not stored
 
 
 @dataclass(frozen=True, slots=True)

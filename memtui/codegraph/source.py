@@ -1,6 +1,5 @@
 """Reading a project's files on behalf of someone who must see no others."""
 
-import difflib
 import os
 import stat
 from dataclasses import dataclass
@@ -39,7 +38,7 @@ def read_lines(store: Store, project_id: int, path: str, first: int = 1, last: i
         raise MemtuiError(f"{path} has lines 1 to {len(lines):,}. Ask for a range within them.")
     last = min(last or len(lines), len(lines), first + MOST_LINES - 1)
     # The whole file is redacted, so that a range cannot begin in the middle of a key.
-    shown = _keeping_lines(text)[first - 1 : last]
+    shown = redact(text, keep_lines=True).split("\n")[first - 1 : last]
     cut = (line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…" for line in shown)
     return Excerpt(path, first, last, len(lines), "\n".join(cut))
 
@@ -57,15 +56,3 @@ def read_text(root: Path, path: str) -> str:
     if len(data) > LARGEST_FILE or "\0" in (text := files.decode(data)):
         raise MemtuiError(f"{path} is binary or larger than {LARGEST_FILE / 1e6:g} MB. Open it with another program.")
     return text
-
-
-def _keeping_lines(text: str) -> list[str]:
-    """The redacted text, in which a secret of several lines leaves them blank."""
-    lines, safe = text.split("\n"), redact(text).split("\n")
-    if len(lines) == len(safe):
-        return safe
-    kept: list[str] = []
-    for tag, start, end, safe_start, safe_end in difflib.SequenceMatcher(None, lines, safe).get_opcodes():
-        part = safe[safe_start:safe_end]
-        kept += part if tag == "equal" else (part + [""] * (end - start))[: end - start]
-    return kept

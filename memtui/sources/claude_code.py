@@ -42,7 +42,7 @@ class ClaudeCode(JsonlReader):
         # Any other session is named after its file: a resumed copy keeps the old session's id in its records.
         if tail.path.name.startswith("agent-"):
             talk.id, tail.delegated = fields.string(record.get("sessionId")) or talk.id, True
-        talk.cwd = talk.cwd or fields.string(record.get("cwd"))
+        tail.work_in(record.get("cwd"))
         if not tail.delegated:
             talk.branch = fields.string(record.get("gitBranch")) or talk.branch
 

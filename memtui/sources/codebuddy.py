@@ -32,7 +32,7 @@ class Cli(JsonlReader):
 
     def take(self, record: Record, tail: Tail) -> None:
         talk, kind, extra = tail.conversation, record.get("type"), fields.record(record.get("providerData"))
-        talk.cwd = talk.cwd or fields.string(record.get("cwd"))
+        tail.work_in(record.get("cwd"))
         if extra.get("skipRun") or extra.get("isMeta") or record.get("isMeta"):
             return
         tail.begin(record.get("id"), record.get("timestamp"))

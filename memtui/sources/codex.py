@@ -52,6 +52,7 @@ class Codex(JsonlReader):
         if kind == "session_meta" or (kind is None and "id" in record):
             _header(item, tail)
         elif kind == "turn_context" or item.get("type") == "task_started":
+            tail.work_in(item.get("cwd"))
             turn = fields.string(item.get("turn_id"))
             if turn != tail.state.get("turn", ""):
                 tail.state.update(turn=turn, count="0")

@@ -12,6 +12,7 @@ from memtui.sources.discovery import Log
 from memtui.sources.projects import project_at
 from memtui.sources.protocol import Page, UnreadableError
 from memtui.sources.redaction import redact
+from memtui.sources.transcript import WORKING_FOLDER
 from memtui.store import Store
 
 UNREADABLE = "cannot be read"  # how the problem begins of a log that was set aside whole
@@ -40,6 +41,7 @@ def read_log(store: Store, log: Log) -> Iterator[float]:
         mark.problem = ""
     try:
         for page in log.reader.read(log.path, mark):
+            _leave_out_excluded(log, page, mark)
             clean(page)
             project_id = _project(store, log, page, mark)
             for part in _parts(page):
@@ -72,6 +74,7 @@ def drop_stale_problems(store: Store) -> None:
 
 def forget_in(mark: Bookmark, native_ids: Collection[str]) -> None:
     """Leave only what is needed to pass over the rest of forgotten sessions."""
+    mark.state.pop(WORKING_FOLDER, None)
     for name in list(mark.state):
         if name.startswith(_OPEN_QUESTIONS) or (name.startswith("cwd:") and name.removeprefix("cwd:") in native_ids):
             del mark.state[name]
@@ -96,6 +99,13 @@ def _parts(page: Page) -> Iterator[Page]:
     for start in starts[:-1]:
         yield Page(page.conversation, page.turns[start : start + _TURNS_AT_ONCE], progress=None)
     yield replace(page, turns=page.turns[starts[-1] :])
+
+
+def _leave_out_excluded(log: Log, page: Page, mark: Bookmark) -> None:
+    """A session can move into an excluded project, or reach into it, and leave again."""
+    kept = [turn for turn in page.turns if not log.exclusions.cover_turn(turn, page.conversation.cwd)]
+    if len(kept) < len(page.turns):
+        page.turns, mark.state[EXCLUDED] = kept, log.exclusions.digest
 
 
 def _project(store: Store, log: Log, page: Page, mark: Bookmark) -> int | None:

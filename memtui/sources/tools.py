@@ -9,6 +9,7 @@ from memtui.core.tool_names import PATH_ARGUMENTS
 from memtui.records import Action, NewTurn, Role
 from memtui.sources import fields
 from memtui.sources.fields import Record
+from memtui.sources.redaction import argument_values
 
 _ACTIONS = {
     tool_names.SHELL: Action.SHELL,
@@ -41,7 +42,7 @@ def tool_call(key: str, name: str, arguments: Record, at: float) -> NewTurn:
     elif action is Action.PLAN:
         text = _plan(arguments)
     elif action is not Action.SHELL:
-        text = " ".join([value for value in arguments.values() if isinstance(value, str)] or files)
+        text = " ".join(argument_values(arguments) or files)
     return NewTurn(key, Role.TOOL, text, at, tool=name, action=action, files=tuple(files[:_MOST_FILES]))
 
 

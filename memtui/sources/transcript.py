@@ -7,6 +7,7 @@ from memtui.sources import fields, tools
 from memtui.sources.fields import Record
 from memtui.sources.protocol import Page
 
+WORKING_FOLDER = "working folder"  # its name in a bookmark's state
 _SHORTEST_RANDOM_ID = 12
 
 
@@ -25,6 +26,16 @@ class Transcript:
         self.message_id = fields.string(message_id)[:200]
         self.at = fields.seconds(timestamp) or self.at
 
+    @property
+    def cwd(self) -> str:
+        return self.state.get(WORKING_FOLDER, "")
+
+    def work_in(self, folder: object) -> None:
+        """Note where the agent is now. The session keeps the folder in which it began."""
+        if cwd := fields.string(folder):
+            self.state[WORKING_FOLDER] = cwd
+            self.conversation.cwd = self.conversation.cwd or cwd
+
     def unique(self, own_id: str) -> str:
         """A random id as it is, so that a fork's copy has the same key; a counter with its session's id."""
         return own_id if len(own_id) >= _SHORTEST_RANDOM_ID else f"{self.conversation.id}:{own_id}"
@@ -36,7 +47,7 @@ class Transcript:
 
     def say(self, key: str, role: Role, text: str) -> None:
         if text and not (self.delegated and role.is_human):
-            self.page.turns.append(NewTurn(key, role, text, self.at, self.message_id, self.delegated))
+            self.page.turns.append(NewTurn(key, role, text, self.at, self.message_id, self.delegated, cwd=self.cwd))
 
     def ask(self, key: str, question: str, answer: str) -> None:
         if answer:
@@ -46,7 +57,7 @@ class Transcript:
     def call(self, key: str, name: object, arguments: Record, *, call_id: str | None = None) -> NewTurn:
         """Give `call_id` if the result will name it. It cannot be the key: some models count their calls from 0."""
         turn = tools.tool_call(key, fields.string(name), arguments, self.at)
-        turn.message_id, turn.delegated = self.message_id, self.delegated
+        turn.message_id, turn.delegated, turn.cwd = self.message_id, self.delegated, self.cwd
         self.page.turns.append(turn)
         if call_id is not None:
             self.state[f"call:{call_id}"] = key

@@ -15,7 +15,6 @@ from memtui.text import one_line
 _PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "html_block"])
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 _FIELD = re.compile(r"^([\w-]+):(.*(?:\n[ \t-].*)*)", re.MULTILINE)
-_KEY = re.compile(r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY.*?(?:-----END [A-Z ]{0,50}-----|\Z)", re.DOTALL)
 _COMMENT = re.compile(r"^[ \t]*<!--.*?(?:-->|\Z)|^§[ \t]*$", re.DOTALL | re.MULTILINE)  # Hermes parts entries with §
 _FENCED = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)", re.DOTALL | re.MULTILINE)
 _IMPORT = re.compile(r"(?<!\S)@([\w~./-]*\w)")
@@ -41,8 +40,7 @@ def imports(text: str) -> list[str]:
 
 def statements(text: str) -> list[Statement]:
     """Redacted, in the order of their lines."""
-    text = _KEY.sub(lambda key: "[redacted:private-key]" + _blank(key), text)
-    lines = [redact(line) for line in text.replace("\0", "").replace("\xa0", " ").split("\n")]
+    lines = redact(text.replace("\0", "").replace("\xa0", " "), keep_lines=True).split("\n")
     ours = _marked(lines)
     body = _COMMENT.sub(_blank, _FRONT_MATTER.sub(_blank, "\n".join(lines)))
     body = re.sub(r"^([ \t]*)[•◦–](?= )", r"\1-", body, flags=re.MULTILINE)
