@@ -19,7 +19,7 @@ LONGEST = 256  # tokens; the model was trained on no more
 _BATCH_TOKENS = 128
 _MOST_CHARACTERS = LONGEST * 12
 
-_known: ContextVar[dict[tuple["Encoder", tuple[str, ...]], Vectors]] = ContextVar("known")
+_known: ContextVar[dict[tuple["Encoder", tuple[str, ...], int], Vectors]] = ContextVar("known")
 
 
 @contextmanager
@@ -50,13 +50,13 @@ class Encoder:
         self._lock = threading.Lock()
         weakref.finalize(self, _free, self._llama, self._batch, self._lock)
 
-    def embed(self, texts: Sequence[str]) -> Vectors:
-        """One unit vector for each text."""
-        known, key = _known.get({}), (self, tuple(texts))
+    def embed(self, texts: Sequence[str], most_tokens: int = LONGEST) -> Vectors:
+        """One unit vector for each text, from its first `most_tokens` tokens."""
+        known, key = _known.get({}), (self, tuple(texts), most_tokens)
         if key in known:
             return known[key]
         vectors = np.zeros((len(texts), self._width), np.float32)
-        for number, states in enumerate(self.states([self.tokens(text) for text in texts])):
+        for number, states in enumerate(self.states([self.tokens(text)[:most_tokens] for text in texts])):
             vectors[number] = states.mean(axis=0)
         return known.setdefault(key, normalised(vectors))
 

@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 from memtui.inference.catalog import DIMENSIONS
 from memtui.inference.models import Models
 from memtui.inference.vectors import Vectors, from_blobs, to_blob
+from memtui.recall.gist import MOST_TOKENS, gist
 from memtui.records import Task
 from memtui.store import Store
-
-_EMBEDDED = 600  # characters: a message's opening says what it is about, and keywords still reach the rest
 
 # Reading 100,000 whole vectors takes longer than all the rest of a search, so a long history is scanned by sketches.
 _LONG_HISTORY = 20_000
@@ -27,7 +26,7 @@ Numbers = NDArray[np.int64]
 
 def embed_turns(store: Store, models: Models, tasks: list[Task]) -> None:
     turns = store.turns.many([task.subject for task in tasks])
-    vectors = models.embedder().embed([turn.text[:_EMBEDDED] for turn in turns])
+    vectors = models.embedder().embed([gist(turn.text) for turn in turns], MOST_TOKENS)
     with store.transaction():
         store.vectors.save(zip(turns, map(to_blob, vectors), strict=True))
         for task in tasks:
