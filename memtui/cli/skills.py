@@ -17,6 +17,7 @@ from memtui.store import Store
 from memtui.text import printable
 
 _id = click.argument("skill_id", metavar="ID", type=int)
+_TURN = click.IntRange(1, 2**62)
 
 
 @click.group("skills")
@@ -52,10 +53,12 @@ def show_command(skill_id: int, as_json: bool) -> None:
 
 @skills_command.command("learn")
 @click.argument("session")
-def learn_command(session: str) -> None:
-    """Draft a Skill from one session."""
+@click.option("--from", "first", type=_TURN, metavar="TURN", help="Start at this turn, by the id that `search` shows.")
+@click.option("--to", "last", type=_TURN, metavar="TURN", help="End at this turn.")
+def learn_command(session: str, first: int | None, last: int | None) -> None:
+    """Draft a Skill from one session, or from a stretch of it."""
     store = open_store()
-    say(_line(skills.learn(store, store.sessions.named(printable(session)))))
+    say(_line(skills.learn(store, store.sessions.named(printable(session)), first, last)))
 
 
 @skills_command.command("approve")

@@ -107,7 +107,9 @@ def _reference(folder: Path, name: str) -> Path:
 
 
 def _step(text: str) -> str:
-    """Its own code block, in which nothing is Markdown and `@path` imports nothing."""
+    """A sentence, or else its own code block, in which nothing is Markdown and `@path` imports nothing."""
+    if re.fullmatch(r"[A-Z][a-z]+ .*[\w`]\.", text):
+        return inert(text)
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
     lines = [re.sub(r"(```|~~~)(\s*)!", r"\1\2\\!", line) for line in printable(text).splitlines()]
     return "\n   ".join([f"{fence}sh", *lines, fence])

@@ -29,14 +29,14 @@ def find_habits(store: Store, models: Models, tasks: list[Task]) -> None:
         project = store.projects.get(task.subject)
         steps = store.habits.steps(project.id, _RECENT_STEPS)
         facts = [*observed.project_commands(project.id, steps), *observed.stack(store)]
-        lessons = skill_mining.lessons(store, models, project, steps)
+        skills = skill_mining.findings(store, models, project)
         mentions = list(dossiers.further_mentions(store, project.id))
         with store.transaction():
-            if store.tasks.finish(task, found=bool(facts or lessons)):
+            if store.tasks.finish(task, found=bool(facts or skills)):
                 for candidate in facts:
                     filing.file(store, candidate)
-                for lesson in lessons:
-                    skill_mining.keep(store, project.id, lesson)
+                for finding in skills:
+                    skill_mining.keep(store, project.id, finding)
                 store.mentions.add(mentions)
 
 

@@ -1,12 +1,13 @@
 """What a user does to Skills."""
 
+import math
 import re
 from dataclasses import replace
 
 from memtui.codegraph import anchors
 from memtui.core.asset_keys import skill_key
 from memtui.errors import MemtuiError
-from memtui.records import Procedure, Purpose, Session, Skill, Status
+from memtui.records import Procedure, Session, Skill, Status
 from memtui.review.acts import act
 from memtui.sources.redaction import redact
 from memtui.store import Store
@@ -84,29 +85,29 @@ def edit(store: Store, skill_id: int, text: str) -> Skill:
     return store.skills.get(skill_id)
 
 
-def learn(store: Store, session: Session) -> Skill:
-    """Draft a Skill from the stretch of one session in which the most was done."""
-    from memtui.distill import digest  # numpy would hold up the app's first screen
-    from memtui.distill.skills import skill_drafts, skill_mining
+def learn(store: Store, session: Session, first_turn: int | None = None, last_turn: int | None = None) -> Skill:
+    """Draft a Skill from the turns between these two, or else from the request for which the most was done."""
+    from memtui.distill.skills import moves, routines, skill_drafts, skill_mining  # numpy would slow the app's start
 
-    runs = [
-        skill_mining.without_reruns(run)
-        for run in skill_mining.runs(store, digest.session_steps(store.turns.of(session.id)))
-    ]
-    best = max(
-        runs, key=lambda run: (sum(step.purpose is Purpose.WORK for step in run.steps), len(run.steps)), default=None
-    )
+    turns, root = store.turns.of(session.id), store.projects.get(session.project_id).path
+    if first_turn is None and last_turn is None:
+        candidates = [routines.routine_of(run) for run in moves.runs_in(session, turns, root)]
+    else:
+        first, last = first_turn or 0, last_turn or math.inf
+        reader = moves.MoveReader(session, root)
+        reader.run([turn for turn in turns if turn.id < first])  # to know which folder the shell is in
+        candidates = [routines.routine_of(reader.run([turn for turn in turns if first <= turn.id <= last]))]
+    best = max(candidates, key=lambda routine: (routine.work, len(routine.steps)), default=None)
     if best is None or len(best.steps) < 2:
-        raise MemtuiError("That session ran no two commands that did something and worked. Pick another.")
-    procedure = skill_drafts.draft([best], store.projects.get(session.project_id).path)
-    same = (
-        skill for skill in store.skills.of(session.project_id) if skill.procedure.signatures == procedure.signatures
-    )
-    if known := next((skill for skill in same if skill.status.is_living), None):
-        return known
+        raise MemtuiError("Fewer than two commands or edits worked there. Choose a longer stretch, or another session.")
+    procedure = skill_drafts.draft(best)
+    check(procedure)
+    for known in store.skills.of(session.project_id):
+        if known.status.is_living and known.procedure.signatures == procedure.signatures:
+            return known
     with store.transaction():
-        lesson = skill_mining.Lesson(procedure, frozenset(step.turn_id for step in best.steps))
-        return store.skills.get(skill_mining.keep(store, session.project_id, lesson))
+        finding = skill_mining.Finding(procedure, best.turn_ids)
+        return store.skills.get(skill_mining.keep(store, session.project_id, finding))
 
 
 def as_text(procedure: Procedure) -> str:

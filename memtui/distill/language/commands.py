@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from memtui.core import shell
 from memtui.core.shell import Command
@@ -23,11 +23,15 @@ _TASK = (
     r"|flutter|dotnet|cargo|go|zig)(?: run)?"
 )
 _VARIANT = r"(?:[:_-][\w:-]+)?"
+_BROWSING = (
+    r"ls|ll|cat|bat|head|tail|less|e?grep|rg|ag|find|fd|tree|pwd|cd|pushd|popd|echo|printf|which|type|command|wc"
+    r"|file|stat|du|df|ps|pgrep|lsof|whoami|date|printenv|sed|awk|jq|yq|sort|uniq|cut|tr|nl|diff|cmp|od|xxd|tee"
+    r"|sleep|true|test|\[\[?|man|open|uname|readlink|realpath|basename|dirname|export|set|source|\.|read|wait|exit"
+)
+_LISTS_TAGS = re.compile(r"git tag(?:$| -l| --list| --sort| --contains| --points-at| -n)")
 _PURPOSES = {
     Purpose.LOOK: (
-        r"ls|ll|cat|bat|head|tail|less|e?grep|rg|ag|find|fd|tree|pwd|cd|pushd|popd|echo|printf|which|type|command|wc"
-        r"|file|stat|du|df|ps|pgrep|lsof|whoami|date|printenv|sed|awk|jq|yq|sort|uniq|cut|tr|nl|diff|cmp|od|xxd|tee"
-        r"|sleep|true|test|\[\[?|man|open|uname|readlink|realpath|basename|dirname|export|set|source|\.|read|wait|exit"
+        rf"{_BROWSING}"
         r"|git (?:status|log|diff|show|branch|blame|grep|ls-[\w-]+|rev-[\w-]+|remote.*|describe|reflog|config|cat-file"
         r"|shortlog|merge-base|check-ignore|fetch)|gh api.*|go (?:doc|env)"
         r"|(?!go get).* (?:list|ls|view|show|get|describe|status|logs?|info|ps|diff|checks|search|version|help"
@@ -46,6 +50,7 @@ _PURPOSES = {
     ),
     Purpose.CHORE: (
         r"git (?:add|commit|push|pull|checkout|switch|stash.*|restore|reset|rebase|merge|mv|rm|init|clone|worktree.*)"
+        r"|git branch -d"
         r"|gh (?:pr|issue) .*|rm|mkdir|cp|mv|touch|chmod|ln|kill|pkill|rmdir|mktemp|curl|wget|go (?:get|mod.*|run.*)"
         r"|(?:npm|pnpm|yarn|bun|pip3?|uv|uv pip|poetry|cargo|bundle|mise|brew|apt(?:-get)?)"
         r" (?:i|ci|install|add|remove|sync|uninstall)"
@@ -62,11 +67,20 @@ def steps(turn: Turn, episode: int = 0) -> Iterator[Step]:
     if turn.action is not Action.SHELL or turn.failed is None:
         return
     chain = shell.commands(turn.text)
-    hidden = any(command.joint not in ("&&", "\n") for command in chain[:-1])
-    failed = turn.failed or (hidden and bool(_FAILED_OUTPUT.search(turn.output)))
+    failed = has_failed(turn, chain)
     for command in (command for command in chain if command.text in turn.text):  # so that it can be quoted
         name = signature(command)
-        yield Step(turn.id, turn.session_id, episode, turn.at, command.text, name, _purpose(command, name), failed)
+        yield Step(turn.id, turn.session_id, episode, turn.at, command.text, name, purpose(command, name), failed)
+
+
+def has_failed(turn: Turn, chain: Sequence[Command]) -> bool:
+    is_hidden = any(command.joint not in ("&&", "\n") for command in chain[:-1])
+    return bool(turn.failed or (is_hidden and _FAILED_OUTPUT.search(turn.output)))
+
+
+def is_browsing(name: str) -> bool:
+    """Whether the command with this signature only looks at local files, as `cat` and `grep` do."""
+    return bool(re.fullmatch(_BROWSING, name.partition(" ")[0]))
 
 
 def signature(command: Command) -> str:
@@ -85,16 +99,21 @@ def signature(command: Command) -> str:
         if not re.fullmatch(r"[a-z][\w:-]*", word) or (len(name) > 1 and not _TWO_LEVELS.fullmatch(" ".join(name))):
             break
         name.append(word)
+    if name == ["git", "branch"] and not {"-d", "-D", "--delete"}.isdisjoint(words):
+        name.append("-d")
     return " ".join(name)
 
 
-def _purpose(command: Command, name: str) -> Purpose:
-    if {"--help", "--version"}.intersection(command.words) or shell.is_interpreter(name) or not name:
+def purpose(command: Command, name: str) -> Purpose:
+    is_inline = shell.is_interpreter(name) or (command.program == "node" and "-p" in command.words[1:2])
+    if {"--help", "--version"}.intersection(command.words) or is_inline or not name:
         return Purpose.LOOK  # an inline script is an experiment, not a step that can be repeated
     if _SETS_VERSION.fullmatch(name) and command.words[-1] != "version":
         return Purpose.WORK
+    if _LISTS_TAGS.match(" ".join(command.words)):
+        return Purpose.LOOK
     program = name.partition(" ")[0]
-    for purpose, pattern in _PURPOSES.items():
-        if re.fullmatch(pattern, name) or (purpose in (Purpose.LOOK, Purpose.CHORE) and re.fullmatch(pattern, program)):
-            return purpose
+    for each, pattern in _PURPOSES.items():
+        if re.fullmatch(pattern, name) or (each in (Purpose.LOOK, Purpose.CHORE) and re.fullmatch(pattern, program)):
+            return each
     return Purpose.WORK

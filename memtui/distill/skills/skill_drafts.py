@@ -1,175 +1,171 @@
-"""Writing a Skill from runs of it, without a writer. What differs between the runs becomes a parameter."""
+"""Writing a Skill from a routine, without a writer."""
 
 import os
 import re
+import shlex
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
+from collections.abc import Iterator, Sequence
+from statistics import mean, mode
 
-from memtui.core import shell
-from memtui.core.terms import STOP_WORDS
-from memtui.records import Procedure, Purpose, Step
+from memtui.distill.language.wording import stem
+from memtui.distill.skills.moves import UNKNOWN_FOLDER, Move, Run, Verb
+from memtui.distill.skills.parameters import Parameters
+from memtui.distill.skills.routines import Routine, request_words
+from memtui.records import Procedure, Purpose
 from memtui.text import one_line
 
-_VERSION = re.compile(r"v?\d+\.\d+[\w.+-]*")
 _OUTWARD = re.compile(r"\b(?:push|publish|deploy|apply|rollout|release|upload|destroy|delete|drop|upgrade|migrate)\b")
 _CHECK = re.compile(r"\b(?:check|verify|smoke|health\w*|validate|curl)\b")
 _RESOURCE = re.compile(r"[\w./-]+\.(?:sh|bash|py|js|mjs|ts|rb|ps1|sql)")
-_NOT_NAMES = STOP_WORDS | set("time let lets need needs want again now new ok okay make sure hey".split())
-_FLAG_NAMES = {"-m": "message", "-b": "branch", "-t": "tag", "-f": "file", "-n": "name", "-o": "output"}
+_WAIT = "Show the user what you have so far, and wait for their approval."
+_REPORT = "Report what you found. Change nothing unless the user asks."
+_NAME_WORDS = 3
+_EXAMPLES = 3
+_MOST_PITFALLS = 3
 
 
-@dataclass(frozen=True)
-class Run:
-    request: str
-    steps: tuple[Step, ...]  # that worked
-    failures: tuple[Step, ...]
-
-    @property
-    def session_id(self) -> int:
-        return self.steps[0].session_id
-
-    @property
-    def signatures(self) -> tuple[str, ...]:
-        return tuple(step.signature for step in self.steps)
-
-    def narrowed(self, signatures: Sequence[str]) -> "Run":
-        """Only the steps with these signatures, in this order, taking the last try at each."""
-        backwards = reversed(self.steps)  # each search goes on from where the last one stopped
-        found = [next((step for step in backwards if step.signature == wanted), None) for wanted in signatures[::-1]]
-        return replace(self, steps=tuple(step for step in reversed(found) if step))
-
-
-def draft(runs: Sequence[Run], root: str) -> Procedure:
-    """The runs have the same signatures, and the latest is first."""
-    latest, names = runs[0], _Parameters()
-    requests = list(dict.fromkeys(one_line(run.request, 100) for run in runs if run.request))
-    tries = zip(*(run.steps for run in runs), strict=True)
-    steps = tuple(names.template([step.text.replace(f"{root}/", "") for step in same]) for same in tries)
-    examples = " or ".join(f"“{request}”" for request in requests[:3])
-    scripts = (word for step in steps for word in step.split() if _RESOURCE.fullmatch(word) and ".." not in word)
+def draft(routine: Routine) -> Procedure:
+    parameters = Parameters()
+    written = [step_text(list(step.values()), parameters) for step in routine.steps]
+    moves = [next(iter(step.values())) for step in routine.steps]
+    requests = [run.asked for run in routine.runs if run.asked]
+    work = [move.signature for move in moves if move.purpose is Purpose.WORK]
+    is_asked_alike = len(requests) <= 2 or len(_shared_words(requests)) >= 2 or not work
     return Procedure(
-        name=plain_name(requests, latest.signatures),
-        when=f"Use for requests like {examples}." if requests else "Use when asked for it by name.",
-        when_not=_when_not(latest),
-        steps=steps,
-        validation=_validation(latest, steps),
-        pitfalls=_pitfalls(runs),
-        resources=tuple(dict.fromkeys(os.path.normpath(script) for script in scripts if not script.startswith("/"))),
-        signatures=latest.signatures,
+        name=plain_name(requests if is_asked_alike else [], work or [m.signature for m in moves if m.is_telling]),
+        when=_when(requests, work),
+        when_not=_when_not(moves),
+        steps=tuple(_with_pauses(routine, written)),
+        validation=_validation(moves, written),
+        pitfalls=_pitfalls(routine),
+        resources=tuple(dict.fromkeys(_scripts(moves))),
+        signatures=routine.signatures,
     )
 
 
-def revised_steps(known: Procedure, run: Run) -> tuple[str, ...]:
-    """The run's steps, in the Skill's own wording wherever it has them."""
-    worded: dict[str, list[str]] = {}
-    for signature in dict.fromkeys(known.signatures):
-        worded[signature] = [step for step in known.steps if all(word in step for word in signature.split())]
-    names = _Parameters()
-    return tuple(worded[s.signature].pop(0) if worded.get(s.signature) else names.template([s.text]) for s in run.steps)
+def step_text(moves: Sequence[Move], parameters: Parameters) -> str:
+    """A sentence, or a command that works from the project's root."""
+    move = moves[0]
+    if move.verb is Verb.EDIT:
+        return f"Update `{move.text}`." if move.text else "Make the changes that are needed."
+    if move.verb is Verb.READ:
+        return f"Read `{move.text}`." if move.text else "Read the code concerned."
+    if move.verb is Verb.CALL:
+        return f"Call the MCP tool `{move.text}`."
+    if move.verb is Verb.DELEGATE:
+        return "Hand the work to sub-agents, and wait for their results."
+    folder, count = Counter(each.folder for each in moves).most_common(1)[0]
+    is_agreed = count > 1 or len(moves) == 1
+    texts = [each.text for each in moves if each.folder == folder or not is_agreed]
+    command = parameters.template(texts, keeps_flags=move.verb is Verb.QUERY)
+    if folder.startswith(UNKNOWN_FOLDER) or (not is_agreed and all(each.folder for each in moves)):
+        return f"(cd <folder> && {command})"
+    if not folder or not is_agreed:
+        return command
+    return f"(cd {folder if folder.startswith('~') else shlex.quote(folder)} && {command})"
 
 
 def plain_name(requests: Sequence[str], steps: Sequence[str]) -> str:
-    """The words that the requests share, filled up from the first of them, or else from the commands."""
-
-    def words(text: str) -> list[str]:
-        found = re.findall(r"(?<![\w./-])[a-z]{2,20}(?![\w/-]|\.\w)", text.lower())
-        return list(dict.fromkeys(word for word in found if word not in _NOT_NAMES))
-
-    counts = Counter(word for request in requests for word in words(request))
-    first = words(requests[-1]) if requests else []
-    shared = [word for word in counts if counts[word] > 1]
-    chosen = list(dict.fromkeys([*first[:1], *shared])) if shared else first
+    """The words that the requests share, filled up from the first request, or else from the commands."""
+    chosen = _shared_words(requests)[:_NAME_WORDS]
+    if len(chosen) < 2 and len(requests) <= 2:
+        first = request_words(requests[-1]) if requests else []
+        chosen = list(dict.fromkeys([*first[:1], *chosen] if chosen else first))[:_NAME_WORDS]
     if len(chosen) < 2:
-        chosen = list(dict.fromkeys([*chosen, *first, *words(" ".join(steps))]))[:2]
-    return "-".join(chosen[:3]) or "procedure"
+        subjects = [word for step in steps for word in _subject(step)]
+        chosen = list(dict.fromkeys([*chosen, *subjects]))[:_NAME_WORDS]
+    return "-".join(word for word in chosen if word.isascii()) or "procedure"
 
 
-def _when_not(run: Run) -> str:
-    if outward := next((signature for signature in run.signatures if _OUTWARD.search(signature)), None):
-        return f"Not in other projects, and not unless asked: `{outward}` has effects beyond the work tree."
-    return "Not in other projects, and not when the request is only a question."
+def _subject(signature: str) -> list[str]:
+    """`gh release create` is about a release, and `load_rates.py` about loading rates."""
+    program, *rest = signature.split() or [""]
+    return request_words(rest[0] if rest else re.sub(r"\.\w+$|[_-]", " ", program))
 
 
-def _validation(run: Run, steps: Sequence[str]) -> str:
-    """The run's closing check."""
-    for step, text in zip(run.steps[::-1], steps[::-1], strict=True):
-        if step.purpose in (Purpose.TEST, Purpose.LINT) or _CHECK.search(text):
+def _shared_words(requests: Sequence[str]) -> list[str]:
+    """The commonest words, if they are in two requests and two fifths of all, in the order that people say them."""
+    places: dict[str, list[int]] = {}
+    spellings: dict[str, list[str]] = {}
+    for request in requests:
+        for place, (root, word) in enumerate({stem(word): word for word in request_words(request)}.items()):
+            places.setdefault(root, []).append(place)
+            spellings.setdefault(root, []).append(word)
+    shared = [root for root in places if len(places[root]) >= max(2, 0.4 * len(requests))]
+    commonest = sorted(shared, key=lambda root: -len(places[root]))[:_NAME_WORDS]
+    return [mode(spellings[root]) for root in sorted(commonest, key=lambda root: mean(places[root]))]
+
+
+def _when(requests: Sequence[str], work: Sequence[str]) -> str:
+    """Quotes the requests that have the most of the shared words and the least else."""
+    shared = {stem(word) for word in _shared_words(requests)}
+
+    def typicality(request: str) -> tuple[int, int]:
+        return len(shared.intersection(map(stem, request_words(request)))), -len(request)
+
+    if len(requests) > 2:
+        requests = [request for request in requests if typicality(request)[0]]
+    examples = dict.fromkeys(one_line(request, 100) for request in sorted(requests, key=typicality, reverse=True))
+    quoted = " or ".join(f"“{example}”" for example in list(examples)[:_EXAMPLES])
+    if work and len(shared) < 2:
+        commands = " and ".join(f"`{signature}`" for signature in list(dict.fromkeys(work))[-2:])
+        return f"Use when the task calls for {commands}" + (f", as in {quoted}." if quoted else ".")
+    return f"Use for requests like {quoted}." if quoted else "Use when asked for it by name."
+
+
+def _when_not(moves: Sequence[Move]) -> str:
+    for move in moves:
+        if move.verb is Verb.RUN and _OUTWARD.search(move.signature):
+            return f"Not in other projects, and not unless asked: `{move.signature}` has effects beyond the work tree."
+    return "Not in other projects."
+
+
+def _with_pauses(routine: Routine, written: Sequence[str]) -> Iterator[str]:
+    """Where most runs waited for the user between two steps, so does the Skill."""
+    previous: dict[Run, Move] = {}
+    for step, text in zip(routine.steps, written, strict=True):
+        waited = sum(move.approvals > previous[run].approvals for run, move in step.items() if run in previous)
+        if 2 * waited > len(step):
+            yield _WAIT
+        yield text
+        previous |= step
+    if all(move.verb in (Verb.QUERY, Verb.READ, Verb.DELEGATE) for step in routine.steps for move in step.values()):
+        yield _REPORT
+
+
+def _validation(moves: Sequence[Move], written: Sequence[str]) -> str:
+    """The closing check, or else the last command."""
+    commands = [(move, text) for move, text in zip(moves, written, strict=True) if move.verb is Verb.RUN]
+    for move, text in reversed(commands):
+        if move.purpose in (Purpose.TEST, Purpose.LINT) or _CHECK.search(text):
             return f"`{text}` passes."
-    return f"`{steps[-1]}` ends without an error."
+    return f"`{commands[-1][1]}` ends without an error." if commands else ""
 
 
-def _pitfalls(runs: Sequence[Run]) -> tuple[str, ...]:
-    """An attempt that failed and was not simply run again."""
+def _pitfalls(routine: Routine) -> tuple[str, ...]:
+    """A step that failed in one form and worked in another, and a false start that half of the runs made."""
     pitfalls = []
-    for run in runs:
-        worked = {step.text for step in run.steps}
+    false_starts = Counter[str]()
+    for run in routine.runs:
+        ever_worked = {move.signature for move in run.moves}
+        false_starts.update(
+            {f.text for f in run.failures if f.purpose is Purpose.WORK and f.signature not in ever_worked}
+        )
+        worked = [step[run] for step in routine.steps if run in step and step[run].purpose is Purpose.WORK]
         for failure in run.failures:
-            if failure.text not in worked and failure.purpose is not Purpose.CHORE:
-                later = (s for s in run.steps if s.turn_id > failure.turn_id and s.signature == failure.signature)
-                remedy = f"; `{one_line(instead.text, 120)}` worked" if (instead := next(later, None)) else ""
-                pitfalls.append(f"`{one_line(failure.text, 120)}` failed{remedy}.")
-    return tuple(dict.fromkeys(pitfalls))[:5]
+            later = [move for move in worked if move.signature == failure.signature and move.turn_id > failure.turn_id]
+            if later and later[0].text != failure.text:
+                pitfalls.append(f"`{one_line(failure.text, 120)}` failed; `{one_line(later[0].text, 120)}` worked.")
+            elif later and later[0].folder != failure.folder:
+                pitfalls.append(f"`{failure.signature}` failed in `{failure.folder or '.'}`.")
+    usual = sorted(text for text, count in false_starts.items() if 2 * count >= len(routine.runs))
+    pitfalls += [f"`{one_line(text, 120)}` failed." for text in usual]
+    return tuple(dict.fromkeys(pitfalls))[:_MOST_PITFALLS]
 
 
-class _Parameters:
-    """Gives the same value the same name in every step."""
-
-    def __init__(self) -> None:
-        self._names: dict[str, str] = {}
-
-    def template(self, texts: Sequence[str]) -> str:
-        latest, *others = (_words(text) for text in texts)
-        varying: set[int] = set()
-        optional: set[int] = set()
-        for other in others:
-            for change, start, end, _, _ in SequenceMatcher(None, latest, other, autojunk=False).get_opcodes():
-                if change == "delete":
-                    optional.update(range(start, end))
-                elif change == "replace":
-                    varying.update(range(start, end))
-        words = []
-        for place, word in enumerate(latest):
-            before = latest[place - 1] if place else ""
-            is_flag = word.startswith("-") and "=" not in word
-            if place in optional or (place in varying and is_flag):
-                continue
-            # A version or a message is a value even when every run so far happened to share it.
-            is_value = place in varying or _VERSION.fullmatch(word) or (before == "-m" and word[0] in "\"'")
-            alternatives = [other[place] for other in others if len(other) == len(latest)]
-            words.append(self._parameter(word, before, alternatives) if is_value and place else word)
-        return " ".join(words)
-
-    def _parameter(self, word: str, before: str, others: Sequence[str]) -> str:
-        shared = [word[: cut.end()] for cut in re.finditer("[=:/]" if others else "=", word)]
-        prefix = next((start for start in shared[::-1] if all(other.startswith(start) for other in others)), "")
-        prefix = "" if word[0] in "\"'" else prefix
-        value = word[len(prefix) :]
-        quote = value[0] if value[:1] in ("'", '"') else ""
-        if _VERSION.fullmatch(value) and value.startswith("v"):
-            prefix, value = f"{prefix}v", value[1:]
-        if value not in self._names:
-            name = _name(value, prefix if prefix.endswith("=") else before)
-            taken = sum(re.fullmatch(rf"{name}\d*", other) is not None for other in self._names.values())
-            self._names[value] = f"{name}{taken + 1}" if taken else name
-        return f"{prefix}{quote}<{self._names[value]}>{quote}"
-
-
-def _words(text: str) -> list[str]:
-    parsed = shell.commands(text)
-    if not parsed:
-        return text.split()
-    return [*text[: max(0, text.find(parsed[0].written[0]))].split(), *parsed[0].written]
-
-
-def _name(value: str, flag: str) -> str:
-    if _VERSION.fullmatch(value):
-        return "version"
-    if named := re.fullmatch(r"--([a-z][\w-]*)=?|(\w+)=", flag):
-        return (named[1] or named[2]).lower()
-    if flag in _FLAG_NAMES:
-        return _FLAG_NAMES[flag]
-    if value.isdigit():
-        return "number"
-    return "path" if re.search(r"/|\.\w+$", value) else "value"
+def _scripts(moves: Sequence[Move]) -> Iterator[str]:
+    for move in moves:
+        for word in move.text.split() if move.purpose is Purpose.WORK else ():
+            path = os.path.normpath(os.path.join(move.folder, word))
+            if _RESOURCE.fullmatch(word) and not path.startswith(("/", "..", "~", "$")):
+                yield path

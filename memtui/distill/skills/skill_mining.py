@@ -1,157 +1,133 @@
-"""Finding procedures: the same steps, in the same order, that worked in more than one session."""
+"""Keeping a project's Skills in step with its history: new drafts, more evidence, and proposed versions.
+
+What the user may have read is never rewritten under its id, or they could approve steps that they have not seen.
+"""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from memtui.distill import probation, writing
 from memtui.distill.skills import skill_drafts
-from memtui.distill.skills.skill_drafts import Run
+from memtui.distill.skills.moves import Move, Run, runs_in
+from memtui.distill.skills.parameters import Parameters
+from memtui.distill.skills.routines import Routine, find_routines, follows
 from memtui.inference.models import Models
-from memtui.records import Procedure, Project, Purpose, Skill, Status, Step
+from memtui.records import Procedure, Project, Purpose, Skill, Status
 from memtui.store import Store
 
-_RECENT_RUNS = 400
-_LONGEST_RUN = 60
-_DENSITY = 0.5  # of the commands between a procedure's first step and its last, the share that are its own
-_RECOGNISED = 0.6  # of a Skill's steps, the share that makes a run one of that Skill
+_RECENT_SESSIONS = 300
+_RECENT_TURNS = 15_000
+_TURNS_OF_A_REQUEST = 150  # the last ones
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Finding:
     procedure: Procedure | None  # None if the runs only bear out the Skill
-    turn_ids: frozenset[int]
+    turn_ids: Collection[int]
     skill: Skill | None = None  # the one that it concerns; None if it is new
 
 
-def lessons(store: Store, models: Models, project: Project, steps: Sequence[Step]) -> list[Lesson]:
-    unclaimed = [run for run in runs(store, steps) if any(step.purpose is Purpose.WORK for step in run.steps)]
-    found = []
-    for skill in store.skills.of(project.id):
-        own = [run for run in unclaimed if _is_run_of(skill.procedure.signatures, run)]
-        unclaimed = [run for run in unclaimed if run not in own]
-        if own and skill.status.is_living:
-            found.append(_from_later_runs(store, project, skill, own))
-    for group in _recurring(unclaimed):
-        procedure = skill_drafts.draft(group, project.path)
-        if writer := probation.trusted(store, models, writing.Duty.NAME):
-            name = writing.name_skill(writer, [run.request for run in group], procedure.steps)
-            procedure = replace(procedure, name=name or procedure.name)
-        found.append(Lesson(procedure, _turn_ids(group)))
-    return found
+def findings(store: Store, models: Models, project: Project) -> list[Finding]:
+    runs, skills = _recent_runs(store, project), store.skills.of(project.id)
+    found: dict[int, Finding] = {}
+    for skill in skills:
+        own = [run for run in runs if follows(run, skill.procedure.signatures)]
+        if own and skill.status is Status.APPROVED:
+            found[skill.id] = _from_later_runs(store, skill, own)
+    drafts = []
+    for routine in find_routines(runs):
+        known = next((skill for skill in skills if _is_about(store, skill, routine)), None)
+        if known is None:
+            drafts.append(Finding(_named_draft(store, models, routine), routine.turn_ids))
+        elif known.status is Status.PENDING and known.id not in found:
+            better = _named_draft(store, models, routine) if _is_outgrown(store, known, routine) else None
+            found[known.id] = Finding(better, routine.turn_ids, known)
+    return [*found.values(), *reversed(drafts)]  # lists show the newest first, so the best is added last
 
 
-def keep(store: Store, project_id: int, lesson: Lesson) -> int:
-    """Within a transaction. Only an untouched draft is changed; any other Skill is offered a new version."""
-    if lesson.skill is None:
-        assert lesson.procedure
-        taken = {skill.procedure.name for skill in store.skills.of(project_id)}
-        names = itertools.chain([lesson.procedure.name], (f"{lesson.procedure.name}-{n}" for n in itertools.count(2)))
-        free = next(name for name in names if name not in taken)
-        skill_id = store.skills.add(project_id, replace(lesson.procedure, name=free))
+def keep(store: Store, project_id: int, finding: Finding) -> int:
+    """Within a transaction. Returns the Skill's id."""
+    skill = finding.skill and store.skills.get(finding.skill.id)
+    procedure = finding.procedure if skill == finding.skill else None  # the user may have acted meanwhile
+    if skill and not procedure:
+        skill_id = skill.id
+    elif skill and procedure and skill.status is Status.APPROVED:
+        skill_id = skill.id
+        store.skills.propose(skill_id, procedure)
     else:
-        skill = store.skills.get(skill_id := lesson.skill.id)
-        if lesson.procedure and skill.status is Status.PENDING and not skill.edited:
-            store.skills.redraft(skill, lesson.procedure)
-        elif lesson.procedure:
-            store.skills.propose(skill_id, lesson.procedure)
-    store.skills.add_evidence(skill_id, lesson.turn_ids)
+        assert procedure
+        if skill:
+            store.erasure.skills([skill.id])
+        taken = {each.procedure.name for each in store.skills.of(project_id)}
+        names = itertools.chain([procedure.name], (f"{procedure.name}-{n}" for n in itertools.count(2)))
+        skill_id = store.skills.add(project_id, replace(procedure, name=next(n for n in names if n not in taken)))
+    store.skills.add_evidence(skill_id, finding.turn_ids)
     return skill_id
 
 
-def runs(store: Store, steps: Iterable[Step]) -> list[Run]:
-    """Each stretch of work, the latest first."""
-    episodes: dict[int, list[Step]] = {}
-    for step in steps:
-        episodes.setdefault(step.episode, []).append(step)
-    found = []
-    for asked in store.turns.many(list(episodes)[::-1][:_RECENT_RUNS]):
-        worked = (step for step in episodes[asked.id] if not step.failed)
-        once = tuple(list(same)[-1] for _, same in itertools.groupby(worked, key=lambda step: step.text))
-        failed = tuple(step for step in episodes[asked.id] if step.failed)
-        if once:
-            found.append(Run(asked.text if asked.role.is_human else "", once[-_LONGEST_RUN:], failed))
-    return found
+def _recent_runs(store: Store, project: Project) -> list[Run]:
+    """The latest first, without those of forgotten Skills."""
+    runs: list[Run] = []
+    turns_left, forgotten = _RECENT_TURNS, store.skills.forgotten_calls(project.id)
+    for session in store.sessions.recent(project.id, _RECENT_SESSIONS):
+        turns = store.turns.many(store.skills.requests_and_calls(session.id, _TURNS_OF_A_REQUEST)[-turns_left:])
+        own = list(runs_in(session, turns, project.path))
+        runs += [run for run in reversed(own) if forgotten.isdisjoint(move.turn_id for move in run.moves)]
+        turns_left -= len(turns)
+        if turns_left <= 0:
+            break
+    return runs
 
 
-def is_procedure(steps: Sequence[Step]) -> bool:
-    """Testing, committing and pushing is no Skill: every agent does that unasked."""
-    particular = {step.signature for step in steps if step.purpose is Purpose.WORK}
-    return len(particular) >= 2 or (len(particular) == 1 and len({step.signature for step in steps}) >= 3)
+def _named_draft(store: Store, models: Models, routine: Routine) -> Procedure:
+    procedure = skill_drafts.draft(routine)
+    if writer := probation.trusted(store, models, writing.Duty.NAME):
+        name = writing.name_skill(writer, [run.asked for run in routine.runs], procedure.steps)
+        return replace(procedure, name=name or procedure.name)
+    return procedure
 
 
-def _recurring(unclaimed: list[Run]) -> Iterator[list[Run]]:
-    while unclaimed:
-        seed, *unclaimed = unclaimed
-        own = _particular(seed)
-        others = [run for run in unclaimed if run.session_id != seed.session_id and _particular(run) & own]
-        shared = (without_reruns(seed.narrowed(_common(seed.signatures, other.signatures))) for other in others)
-        options = sorted({run.signatures for run in shared if is_procedure(run.steps)}, key=lambda s: (-len(s), s))
-        groups = [[run for run in [seed, *unclaimed] if _follows(run, signatures)] for signatures in options]
-        usable = [(s, g) for s, g in zip(options, groups, strict=True) if len({run.session_id for run in g}) > 1]
-        if usable:
-            signatures, group = max(usable, key=lambda pair: len(pair[0]) * len(pair[1]))
-            unclaimed = [run for run in unclaimed if not _is_run_of(signatures, run)]
-            yield [run.narrowed(signatures) for run in group]
+def _is_about(store: Store, skill: Skill, routine: Routine) -> bool:
+    """Whether some version of the Skill is this routine: it has most of its telling moves, and not much else."""
+    for version in store.skills.versions(skill.id):
+        has_the_moves = 2 * len(routine.telling.intersection(version.signatures)) >= len(routine.telling)
+        if has_the_moves and 2 * sum(follows(run, version.signatures) for run in routine.runs) >= len(routine.runs):
+            return True
+    return False
 
 
-def _from_later_runs(store: Store, project: Project, skill: Skill, own: list[Run]) -> Lesson:
-    """More evidence; and if the latest run did something that the Skill does not, a new version."""
-    known, evidence = skill.procedure, store.skills.evidence(skill.id)
-    faithful = [run.narrowed(known.signatures) for run in own if _follows(run, known.signatures)]
-    latest = _with_novelties(own[0], known.signatures)
-    is_later = latest.steps[-1].at > max((item.at for item in evidence), default=0)
-    seen_before = any(version.signatures == latest.signatures for version in store.skills.versions(skill.id))
-    draft = skill.status is Status.PENDING and not skill.edited
-    if is_later and not seen_before and not draft and not set(latest.signatures) <= set(known.signatures):
-        steps = skill_drafts.revised_steps(known, latest)
-        return Lesson(replace(known, steps=steps, signatures=latest.signatures), _turn_ids([latest, *faithful]), skill)
-    if draft and len(faithful) > 1:
-        return Lesson(replace(skill_drafts.draft(faithful, project.path), name=known.name), _turn_ids(faithful), skill)
-    return Lesson(None, _turn_ids(faithful), skill)
-
-
-def _with_novelties(run: Run, signatures: tuple[str, ...]) -> Run:
-    """The run's steps that the Skill has, and the particular ones among and next to them that it has not."""
-    matched = run.narrowed(_common(signatures, run.signatures)).steps
-    near = run.steps[max(0, run.steps.index(matched[0]) - 1) : run.steps.index(matched[-1]) + 2]
-    new = [step for step in near if step.purpose is Purpose.WORK and step.signature not in signatures]
-    return replace(run, steps=tuple(step for step in near if step in matched or step in new))
-
-
-def _is_run_of(signatures: tuple[str, ...], run: Run) -> bool:
-    if _particular(run).isdisjoint(signatures):
+def _is_outgrown(store: Store, draft: Skill, routine: Routine) -> bool:
+    """Whether more sessions now show other steps. A draft that the user edited or asked for is theirs."""
+    sessions = {item.session_id for item in store.skills.evidence(draft.id)}
+    if draft.edited or draft.proposal or len(sessions) < 2:
         return False
-    return len(_common(signatures, run.signatures)) >= _RECOGNISED * len(signatures)
+    return set(routine.signatures) != set(draft.procedure.signatures)
 
 
-def _follows(run: Run, signatures: tuple[str, ...]) -> bool:
-    steps = run.narrowed(signatures).steps
-    if len(steps) < len(signatures):
-        return False
-    between = run.steps[run.steps.index(steps[0]) : run.steps.index(steps[-1]) + 1]
-    return len(set(signatures)) >= _DENSITY * len({step.signature for step in between})
+def _from_later_runs(store: Store, skill: Skill, own: Sequence[Run]) -> Finding:
+    """More evidence; and if the latest run has a particular command that the Skill lacks, a version with it."""
+    known, latest = skill.procedure, own[0]
+    turn_ids = {move.turn_id for run in own for move in run.moves if move.signature in known.signatures}
+    is_new = latest.at > max((item.at for item in store.skills.evidence(skill.id)), default=0)
+    ever_had = {signature for version in store.skills.versions(skill.id) for signature in version.signatures}
+    places = [place for place, move in enumerate(latest.moves) if move.signature in known.signatures]
+    revised, previous = known, None
+    for move in latest.moves[max(0, places[0] - 1) : places[-1] + 2] if is_new and not skill.proposal else ():
+        if move.purpose is Purpose.WORK and move.signature not in ever_had.union(revised.signatures):
+            revised = _with_step(revised, move, after=previous)
+            turn_ids.add(move.turn_id)
+        if move.signature in revised.signatures:
+            previous = move
+    return Finding(None if revised == known else revised, turn_ids, skill)
 
 
-def without_reruns(run: Run) -> Run:
-    """A command that was only run again, as tests are between fixes, is one step."""
-    last = {step.text: step for step in run.steps}
-    return replace(run, steps=tuple(step for step in run.steps if last[step.text] is step))
-
-
-def _particular(run: Run) -> set[str]:
-    return {step.signature for step in run.steps if step.purpose is Purpose.WORK}
-
-
-def _common(one: Sequence[str], other: Sequence[str]) -> tuple[str, ...]:
-    """The longest common subsequence."""
-    row: list[tuple[str, ...]] = [()] * (len(other) + 1)
-    for item in one:
-        above, row = row, [()]
-        for column, candidate in enumerate(other):
-            row.append((*above[column], item) if item == candidate else max(above[column + 1], row[-1], key=len))
-    return row[-1]
-
-
-def _turn_ids(group: Iterable[Run]) -> frozenset[int]:
-    return frozenset(step.turn_id for run in group for step in run.steps)
+def _with_step(procedure: Procedure, move: Move, after: Move | None) -> Procedure:
+    """The other steps stay as they are: the user may have reworded them."""
+    steps, place = list(procedure.steps), 0
+    if after:
+        words = after.signature.split() if after.signature.split()[0] in after.text else [after.text]
+        matches = (n for n, step in enumerate(steps, 1) if all(word in step for word in words))
+        place = next(matches, len(steps))
+    steps.insert(place, skill_drafts.step_text([move], Parameters()))
+    return replace(procedure, steps=tuple(steps), signatures=(*procedure.signatures, move.signature))

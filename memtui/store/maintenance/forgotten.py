@@ -51,6 +51,7 @@ class Forgotten(Tables):
             )
             INSERT OR IGNORE INTO forgotten_calls
             SELECT key FROM turns WHERE id IN (SELECT turn_id FROM own WHERE episode IN runs)
+                OR (role = 'tool' AND id IN (SELECT turn_id FROM skill_evidence WHERE skill_id = ?1))
             """,
             (skill_id,),
         )

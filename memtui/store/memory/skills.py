@@ -1,5 +1,6 @@
 """Skills, with every version of each and the tool calls that they were learned from."""
 
+import itertools
 import sqlite3
 import time
 from collections.abc import Collection, Iterable
@@ -46,11 +47,6 @@ class Skills(Tables):
         ).fetchone()
         return int(row[0])
 
-    def redraft(self, skill: Skill, procedure: Procedure) -> None:
-        """Improve a draft that the user has not touched, without making a version of it."""
-        query = "UPDATE skill_versions SET procedure = ? WHERE skill_id = ? AND number = ? AND NOT by_user"
-        self._db.execute(query, (msgspec.json.encode(procedure).decode(), skill.id, skill.version))
-
     def propose(self, skill_id: int, procedure: Procedure) -> None:
         number = self.add_version(skill_id, procedure, by_user=False)
         self._db.execute("UPDATE skills SET proposed = ? WHERE id = ?", (number, skill_id))
@@ -72,14 +68,33 @@ class Skills(Tables):
         self._db.executemany("INSERT OR IGNORE INTO skill_evidence VALUES (?, ?)", [(skill_id, t) for t in turn_ids])
 
     def evidence(self, skill_id: int) -> list[Evidence]:
-        """The calls of each run in order, the latest run first."""
+        """The request and the calls of each run in order, the latest run first."""
         rows = self._db.execute(
-            "SELECT turn_id, text, at, session_id, native_id, agent FROM skill_evidence"
+            "SELECT turn_id, text, role, at, session_id, native_id, agent FROM skill_evidence"
             " JOIN turns ON turns.id = turn_id JOIN sessions ON sessions.id = session_id"
             " WHERE skill_id = ? ORDER BY ended_at DESC, turn_id",
             (skill_id,),
         )
-        return [Evidence(turn_id, text, Role.TOOL, *rest) for turn_id, text, *rest in rows]
+        return [Evidence(turn_id, text, Role(role), *rest) for turn_id, text, role, *rest in rows]
+
+    def requests_and_calls(self, session_id: int, most_calls: int) -> list[int]:
+        """The ids of the user's messages in a session, each followed by the last `most_calls` tool calls after it."""
+        own = "FROM turns WHERE session_id = ? AND NOT delegated"
+        query = f"SELECT id {own} AND role IN ('human', 'aside', 'answer') ORDER BY id"
+        requests = [row[0] for row in self._db.execute(query, (session_id,))]
+        query = f"SELECT id {own} AND role = 'tool' AND id > ? AND id < ? ORDER BY id DESC LIMIT ?"
+        calls = []
+        for start, end in itertools.pairwise([0, *requests, 2**62]):
+            calls += [row[0] for row in self._db.execute(query, (session_id, start, end, most_calls))]
+        return sorted(requests + calls)
+
+    def forgotten_calls(self, project_id: int) -> set[int]:
+        """The turns that a forgotten Skill of the project was learned from."""
+        query = (
+            "SELECT turns.id FROM forgotten_calls CROSS JOIN turns USING (key)"
+            " JOIN sessions ON sessions.id = session_id WHERE project_id = ?"
+        )
+        return {row[0] for row in self._db.execute(query, (project_id,))}
 
 
 def _procedure(text: str) -> Procedure:

@@ -15,7 +15,7 @@ from textual.widgets.text_area import Document, Selection
 from memtui.distill.language.clauses import sentences
 from memtui.errors import MemtuiError
 from memtui.records import Evidence, Role, Turn
-from memtui.review import review
+from memtui.review import review, skills
 from memtui.sources import registry
 from memtui.text import ago, one_line, printable
 from memtui.tui import look
@@ -29,7 +29,7 @@ from memtui.tui.widgets.status_line import StatusLine
 
 
 class Conversation(Screen[None]):
-    ABOUT = "One conversation. Select any passage, with the keys or the mouse, and remember it."
+    ABOUT = "One conversation. Remember any passage of it, or make a Skill of any stretch."
     DEFAULT_CSS = """
     Conversation Rows, Conversation TextArea {
         width: 1fr; border: round $foreground 25%; border-title-color: $text-muted; border-subtitle-color: $text-muted;
@@ -41,6 +41,7 @@ class Conversation(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,q", "dismiss", "back", key_display="esc"),
         Binding("m", "remember", "remember"),
+        Binding("s", "skill", "Skill", tooltip="make a Skill of a stretch: s at its start, and s at its end"),
         Binding("l", "step(1)", "sentence", key_display="h/l"),
         Binding("h", "step(-1)", "previous sentence", show=False),
         Binding("L", "step(1, True)", "also the next sentence", show=False),
@@ -58,6 +59,7 @@ class Conversation(Screen[None]):
         self._with_tools = target is not None and (target.role is Role.TOOL or target.delegated)
         self._quotes: dict[int, list[str]] = {}
         self._shown: Turn | None = None
+        self._marked: int | None = None  # the turn at which a Skill is to start
         self.rows: Rows[Turn] = Rows(lambda turn: turn.id, self._label)
         self.text = TextArea(read_only=True, soft_wrap=True, highlight_cursor_line=False)
 
@@ -111,6 +113,19 @@ class Conversation(Screen[None]):
             start, end = self._selection()
             memory = review.remember(self.context.store, turn.id, _whole(turn)[start:end] or turn.text)
             self.context.done(f"Remembered “{one_line(memory.text, 50)}”")
+
+    def action_skill(self) -> None:
+        """The first press marks one end of the stretch, and the second drafts the Skill."""
+        if (turn := self.rows.current) is None:
+            return
+        if self._marked is None:
+            self._marked = turn.id
+            self.context.tell("The Skill starts here. Move to its last turn, and press s again.", False)
+            return
+        first, last = sorted([self._marked, turn.id])
+        self._marked = None
+        skill = skills.learn(self.context.store, self._session, first, last)
+        self.context.done(f"Drafted {skill.procedure.name}; it waits in the Inbox.")
 
     def action_copy(self) -> None:
         text = self.text.selected_text or self.text.text
