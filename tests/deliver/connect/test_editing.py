@@ -56,7 +56,16 @@ def test_any_yaml_takes_our_keys_and_gives_them_up(data, flow):
 
 
 @given(st.text('{}[]",:a1 \n/*\\'))
-def test_text_is_read_as_json_reads_it_or_refused(text):
-    with suppress(ValueError):
-        found = JsonText().load(text)
-        assert found == json.loads(text)
+def test_any_text_is_read_as_json_reads_it_or_at_worst_refused(text):
+    try:
+        expected = json.loads(text)
+    except ValueError:
+        with suppress(ValueError):  # comments and trailing commas are allowed here
+            JsonText().load(text)
+    else:
+        assert JsonText().load(text) == expected
+
+
+@given(SETTINGS, st.sampled_from([None, 0, 2]))
+def test_valid_json_is_never_refused(data, indent):
+    assert JsonText().load(json.dumps(data, indent=indent)) == data

@@ -91,7 +91,8 @@ def test_a_command_is_known_by_its_program_and_subcommand(line, expected):
 
 
 def test_a_failure_that_a_pipe_hides_is_still_a_failure():
-    assert all(step.failed for step in commands.steps(call("pytest | tail -3", "2 failed, 5 passed")))
+    steps = commands.steps(call("pytest | tail -3", "2 failed, 5 passed"))
+    assert [step.failed for step in steps if step.purpose is Purpose.TEST] == [True]
 
 
 @given(

@@ -38,7 +38,9 @@ def test_ordinary_turns_propose_nothing(world, shop):
 def test_no_length_of_sentence_makes_a_proposal_too_long_or_a_task_fail(world, shop):
     for length in range(297, 303):
         world.claude(shop).user(("From here on we always use pnpm in " + "all our repos " * 30)[: length - 1] + "x")
-    assert all(len(memory["text"]) <= 300 for memory in proposals(world))
+    lengths = [len(memory["text"]) for memory in proposals(world)]
+    assert lengths
+    assert max(lengths) <= 300
     assert world.json("status")["failures"] == []
 
 
