@@ -31,7 +31,7 @@ class Work:
 
 # The most urgent first.
 WORK = {
-    Job.RELATE: Work("comparing memories", "memtui.distill.classifiers.relations:relate", 8),
+    Job.RELATE: Work("comparing memories", "memtui.distill.proposals.linking:relate", 8),
     Job.PROPOSE: Work("proposing", "memtui.distill.proposals.propose:propose", 1),
     Job.DIGEST: Work("digesting sessions", "memtui.distill.digest:digest_sessions", 1, needs_embedder=False, settle=15),
     Job.HABITS: Work("finding habits", "memtui.distill.digest:find_habits", 1, needs_embedder=False),

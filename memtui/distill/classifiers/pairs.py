@@ -1,4 +1,4 @@
-"""Two statements as the relation model reads them, in training and in use."""
+"""The relation model's input for a pair of statements. Training and inference share it."""
 
 import re
 from collections.abc import Callable
@@ -16,14 +16,14 @@ _CHANGE = re.compile(
 
 
 def joined(old: str, new: str, tokenize: Callable[[str], list[int]]) -> tuple[list[int], slice, slice]:
-    """Both statements in one sequence, and where each lies after the opening mark."""
+    """The tokens of both statements as one sequence, and the slice of the encoder's states for each."""
     first, second = tokenize(old)[:_MOST_TOKENS], tokenize(new)[:_MOST_TOKENS]
     middle = len(first) + 1
     return [*first, _SEPARATOR, *second], slice(0, middle), slice(middle, middle + len(second) + 1)
 
 
 def measures(old: str, new: str, cosine: float) -> Vectors:
-    """What a small encoder is bad at seeing: exact overlap, numbers, and who is against what."""
+    """Features that a small encoder misses: exact word overlap, numbers and negation."""
     before, after = stances(old), stances(new)
     shared = [word for word in before if word in after]
     lost, gained = before.keys() - after.keys(), after.keys() - before.keys()
