@@ -96,7 +96,7 @@ def add_command(text: str, everywhere: bool, kind: Kind | None, as_json: bool) -
 def approve_command(ids: tuple[int, ...], keep_both: bool, as_json: bool) -> None:
     """Approve memories, so that agents are given them."""
     store = open_store()
-    retired = [] if keep_both else [old for memory_id in ids for old in review.replaced_by(store, memory_id)]
+    retired = [] if keep_both else list(dict.fromkeys(old for _, old in review.replacements(store, ids)))
     _report(store, review.approve(store, ids, keep_both=keep_both), as_json)
     for old in retired:
         tell(f'Superseded {old.id}, "{one_line(old.text, 60)}".')

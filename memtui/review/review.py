@@ -1,14 +1,15 @@
 """Approving, rejecting, editing and adding memories. Each act is one change: versioned, and undone as a whole."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from memtui.codegraph import anchors
 from memtui.distill.language.kinds import guess_kind
 from memtui.distill.triggers import triggers
 from memtui.errors import MemtuiError
-from memtui.records import Job, Kind, Memory, Origin, Relation, Scope, Status
+from memtui.records import Job, Kind, Link, Memory, Origin, Relation, Scope, Status
 from memtui.review import disuse
 from memtui.review.acts import act, transaction
 from memtui.sources.redaction import redact
@@ -19,16 +20,53 @@ LONGEST_MEMORY = 2_000
 _RETIRED = {Status.PENDING: Status.REJECTED, Status.APPROVED: Status.ARCHIVED}
 
 
-def approve(store: Store, ids: Sequence[int], *, keep_both: bool = False) -> list[Memory]:
-    """Make memories deliverable, stale ones too, and retire the ones that they replace."""
+class Replacement(NamedTuple):
+    new: Memory
+    old: Memory
+
+
+def approve(
+    store: Store, ids: Sequence[int], *, keep_both: bool = False, may_retire: Collection[int] | None = None
+) -> list[Memory]:
+    """Make memories deliverable, stale ones too, and retire the ones that they replace, even if among `ids`.
+
+    A caller that has shown what will be retired passes those ids as `may_retire`: a link may appear meanwhile.
+    """
     with act(store, "Approved") as change:
+        retired = {old.id for _, old in replacements(store, ids) if may_retire is None or old.id in may_retire}
+        if keep_both:
+            retired.clear()
         for memory_id in ids:
-            disuse.keep_if_unused(store, memory_id, change)
-            anchors.keep_despite_change(store, memory_id, change)
-            _save(store, change, replace(store.memories.get(memory_id), status=Status.APPROVED))
-            for old in [] if keep_both else replaced_by(store, memory_id):
-                _save(store, change, replace(old, status=Status.SUPERSEDED))
+            if memory_id not in retired:
+                disuse.keep_if_unused(store, memory_id, change)
+                anchors.keep_despite_change(store, memory_id, change)
+                _save(store, change, replace(store.memories.get(memory_id), status=Status.APPROVED))
+        for old in store.memories.many(sorted(retired)):
+            _save(store, change, replace(old, status=Status.SUPERSEDED))
     return store.memories.many(ids)
+
+
+def replacements(store: Store, ids: Sequence[int]) -> list[Replacement]:
+    """What approving these memories together would retire. Of two that replace each other, the first is kept."""
+    found: list[Replacement] = []
+    for new in map(store.memories.get, dict.fromkeys(ids)):
+        found += [Replacement(new, old) for old in replaced_by(store, new.id) if Replacement(old, new) not in found]
+    return found
+
+
+def links_to_show(store: Store, memory: Memory) -> list[Link]:
+    """What it has replaced or was replaced by, and at most one suggestion. A global rule shows all its copies."""
+    history, suggestions = [], []
+    for link in store.memories.links(memory.id):
+        newer, older = store.memories.many([link.newer, link.older])
+        if older.status is Status.SUPERSEDED and link.relation is Relation.REPLACES:
+            history.append(link)
+        elif newer.status.is_living and older.status.is_living:
+            suggestions.append(link)
+    if memory.origin is Origin.SHARED:
+        return [*history, *suggestions]
+    suggestions.sort(key=lambda link: (link.relation is not Relation.REPLACES, link.newer != memory.id))
+    return [*history, *suggestions[:1]]
 
 
 def replaced_by(store: Store, memory_id: int) -> list[Memory]:
@@ -41,7 +79,7 @@ def replaced_by(store: Store, memory_id: int) -> list[Memory]:
 
 
 def reject(store: Store, ids: Sequence[int]) -> list[Memory]:
-    """The memories stay on record, so that saying them again proposes nothing."""
+    """Rejected memories are kept, so that saying them again proposes nothing."""
     return _set_status(store, ids, Status.REJECTED, "Rejected")
 
 
@@ -60,7 +98,7 @@ def retire(store: Store, ids: Sequence[int]) -> None:
 
 
 def retiring(memories: Sequence[Memory]) -> str:
-    """What `retire` does to these, in a word."""
+    """The label of the change that `retire` makes to these memories."""
     statuses = {memory.status for memory in memories}
     return "Rejected" if statuses == {Status.PENDING} else "Archived" if statuses == {Status.APPROVED} else "Retired"
 

@@ -146,8 +146,10 @@ def _decide(store: Store, revision_id: int, verdict: Status) -> None:
     revision = next((r for r in store.sharing.received(Status.PENDING) if r.id == revision_id), None)
     if revision is None:
         raise MemtuiError("That has been decided in the meantime. Look at the list again.")
-    if revision.memory_id:
-        (review.approve if verdict is Status.APPROVED else review.reject)(store, [revision.memory_id])
+    if revision.memory_id and verdict is Status.APPROVED:  # its earlier text was shown; a suggested link was not
+        review.approve(store, [revision.memory_id], may_retire=store.sharing.earlier(revision.memory_id))
+    elif revision.memory_id:
+        review.reject(store, [revision.memory_id])
     elif revision.skill_id:
         with store.transaction():
             skills.bring_up(store, revision.skill_id, revision.skill_version)

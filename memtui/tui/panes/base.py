@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, ClassVar, Generic
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal
+from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.visual import VisualType
 from textual.widgets import Input
@@ -66,14 +66,16 @@ class Pane(View, Generic[Item]):
     WITHOUT_A_ROW: ClassVar[tuple[str, ...]] = ()  # the actions that make sense in an empty list
     DEFAULT_CSS = """
     Pane > .list { width: 1fr; max-width: 90; }
-    Pane > Detail, Pane > Editor { width: 1fr; }
-    Pane > .list, Pane > Detail {
+    Pane > Detail, Pane > .editing { width: 1fr; }
+    Pane > .list, Pane > Detail, Pane > .editing > Detail {
         border: round $foreground 25%; border-title-color: $text-muted; border-subtitle-color: $text-muted;
     }
-    Pane > .list.-active, Pane > Detail:focus, Pane > Editor, Pane > Editor:focus {
+    Pane > .list.-active, Pane > Detail:focus, Pane Editor, Pane Editor:focus {
         border: round $primary; border-title-color: $text-primary; border-title-style: bold;
     }
-    Pane > Editor { display: none; background: transparent; }
+    Pane > .editing { display: none; }
+    Pane Editor { display: none; height: 1fr; min-height: 5; background: transparent; }
+    Pane > .editing > Detail { height: auto; max-height: 60%; }
     Pane Input, Pane Input:focus { display: none; border: none; height: 1; padding: 0 1; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -94,6 +96,9 @@ class Pane(View, Generic[Item]):
         self._box = ListBox(classes="list -active")
         self._search = Input(placeholder="Search", select_on_focus=False)
         self._detail, self._editor = Detail(), Editor()
+        self._editing = Vertical(classes="editing")
+        self._source = Detail()  # below the editor: the words that the text came from
+        self._source.can_focus, self._source.border_title = False, "From"
         self._shown: Hashable = None
         self._detail_title, self._loaded_for = "", context.project
         self._offered: list[bool | None] = []
@@ -103,7 +108,7 @@ class Pane(View, Generic[Item]):
         raise NotImplementedError
 
     def key(self, item: Item) -> Hashable:
-        """What stays the same when the item changes."""
+        """An id that stays the same when the item changes."""
         raise NotImplementedError
 
     def label(self, item: Item) -> Content:
@@ -114,14 +119,14 @@ class Pane(View, Generic[Item]):
         raise NotImplementedError
 
     def when_empty(self) -> Sequence[VisualType]:
-        """What to do next."""
+        """What to show in place of an empty list: how to fill it."""
         raise NotImplementedError
 
     def when_unmatched(self) -> str:
         return "Nothing matches."
 
     def project_of(self, item: Item) -> int | None:
-        """Which project an act is meant for while all are on show."""
+        """The item's project, which actions use while all projects are shown."""
         return None
 
     def text_of(self, item: Item) -> str:
@@ -129,7 +134,7 @@ class Pane(View, Generic[Item]):
         return "\n\n".join(block.plain for block in self.describe(item)[1] if isinstance(block, Content))
 
     def applies(self, action: str, item: Item) -> bool:
-        """An action that does not is offered neither in the bottom line nor among the commands."""
+        """Whether the action is offered for this item, in the bottom line and among the commands."""
         return True
 
     def counter(self) -> str:
@@ -145,7 +150,9 @@ class Pane(View, Generic[Item]):
             yield self._search
             yield self.rows
         yield self._detail
-        yield self._editor
+        with self._editing:
+            yield self._editor
+            yield self._source
 
     @property
     def project_id(self) -> int:
@@ -167,7 +174,7 @@ class Pane(View, Generic[Item]):
         self.screen.set_focus(self._editor if self._editor.display else self.rows)
 
     def project_tag(self, project_id: int) -> Content:
-        """For a row: its project's name, while all are on show."""
+        """The project's name for a row, while all projects are shown."""
         named = [] if self.context.project else self.store.projects.many([project_id])  # it may be forgotten
         return look.plain("".join(f"{one_line(project.name, 12)} " for project in named), look.MUTED)
 
@@ -181,14 +188,27 @@ class Pane(View, Generic[Item]):
             self._search.value, self._search.display = query, bool(query)
         self.reload()
 
-    def edit(self, title: str, text: str, save: Callable[[str], object], *, outside: bool = False) -> None:
-        """Turn the right-hand side into an editor. Text from $EDITOR that cannot be saved lands there too."""
+    def edit(
+        self,
+        title: str,
+        text: str,
+        save: Callable[[str], object],
+        *,
+        outside: bool = False,
+        beside: Sequence[VisualType] = (),
+    ) -> None:
+        """Turn the right-hand side into an editor, with `beside` in view below it.
+
+        With `outside`, use $EDITOR first. Text from there that cannot be saved lands in this editor.
+        """
         if outside:
             text = edit_outside(self.app, text)
             with self.context.reporting():
                 save(text)
                 return
-        self._detail.display = False
+        self._detail.display, self._editing.display = False, True
+        self._source.display = bool(beside)
+        self._source.show(beside)
         self._editor.border_title = look.line(title)
         self._editor.begin(text, save, is_saved=not outside)
         self._box.disabled = True  # a click there would leave the text behind
@@ -201,7 +221,7 @@ class Pane(View, Generic[Item]):
         return save
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        """None leaves it in the help."""
+        """False hides an action everywhere. None disables it, but it is still listed in the help."""
         if self._editor.display or (action in ("mark", "mark_all") and not self.CAN_MARK):
             return False
         if action in ("search", "clear", *self.WITHOUT_A_ROW):
@@ -259,7 +279,8 @@ class Pane(View, Generic[Item]):
         await self.run_action("open")
 
     def on_editor_closed(self) -> None:
-        self._editor.display, self._detail.display, self._box.disabled = False, True, False
+        self._editing.display = self._editor.display = False
+        self._detail.display, self._box.disabled = True, False
         self.take_focus()
 
     def _offer_keys(self) -> None:

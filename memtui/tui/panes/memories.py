@@ -1,6 +1,6 @@
 """The lists of memories, and the acts that they share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
 from textual.binding import Binding, BindingType
@@ -14,12 +14,14 @@ from memtui.store import Store
 from memtui.text import one_line, plural
 from memtui.tui import look
 from memtui.tui.panes.asset_pane import AssetPane
-from memtui.tui.panes.memory_card import memory_card
+from memtui.tui.panes.memory_card import memory_card, quoted
 from memtui.tui.screens.conversation import open_evidence
+from memtui.tui.screens.replace import AskToReplace
 from memtui.tui.screens.trigger import TriggerEditor
 from memtui.tui.widgets.rows import Item, OnDemand
 
 _EDITOR_TITLES = {"text": "Edit", "rationale": "Why"}
+_QUOTES_WHILE_EDITING = 3
 
 
 class MemoryActs(AssetPane[Item]):
@@ -43,17 +45,17 @@ class MemoryActs(AssetPane[Item]):
 
     @property
     def memory(self) -> Memory | None:
-        """Under the cursor."""
+        """The memory under the cursor, if that row is one."""
         item = self.rows.current
         return held if item is not None and isinstance(held := self.held_by(item), Memory) else None
 
     @property
     def memories(self) -> list[Memory]:
-        """Those that an act is meant for."""
+        """The marked memories, or else the one under the cursor."""
         return [held for held in map(self.held_by, self.rows.chosen) if isinstance(held, Memory)]
 
     def held_by(self, item: Item) -> object:
-        """What a row stands for."""
+        """The memory, Skill or other object that a row shows."""
         return item
 
     def memory_label(self, memory: Memory, flag: str = "") -> Content:
@@ -64,10 +66,28 @@ class MemoryActs(AssetPane[Item]):
         return Content.assemble(count, stale, place, look.line(memory.text))
 
     def action_approve(self, keep_both: bool = False) -> None:
-        if chosen := self.memories:
-            retired = [] if keep_both else [old for new in chosen for old in review.replaced_by(self.store, new.id)]
-            review.approve(self.store, [memory.id for memory in chosen], keep_both=keep_both)
-            self._report("Approved", chosen, f", replacing {_named(retired)}" if retired else "")
+        """Ask first if that would retire an approved memory."""
+        approve = self._approval()
+        found = [] if keep_both else review.replacements(self.store, [memory.id for memory in self.memories])
+        retired = list(dict.fromkeys(old for _, old in found))
+        if any(old.status is Status.APPROVED for old in retired):
+            self.ask(AskToReplace(self.store, found), lambda answer: approve(retired if answer == "replace" else []))
+        else:
+            approve(retired)
+
+    def _approval(self) -> Callable[[Sequence[Memory]], None]:
+        """A function that approves the rows chosen now and retires the given memories. The list may reload first."""
+        chosen = self.memories
+
+        def approve(retired: Sequence[Memory]) -> None:
+            if not chosen:
+                return
+            retired_ids = {old.id for old in retired}
+            review.approve(self.store, [memory.id for memory in chosen], may_retire=retired_ids)
+            approved = [memory for memory in chosen if memory.id not in retired_ids]
+            self._report("Approved", approved, f", replacing {_named(retired)}" if retired else "")
+
+        return approve
 
     def action_reject(self) -> None:
         if chosen := self.memories:
@@ -84,7 +104,7 @@ class MemoryActs(AssetPane[Item]):
             change: dict[str, Any] = {field: text}
             self._report("Saved", [review.edit(self.store, memory.id, **change)])
 
-        self.edit(_EDITOR_TITLES[field], getattr(memory, field), save, outside=outside)
+        self.edit(_EDITOR_TITLES[field], getattr(memory, field), save, outside=outside, beside=self._quotes(memory))
 
     def action_trigger(self) -> None:
         if memory := self.memory:
@@ -136,6 +156,14 @@ class MemoryActs(AssetPane[Item]):
     def action_open(self) -> None:
         if memory := self.memory:
             open_evidence(self.app, self.context, self.store.memories.evidence(memory.id))
+
+    def _quotes(self, memory: Memory) -> list[Content]:
+        """The words that it came from."""
+        evidence = self.store.memories.evidence(memory.id)[:_QUOTES_WHILE_EDITING]
+        blocks = [block for each in evidence for block in quoted(self.store, each)]
+        if source := self.store.instructions.evidence(memory_id=memory.id):
+            blocks += [look.plain(f"{source.path}:{source.line}", look.MUTED), look.quote(source.quote)]
+        return blocks
 
     def _added(self, memory: Memory) -> None:
         self._report("Added", [memory])

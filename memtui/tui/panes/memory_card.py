@@ -6,6 +6,7 @@ from memtui.core.asset_keys import memory_key
 from memtui.distill.triggers import triggers
 from memtui.records import Evidence, Kind, Memory, Origin, Relation, Role, Scope, Status
 from memtui.review.effect import effect_of
+from memtui.review.review import links_to_show
 from memtui.sources import registry
 from memtui.store import Store
 from memtui.text import ago, one_line, plural
@@ -72,14 +73,10 @@ def _facts(store: Store, memory: Memory) -> list[Content]:
         facts.append(look.labelled("Stale", memory.stale, look.WARNING))
     if not memory.status.is_living:
         facts.append(look.labelled("Status", memory.status, look.WARNING))
-    for link in store.memories.links(memory.id):
+    for link in links_to_show(store, memory):
         other = store.memories.get(link.older if link.newer == memory.id else link.newer)
-        if other.status.is_living or other.status is Status.SUPERSEDED:
-            facts.append(
-                look.labelled(
-                    _relation(link.relation, memory, other, link.newer == memory.id), f"“{other.text}”", look.WARNING
-                )
-            )
+        label = _relation(link.relation, memory, other, link.newer == memory.id)
+        facts.append(look.labelled(label, f"“{other.text}”", look.WARNING))
     named = {
         "About": memory.context,
         "Because": "" if memory.rationale in memory.text else memory.rationale,

@@ -1,6 +1,6 @@
 """The keys of a list that has Skills and other things among its memories."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from memtui.records import Memory, Skill
@@ -16,7 +16,7 @@ _FOR_MEMORIES = ("next_kind", "switch_scope", "trigger", "file_under", "combine"
 class MixedActs(MemoryActs[Item]):
     @property
     def skills(self) -> list[Skill]:
-        """Those that an act is meant for."""
+        """The marked Skills, or else the one under the cursor."""
         return [held for held in map(self.held_by, self.rows.chosen) if isinstance(held, Skill)]
 
     def applies(self, action: str, item: Item) -> bool:
@@ -24,15 +24,20 @@ class MixedActs(MemoryActs[Item]):
             return bool(self.rows.marks) or isinstance(self.held_by(item), Memory)
         return action not in ("edit", "forget") or isinstance(self.held_by(item), Memory | Skill)
 
-    def action_approve(self, keep_both: bool = False) -> None:
-        skills = self.skills
-        with self._together("Approved"):
-            super().action_approve(keep_both)
-            skill_acts.approve(self, skills)
+    def _approval(self) -> Callable[[Sequence[Memory]], None]:
+        approve_memories, memories, skills = super()._approval(), self.memories, self.skills
+
+        def approve(retired: Sequence[Memory]) -> None:
+            skill_acts.check_unchanged(self.store, skills)
+            with self._together("Approved", memories, skills):
+                approve_memories(retired)
+                skill_acts.approve(self, skills)
+
+        return approve
 
     def action_reject(self) -> None:
-        skills = self.skills
-        with self._together(review.retiring(self.memories)):
+        memories, skills = self.memories, self.skills
+        with self._together(review.retiring(memories), memories, skills):
             super().action_reject()
             skill_acts.reject(self, skills)
 
@@ -43,12 +48,12 @@ class MixedActs(MemoryActs[Item]):
             super().action_edit(field, outside)
 
     @contextmanager
-    def _together(self, verb: str) -> Iterator[None]:
+    def _together(self, verb: str, memories: Sequence[Memory], skills: Sequence[Skill]) -> Iterator[None]:
         """One message and one undo, where both memories and Skills are marked."""
-        if not (self.memories and self.skills):
+        if not (memories and skills):
             yield
             return
-        said = f"{verb} {plural(len(self.memories), 'memory')} and {plural(len(self.skills), 'Skill')}"
+        said = f"{verb} {plural(len(memories), 'memory')} and {plural(len(skills), 'Skill')}"
         with self.store.one_act(verb):
             yield
         self.context.tell(f"{said}.", False)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from memtui.errors import MemtuiError
 from memtui.records import Skill
 from memtui.review import skills
 from memtui.store import Store
@@ -13,6 +14,14 @@ from memtui.tui.screens.conversation import open_evidence
 
 def approve(pane: Pane[Any], chosen: Sequence[Skill]) -> None:
     _decide(pane, "Approved", skills.approve, chosen)
+
+
+def check_unchanged(store: Store, shown: Sequence[Skill]) -> None:
+    """Another process may have changed a Skill since it was drawn. Unseen steps must not be approved."""
+    for skill in shown:
+        stored = store.skills.get(skill.id)
+        if (stored.procedure, stored.proposal) != (skill.procedure, skill.proposal):
+            raise MemtuiError(f"{skill.procedure.name} has just changed. Read it again, then decide.")
 
 
 def reject(pane: Pane[Any], chosen: Sequence[Skill]) -> None:
@@ -35,6 +44,7 @@ def open_run(pane: Pane[Any], skill: Skill) -> None:
 def _decide(pane: Pane[Any], verb: str, act: Callable[[Store, int], Skill], chosen: Sequence[Skill]) -> None:
     if chosen:
         with pane.store.one_act(f"{verb} {plural(len(chosen), 'Skill')}"):
+            check_unchanged(pane.store, chosen)
             done = [act(pane.store, skill.id) for skill in chosen]
         _report(pane, verb, done)
 
