@@ -10,7 +10,7 @@ import click
 
 from memtui.cli.common import here, json_option, open_store, say, say_json, tell
 from memtui.cli.output import progress_bar, say_listing
-from memtui.codegraph import commit_hook, lookup
+from memtui.codegraph import commit_hook, coverage, lookup
 from memtui.codegraph.anchors import memories_about
 from memtui.codegraph.impact import Impact, impact_of, impact_of_diff
 from memtui.codegraph.index import Indexed, index_project
@@ -25,7 +25,6 @@ from memtui.text import day, one_line, plural
 
 _SHOWN_DEFINITIONS = 3
 _SHOWN_SESSIONS = 5
-_SHOWN_SKIPPED = 5
 
 
 @click.group("code")
@@ -39,22 +38,21 @@ def code_command() -> None:
 @code_command.command("index")
 @json_option
 def index_command(as_json: bool) -> None:
-    """Index what has changed, and mark the memories that the code has left behind."""
+    """Index what has changed, and mark the memories that name code which is gone."""
     store = open_store()
     project, done = _index(store)
     files = store.code.files(project.id)
-    skipped = {file.path: file.skipped for file in files if file.skipped}
+    gaps = coverage.gaps(store, project.id)
     parsed, symbols = sum(bool(file.lines) for file in files), store.code.symbols.count(project.id)
     stale = [memory for memory in store.memories.of(project.id) if memory.stale and memory.status.is_living]
     if as_json:
         counts = {"files": parsed, "symbols": symbols, "changed": done.changed}
+        skipped = {gap.path: gap.reason for gap in gaps}
         say_json({"root": str(done.root), **counts, "skipped": skipped, "stale": [memory.id for memory in stale]})
         return
     say(f"{plural(parsed, 'source file')}, {plural(symbols, 'symbol')}; {plural(done.changed, 'file')} changed.")
-    for path in list(skipped)[:_SHOWN_SKIPPED]:
-        tell(f"Skipped {path}: {skipped[path]}")
-    if len(skipped) > _SHOWN_SKIPPED:
-        tell(f"and {len(skipped) - _SHOWN_SKIPPED:,} more; `memtui code skipped` lists them all")
+    if gaps:
+        tell(f"Not fully indexed: {coverage.summary(gaps)}. `memtui code skipped` lists them.")
     for memory in stale:
         tell(f"Memory {memory.id} is stale: {memory.stale}")
 
@@ -65,8 +63,10 @@ def index_command(as_json: bool) -> None:
 @json_option
 def find_command(text: str, limit: int, as_json: bool) -> None:
     """List the symbols and source files with TEXT in their names."""
-    found = lookup.search(*_current(), text, limit)
+    store, project_id = _current()
+    found = lookup.search(store, project_id, text, limit)
     say_listing(as_json, list(map(_symbol, found)), map(_title, found), "Nothing has that in its name.")
+    _warn(coverage.warning_for_names(store, project_id))
 
 
 @code_command.command("definition")
@@ -111,9 +111,11 @@ def outline_command(name: str, as_json: bool) -> None:
 @click.argument("name")
 @json_option
 def callers_command(name: str, as_json: bool) -> None:
-    """List what calls, uses, inherits from or overrides NAME."""
+    """List what calls, uses, inherits from or implements NAME, also through an interface."""
     store, project_id = _current()
-    _say_edges(lookup.callers(store, lookup.definitions(store, project_id, name)), as_json, "No caller is known.")
+    symbols = lookup.definitions(store, project_id, name)
+    _say_edges(lookup.callers(store, symbols), as_json, "No caller is known.")
+    _warn(coverage.warning_for_calls(store, project_id, symbols))
 
 
 @code_command.command("callees")
@@ -124,6 +126,7 @@ def callees_command(name: str, as_json: bool) -> None:
     store, project_id = _current()
     edges = lookup.callees(store, lookup.outline(store, project_id, name))
     _say_edges(edges, as_json, "It calls nothing that is known in this project.")
+    _warn(coverage.warning_for_calls(store, project_id))
 
 
 @code_command.command("calls")
@@ -132,6 +135,7 @@ def calls_command(as_json: bool) -> None:
     """List every call that is resolved inside the project."""
     store, project_id = _current()
     _say_edges(list(store.code.symbols.edges(project_id, [EdgeKind.CALLS])), as_json, "No call is known.")
+    _warn(coverage.warning_for_calls(store, project_id))
 
 
 @code_command.command("impact")
@@ -144,35 +148,45 @@ def impact_command(name: str | None, since: str | None, depth: int | None, only_
     """Show what changing NAME may break. With no NAME, what the uncommitted changes may."""
     if name and since:
         raise MemtuiError("Give a NAME or --since, not both.")
-    found = impact_of(*_current(), name, depth) if name else impact_of_diff(*_current(), since or "HEAD", depth)
+    store, project_id = _current()
+    analyse, subject = (impact_of, name) if name else (impact_of_diff, since or "HEAD")
+    found = analyse(store, project_id, subject, depth)
+    warning = coverage.warning_for_calls(store, project_id, found.changed)
     if only_tests:
         say_listing(as_json, found.test_files, found.test_files, "No test is reached.")
+        _warn(warning)
     elif as_json:
         reached = [_symbol(s.symbol) | {"how": s.how, "path": [p.qualified for p in s.path]} for s in found.reached]
         changed, tests = list(map(_symbol, found.changed)), list(map(_symbol, found.tests))
-        say_json({"changed": changed, "reached": reached, "tests": tests, "cut_short": found.cut_short})
+        limits = {"cut_short": found.cut_short, "incomplete": warning}
+        say_json({"changed": changed, "reached": reached, "tests": tests, **limits})
     elif found.changed:
         _say_impact(found)
+        if warning:
+            say(warning)
     else:
-        tell("No source file has changed. Name a symbol or a file, or try --since main.")
+        tell("No source file in the index has changed. Name a symbol or a file, or try --since main.")
+        _warn(warning)
 
 
 @code_command.command("map")
 @json_option
 def map_command(as_json: bool) -> None:
     """Show the languages, main folders, most-used symbols and recent commits."""
-    found = project_map(*_current())
+    store, project_id = _current()
+    found = project_map(store, project_id)
     used = [_symbol(symbol) | {"users": users} for symbol, users in found.most_used]
-    say_listing(as_json, asdict(found) | {"most_used": used}, found.lines(), "There is no source file here.")
+    say_listing(as_json, asdict(found) | {"most_used": used}, found.lines(), "No source file is indexed here.")
+    _warn(coverage.warning_for_names(store, project_id))
 
 
 @code_command.command("skipped")
 @json_option
 def skipped_command(as_json: bool) -> None:
-    """List the source files that were not parsed, and why."""
-    files = lookup.skipped_files(*_current())
-    records = [{"file": file.path, "reason": file.skipped} for file in files]
-    say_listing(as_json, records, [f"{file.path}: {file.skipped}" for file in files], "No file was skipped.")
+    """List the code that is not indexed, and why: other languages, submodules, files that could not be parsed."""
+    gaps = coverage.gaps(*_current())
+    records = [{"file": gap.path, "reason": gap.reason} for gap in gaps]
+    say_listing(as_json, records, [f"{gap.path}: {gap.reason}" for gap in gaps], "No file was skipped.")
 
 
 @code_command.command("hook")
@@ -199,6 +213,11 @@ def _index(store: Store) -> tuple[Project, Indexed]:
 def _current() -> tuple[Store, int]:
     store = open_store()
     return store, _index(store)[0].id
+
+
+def _warn(warning: str) -> None:
+    if warning:
+        tell(warning)
 
 
 def _symbol(symbol: Symbol) -> dict[str, object]:
@@ -234,7 +253,7 @@ def _say_edges(edges: Sequence[Edge], as_json: bool, if_none: str) -> None:
 def _say_impact(found: Impact) -> None:
     for depth, step in found.tree():
         tie = f"← {_name(step.symbol)}" if depth else _name(step.symbol)
-        remark = "" if step.how in ("", EdgeKind.CALLS) else f"  ({step.how} it)"
+        remark = f"  ({step.remark})" if step.remark else ""
         say(f"{'  ' * depth}{tie}  {step.symbol.path}:{step.line}{remark}")
     files = len({step.symbol.path for step in found.reached})
     more = ", and more beyond" if found.cut_short else ""

@@ -1,13 +1,14 @@
-"""What one file says, in the same terms for every language. Positions are byte offsets."""
+"""The definitions, scopes and references of one file, in one form for all languages. Positions are byte offsets."""
 
 import posixpath
 from enum import IntEnum, auto
 
 from msgspec import Struct, field
 
+from memtui.codegraph.languages import ECMASCRIPT, Language, language_of
 from memtui.store.code.records import EdgeKind, SymbolKind
 
-VERSION = 2  # raise it when parsing or resolving changes, and every file is read again
+VERSION = 3  # raise it when parsing or resolving changes, and every file is read again
 END = 2**31
 
 
@@ -33,7 +34,7 @@ class Op(IntEnum):
 
 
 class Expr(Struct, array_like=True, frozen=True, gc=False):
-    """As much of an expression or a type as it takes to tell what it stands for."""
+    """An expression or a type, reduced to the parts that decide what it refers to."""
 
     op: Op
     name: str = ""
@@ -48,6 +49,13 @@ def member(holder: Expr, name: str) -> Expr:
     return Expr(Op.MEMBER, name, (holder,))
 
 
+def origin(value: Expr) -> Expr:
+    """The `a` of `a.b.c`."""
+    while value.op is Op.MEMBER:
+        value = value.parts[0]
+    return value
+
+
 def wrap(op: Op, *parts: Expr) -> Expr:
     return Expr(op, "", parts)
 
@@ -57,15 +65,15 @@ def generic(name: str, *arguments: Expr) -> Expr:
 
 
 class Binding(Struct, array_like=True, gc=False):
-    """A name is given a value."""
+    """An assignment, declaration or import that gives a name a value."""
 
     value: Expr
-    scope: int  # where the value is worked out,
-    at: int  # and at which position
+    scope: int  # the scope in which the value is evaluated
+    at: int  # the position at which it is evaluated
     since: int = 0  # from here on the name may have the value; 0 if it has it throughout its scope
-    until: int = END  # up to here it surely has: the end of the branch that it stands in
+    until: int = END  # up to here the name certainly has the value: the end of the enclosing branch
     symbol: int = 0
-    declared: bool = False  # its type is written down, and so outlasts later assignments
+    declared: bool = False  # it has a type annotation, which still holds after later assignments
     narrows: bool = False  # a test of the name's type, which holds only inside its branch
 
 
@@ -100,11 +108,15 @@ class Definition(Struct, array_like=True, gc=False):
     first_line: int
     last_line: int
     shape: int
-    home: int = 0  # the scope that it stands in
+    home: int = 0  # the enclosing scope
     scope: int = -1  # the scope that it opens
     alias: Expr | None = None  # what it stands for when it is used as a type
     parameters: list[Expr] | None = None  # their types, for overloads and for callbacks
     variadic: bool = False
+    signature: tuple[str, ...] = ()  # of a Go method
+    structural: str | None = None  # of an interface that types satisfy without naming it: one method that it requires
+    is_synonym: bool = False  # Go's `type A = B`, unlike `type A B`
+    optional: bool = False  # a member of an interface that a type need not have
 
 
 class Site(Struct, array_like=True, gc=False):
@@ -115,8 +127,16 @@ class Site(Struct, array_like=True, gc=False):
     scope: int
     at: int
     line: int
-    source: int  # the symbol that it stands in
+    source: int  # the enclosing symbol
     arguments: list[Expr] | None = None
+
+
+class ImportMap(Struct, array_like=True, gc=False):
+    """What a manifest says about imports. Its paths are relative to the manifest, or to a tsconfig's `base_url`."""
+
+    paths: dict[str, list[str]] = field(default_factory=dict)  # by import name; both may have a `*`
+    base_url: str = ""
+    extends: list[str] = field(default_factory=list)
 
 
 class Facts(Struct, array_like=True, gc=False):
@@ -125,8 +145,8 @@ class Facts(Struct, array_like=True, gc=False):
     sites: list[Site] = field(default_factory=list)
     package: str = ""
     provides: list[str] = field(default_factory=list)  # keys by which other files find this one
-    aliases: dict[str, list[str]] = field(default_factory=dict)  # of a manifest: import names, and their paths
-    broken: bool = False
+    import_map: ImportMap | None = None
+    broken: bool = False  # it has syntax errors
 
 
 def module_definition(path: str, source: bytes) -> Definition:
@@ -135,10 +155,21 @@ def module_definition(path: str, source: bytes) -> Definition:
 
 
 def module_stem(path: str) -> str:
-    """What an import calls the file: its own name, or that of the folder which it stands for."""
+    """The name by which the file is imported: its stem, or its folder's name for an index file."""
     folder, name = posixpath.split(path)
     stem = name.partition(".")[0]
     return posixpath.basename(folder).partition(".")[0] if stem in ("__init__", "index", "mod") else stem
+
+
+def is_constructor(path: str, qualified: str) -> bool:
+    """Whether the method of this qualified name runs when its class is called."""
+    *_, owner, name = ["", *qualified.split(".")]
+    if name == owner:
+        return language_of(path) is Language.JAVA
+    return name in ("__init__", "__new__", "__post_init__", "constructor")
+
+
+# A file provides keys, and the edges of another need them. When a key's providers change, those edges are found again.
 
 
 def package_key(package: str, name: str) -> str:
@@ -147,6 +178,15 @@ def package_key(package: str, name: str) -> str:
 
 def extension_key(name: str) -> str:
     return f"extends {name}"
+
+
+def requires_key(language: str, method: str) -> str:
+    """Provided by a file with a structural interface that requires this method."""
+    return f"requires {'script' if language in ECMASCRIPT else language} {method}"
+
+
+def type_alias_key(name: str) -> str:
+    return f"alias {name}"
 
 
 def module_key(stem: str) -> str:

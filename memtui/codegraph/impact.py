@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from memtui.codegraph import git, lookup
-from memtui.codegraph.resolve.edges import CONSTRUCTORS
+from memtui.codegraph import dispatch, git, lookup
 from memtui.errors import MemtuiError
 from memtui.store import Store
 from memtui.store.code.records import EdgeKind, Symbol, SymbolKind
@@ -21,9 +20,17 @@ _TEST_FILE = re.compile(
 @dataclass(frozen=True, slots=True)
 class Reached:
     symbol: Symbol
-    how: str  # its tie to the symbol before it: an `EdgeKind`, or "runs" for a call that may be dispatched to it
+    how: str  # how it depends on the symbol before it: an `EdgeKind`, or "runs" for a call through an interface
     line: int
     before: "Reached | None"  # None for the changed code itself
+    via: Symbol | None = None  # for "runs", the interface's or base class's method that is called
+
+    @property
+    def remark(self) -> str:
+        """How it depends on the symbol before it, unless by a plain call."""
+        if self.via:
+            return f"through {self.via.qualified}"
+        return "" if self.how in ("", EdgeKind.CALLS) else f"{self.how} it"
 
     @property
     def path(self) -> list[Symbol]:
@@ -74,12 +81,12 @@ def is_test(symbol: Symbol) -> bool:
 
 
 def impact_of(store: Store, project_id: int, name: str, depth: int | None = None) -> Impact:
-    """Of changing a symbol or a file, named as for `lookup.definitions`."""
+    """The impact of changing a symbol or a file, named as for `lookup.definitions`."""
     return impact(store, project_id, lookup.outline(store, project_id, name), depth)
 
 
 def impact_of_diff(store: Store, project_id: int, since: str = "HEAD", depth: int | None = None) -> Impact:
-    """Of all that differs from where the work left `since`, new files included. Index first."""
+    """The impact of all changes since the merge base with `since`, new files included. Index first."""
     root = Path(lookup.require_index(store, project_id))
     if not git.is_checkout(root):
         raise MemtuiError(f"{root} is not a git repository, so it has no diff. Name a symbol or a file.")
@@ -114,44 +121,30 @@ def impact(store: Store, project_id: int, changed: Sequence[Symbol], depth: int 
 
 
 def dependents(store: Store, project_id: int, level: Sequence[Reached]) -> Iterator[Reached]:
-    """One step outwards from each of these."""
-    symbols = store.code.symbols
+    """What depends directly on each of these."""
     # Importing a file does not make one depend on all that the file uses.
     steps = {s.symbol.id: s for s in level if s.before is None or s.symbol.kind is not SymbolKind.MODULE}
-    # A call of a constructor is drawn to its class, and a call of a base method may run its override.
-    built = {kind.id: step for step in steps.values() for kind in _constructed(store, project_id, step.symbol)}
-    replaced: dict[int, Reached] = {}
-    above = steps
-    while above := {e.target.id: above[e.source.id] for e in symbols.edges_from(above, [EdgeKind.OVERRIDES])}:
-        above = {target: step for target, step in above.items() if target not in replaced}
-        replaced |= above
-    edges = symbols.edges_to(steps, tuple(EdgeKind))
+    edges = store.code.symbols.edges_to(steps, tuple(EdgeKind))
     for edge in sorted(edges, key=lambda edge: edge.kind is not EdgeKind.CALLS):
         before = steps[edge.target.id]
-        if edge.kind not in (EdgeKind.IMPORTS, EdgeKind.OVERRIDES) or before.before is None:
+        # Importers and implementations are affected only if the symbol itself changes, not something that it calls.
+        if before.before is None or edge.kind not in (EdgeKind.IMPORTS, *dispatch.REPLACES):
             yield Reached(edge.source, edge.kind, edge.line, before)
-    for indirect, how in (built, EdgeKind.CALLS), (replaced, "runs"):
-        for edge in symbols.edges_to(indirect, [EdgeKind.CALLS]):
-            if edge.source.name != edge.target.name:  # that would be a sibling's call of `super`
-                yield Reached(edge.source, how, edge.line, indirect[edge.target.id])
-
-
-def _constructed(store: Store, project_id: int, method: Symbol) -> list[Symbol]:
-    owner = method.qualified.rpartition(".")[0]
-    name = owner.rpartition(".")[2]
-    if method.kind is not SymbolKind.METHOD or method.name not in (*CONSTRUCTORS, name):
-        return []
-    return [s for s in store.code.symbols.named(project_id, name) if (s.path, s.qualified) == (method.path, owner)]
+    symbols = [step.symbol for step in steps.values()]
+    for edge, constructor in dispatch.constructor_calls(store, project_id, symbols):
+        yield Reached(edge.source, EdgeKind.CALLS, edge.line, steps[constructor.id])
+    for edge, method in dispatch.virtual_calls(store, symbols):
+        yield Reached(edge.source, "runs", edge.line, steps[method.id], edge.target)
 
 
 def _touched(symbols: Sequence[Symbol], hunk: range) -> Iterator[Symbol]:
-    """The innermost symbol of each line. The module stands for a change that is in no other."""
+    """The innermost symbol of each line. A change outside every symbol counts as one of the module."""
     found = [inner for line in hunk or [max(1, hunk.start)] for inner in lookup.around(symbols, line)[-1:]]
     yield from [symbol for symbol in found if symbol.kind is not SymbolKind.MODULE] or found
 
 
 def _orphaned(store: Store, project_id: int, root: Path, base: str) -> list[Symbol]:
-    """The code that still names a definition which the diff removes: it has no edge left to be found by."""
+    """The code that still names a definition which the diff removes. Its edges are gone, so the text is searched."""
     removed = [name for name in git.removed_definitions(root, base) if not store.code.symbols.named(project_id, name)]
     return [
         inner

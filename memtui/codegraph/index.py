@@ -1,4 +1,4 @@
-"""Bringing a project's index in step with its files. Only what changed is parsed, and what rests on it resolved."""
+"""Updating a project's index. Only changed files are parsed, and only their dependents are resolved again."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -13,12 +13,13 @@ from filelock import FileLock
 
 from memtui.codegraph import anchors, git
 from memtui.codegraph.facts import ALIASES_KEY, VERSION, Facts
-from memtui.codegraph.languages import language_of
-from memtui.codegraph.listing import Listed, folders_of, list_files, project_root
+from memtui.codegraph.languages import language_of, unsupported_language
+from memtui.codegraph.listing import Listed, folders_of, project_root, survey
 from memtui.codegraph.parse.messages import Parsed, Request
 from memtui.codegraph.parse.pool import parse_files
 from memtui.codegraph.resolve.edges import Resolver
 from memtui.codegraph.resolve.sources import Sources
+from memtui.codegraph.resolve.values import Defined
 from memtui.records import Project
 from memtui.store import Store
 from memtui.store.code.records import CodeFile
@@ -37,7 +38,7 @@ _decode = msgspec.msgpack.Decoder(Facts).decode
 class Indexed:
     root: Path
     changed: int  # files of any kind that are new, different or gone
-    resolved: int  # files whose edges were drawn again
+    resolved: int  # files whose edges were found again
     new_commits: bool
 
     @property
@@ -51,16 +52,17 @@ def index_project(
     """Index the work tree that holds `folder`, on one core if `gently`. If it is cut short, the next run carries on."""
     root = project_root(folder)
     with FileLock(store.path.with_name(f"index-{project.id}.lock")):
-        listed = list_files(root)
+        listed, unlisted = survey(root)
         store.code.begin(project.id, str(root), VERSION)
         known = {file.path: file for file in store.code.files(project.id)}
         fresh = [file for file in listed if file.path not in known or known[file.path].stamp != file.stamp]
         gone = known.keys() - {file.path for file in listed}
         changed = 0
         if fresh or gone:
-            anchors.tie(store, project.id)  # to the code as it was
+            anchors.tie(store, project.id)  # before the index changes, so that what disappears is noticed
             children = 1 if gently else min(_MOST_CHILDREN, os.cpu_count() or 1)
             changed = _Update(store, project, known).run(root, fresh, gone, children, progress)
+        changed += _note_unlisted(store, project, unlisted)
         resolved = _resolve(store, project, progress) if store.code.has_unresolved(project.id) else 0
         done = Indexed(root, changed, resolved, _note_commits(store, project, root))
         if done.has_news:
@@ -70,7 +72,7 @@ def index_project(
 
 
 class _Update:
-    """Writes changed files, and in the same transactions marks the files whose edges rest on them."""
+    """Writes changed files, and in the same transactions marks their dependents to be resolved again."""
 
     def __init__(self, store: Store, project: Project, known: dict[str, CodeFile]) -> None:
         self._store, self._project, self._known = store, project, known
@@ -83,11 +85,11 @@ class _Update:
         code = {file.path: file for file in fresh if language_of(file.path)}
         if folders_of(self._provides) != folders_of({*self._provides, *code} - gone):
             with self._store.transaction():  # a folder is a package, and any import may have meant it
-                self._unsettle(None)
+                self._invalidate(None)
         for paths in _batches(gone):
             with self._store.transaction():
-                self._unsettle({key for path in paths for key in self._remove(path)})
-        self._write((file, Parsed(file.path)) for file in fresh if file.path not in code)
+                self._invalidate({key for path in paths for key in self._remove(path)})
+        self._write((file, _unparsed(file.path)) for file in fresh if file.path not in code)
         requests = [Request(path, self._known[path].digest if path in self._known else 0) for path in code]
 
         def each(answers: Iterable[Parsed]) -> Iterator[tuple[Listed, Parsed]]:
@@ -102,7 +104,7 @@ class _Update:
     def _write(self, files: Iterable[tuple[Listed, Parsed]]) -> None:
         for batch in _batches(files):
             with self._store.transaction():
-                self._unsettle({key for file, parsed in batch for key in self._replace(file, parsed)})
+                self._invalidate({key for file, parsed in batch for key in self._replace(file, parsed)})
 
     def _remove(self, path: str) -> set[str]:
         self._store.code.remove_file(self._project.id, path)
@@ -129,8 +131,8 @@ class _Update:
         keys = self._provides.get(path, set()).symmetric_difference(facts.provides)
         return {path, *keys, *(ALIASES_KEY for key in keys if key.startswith(ALIASES_KEY))}
 
-    def _unsettle(self, keys: set[str] | None) -> None:
-        """Mark the files that need one of `keys`, or with None all."""
+    def _invalidate(self, keys: set[str] | None) -> None:
+        """Mark the files that need one of `keys` to be resolved again; with None, all files."""
         for file_id, needs in list(self._needs.items()):
             if keys is None or not keys.isdisjoint(needs):
                 self._store.code.set_needs(file_id, None)
@@ -143,19 +145,35 @@ def _resolve(store: Store, project: Project, progress: Progress) -> int:
     waiting: Sequence[str] = sorted(path for _, path, _, needs in keys if needs is None)
     sources = Sources({row[1]: row[2] for row in keys}, lambda path: _decode(store.code.facts(ids[path])))
     resolver = Resolver(sources)
+
+    def id_of(defined: Defined) -> int:
+        return symbol_id(ids[defined.path], defined.symbol)
+
     for number, batch in enumerate(_batches(waiting)):
         progress("Resolving", number * _BATCH, len(waiting))
         sources.forget_above(_FILES_IN_MEMORY)
-        drawn = [(ids[path], *resolver.edges(path)) for path in batch]
+        results = {ids[path]: resolver.resolve(path) for path in batch}
         with store.transaction():
-            for file_id, edges, needs in drawn:
-                rows = [
-                    (symbol_id(file_id, source), line, symbol_id(ids[target.path], target.symbol), kind, name)
-                    for kind, source, target, line, name in edges
-                ]
+            for file_id, (edges, unresolved_calls, needs) in results.items():
+                rows = [(id_of(e.source), e.line, id_of(e.target), e.kind, e.name, e.is_static) for e in edges]
                 store.code.symbols.set_edges(file_id, rows)
+                store.code.symbols.set_unresolved_calls(file_id, unresolved_calls)
                 store.code.set_needs(file_id, needs)
     return len(waiting)
+
+
+def _unparsed(path: str) -> Parsed:
+    language = unsupported_language(path)
+    return Parsed(path, skipped=f"{language} is not supported" if language else "")
+
+
+def _note_unlisted(store: Store, project: Project, unlisted: dict[str, str]) -> int:
+    """Returns how many of them came or went."""
+    changed = len(store.code.unlisted(project.id).items() ^ unlisted.items())
+    if changed:
+        with store.transaction():
+            store.code.set_unlisted(project.id, unlisted)
+    return changed
 
 
 def _note_commits(store: Store, project: Project, root: Path) -> bool:

@@ -1,4 +1,4 @@
-"""Which files belong to a project: those that git does not ignore, and no link."""
+"""Which files belong to a project: the regular files that git does not ignore."""
 
 import os
 import stat
@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from memtui import files
 from memtui.codegraph import git
+from memtui.codegraph.languages import language_of, unsupported_language
 from memtui.core import repository
 from memtui.errors import MemtuiError
 
@@ -17,7 +18,9 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 MOST_FILES = 100_000
-_INSTALLED = frozenset({".git", "node_modules", "site-packages", "__pycache__", ".venv"})  # ignored or not
+_INSTALLED = frozenset(
+    {".git", "node_modules", "site-packages", "__pycache__", ".venv"}
+)  # left out even if not ignored
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +28,11 @@ class Listed:
     path: str  # from the root, with forward slashes
     size: int
     stamp: str  # changes when the file does
+
+
+class Survey(NamedTuple):
+    files: list[Listed]
+    unlisted: dict[str, str]  # what each path is, such as "submodule"; a folder's path ends with a slash
 
 
 def project_root(folder: Path) -> Path:
@@ -40,6 +48,11 @@ def project_root(folder: Path) -> Path:
 
 def list_files(root: Path) -> list[Listed]:
     """The regular files under `root`, sorted by path. Outside git, `.gitignore` files are still honoured."""
+    return survey(root).files
+
+
+def survey(root: Path) -> Survey:
+    """List the files, and note the places that may hold code but are not entered."""
     paths = _known_to_git(root) if git.is_checkout(root) else list(islice(_walk(root, "", []), MOST_FILES + 1))
     if len(paths) > MOST_FILES:
         raise MemtuiError(f"{root} has more than {MOST_FILES:,} files. Add what is generated to .gitignore.")
@@ -47,15 +60,30 @@ def list_files(root: Path) -> list[Listed]:
     real_root = os.path.realpath(root)
     folders = {os.path.dirname(f"{real_root}/{path}") for path in paths}
     linked = {folder for folder in folders if os.path.realpath(folder) != folder}
-    listed = []
+    found, missing = Survey([], {}), set()
     for path in sorted(paths):
-        try:
-            status = os.lstat(full := f"{real_root}/{path}")
-        except OSError:
+        full = f"{real_root}/{path}"
+        if os.path.dirname(full) in linked:
             continue
-        if stat.S_ISREG(status.st_mode) and path.isprintable() and os.path.dirname(full) not in linked:
-            listed.append(Listed(path, status.st_size, f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"))
-    return listed
+        try:
+            status = os.lstat(full)
+        except OSError:
+            missing.add(path)
+            continue
+        if not path.isprintable():
+            if _is_source(path):
+                found.unlisted[ascii(path)[1:-1]] = "unprintable file name"
+        elif stat.S_ISREG(status.st_mode):
+            found.files.append(
+                Listed(path, status.st_size, f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}")
+            )
+        elif stat.S_ISDIR(status.st_mode):  # git lists an untracked repository with a slash, and a submodule without
+            found.unlisted[f"{path.rstrip('/')}/"] = "nested git checkout" if path.endswith("/") else "submodule"
+        elif stat.S_ISLNK(status.st_mode) and _links_to_outside_code(full, real_root):
+            found.unlisted[path] = "link"
+    if missing and git.is_checkout(root):
+        found.unlisted.update(_not_checked_out(root, missing))
+    return found
 
 
 def folders_of(paths: Iterable[str]) -> set[str]:
@@ -72,6 +100,24 @@ def is_ignored(root: Path, path: str) -> bool:
     if git.is_checkout(root):
         return bool(git.run(root, "check-ignore", "--no-index", "--", f"./{path}", may_fail=True))
     return path not in _walk(root, "", [])
+
+
+def _is_source(path: str) -> bool:
+    return bool(language_of(path) or unsupported_language(path))
+
+
+def _links_to_outside_code(link: str, root: str) -> bool:
+    """What a link inside the project points to is indexed under its own path."""
+    is_inside = os.path.realpath(link).startswith(f"{root}/")
+    return not is_inside and (_is_source(link) or os.path.isdir(link))
+
+
+def _not_checked_out(root: Path, missing: set[str]) -> dict[str, str]:
+    """The outermost folders that a sparse checkout leaves out."""
+    sparse = {entry[2:] for entry in git.names(root, "-t") if entry.startswith("S ")}
+    folders = folders_of(path for path in missing & sparse if _is_source(path) and path.isprintable())
+    absent = {folder for folder in folders if not (root / folder).exists()}
+    return {f"{folder}/": "sparse-checkout folder" for folder in absent if os.path.dirname(folder) not in absent}
 
 
 def _known_to_git(root: Path) -> list[str]:

@@ -4,13 +4,14 @@ import difflib
 import re
 from collections.abc import Sequence
 
+from memtui.codegraph import dispatch
 from memtui.errors import MemtuiError
 from memtui.store import Store
 from memtui.store.code.records import CodeFile, Edge, EdgeKind, Symbol, SymbolKind
 
 _SEPARATOR = re.compile(r"::|[.#]")
 _PLACE = re.compile(r"(.+\.\w+|.*[Mm]akefile)::?(.+)")
-_DEPENDS = (EdgeKind.CALLS, EdgeKind.USES, EdgeKind.INHERITS, EdgeKind.OVERRIDES)
+_DEPENDS = tuple(kind for kind in EdgeKind if kind is not EdgeKind.IMPORTS)
 
 
 def symbols_named(store: Store, project_id: int, name: str) -> list[Symbol]:
@@ -51,10 +52,15 @@ def definitions(store: Store, project_id: int, name: str) -> list[Symbol]:
     require_index(store, project_id)
     if skipped := [file for file in files_named(store, project_id, name) if file.skipped]:
         raise MemtuiError(f"{skipped[0].path} was skipped ({skipped[0].skipped}), so its symbols are not known.")
+    for path, what in store.code.unlisted(project_id).items():
+        if f"{name}/".startswith(f"{path.rstrip('/')}/"):
+            raise MemtuiError(f"{path} is not indexed ({what}). Run `memtui code` inside it to ask about its code.")
     last = _SEPARATOR.split(name)[-1]
     nearby = {s.qualified for part in (last[:4], last[-4:]) for s in symbols.containing(project_id, part, 500)}
     close = difflib.get_close_matches(name, nearby, 3)
     remedy = f"Did you mean {' or '.join(close)}?" if close else "Try `memtui code find` with a part of it."
+    if store.code.unlisted(project_id) or store.code.incomplete_files(project_id):
+        remedy += " It may also be in code that is not indexed, which `memtui code skipped` lists."
     raise MemtuiError(f"No symbol or source file is called {name!r}. {remedy}")
 
 
@@ -80,9 +86,10 @@ def around(symbols: Sequence[Symbol], line: int) -> list[Symbol]:
 
 
 def callers(store: Store, symbols: Sequence[Symbol]) -> list[Edge]:
-    """What calls these, or else depends on them: each edge says how. For a file, what imports it."""
+    """What calls or otherwise depends on these, then the calls through their interfaces. For a file, its importers."""
     is_file = any(symbol.kind is SymbolKind.MODULE for symbol in symbols)
-    return store.code.symbols.edges_to([symbol.id for symbol in symbols], tuple(EdgeKind) if is_file else _DEPENDS)
+    direct = store.code.symbols.edges_to([symbol.id for symbol in symbols], tuple(EdgeKind) if is_file else _DEPENDS)
+    return list(dict.fromkeys([*direct, *(edge for edge, _ in dispatch.virtual_calls(store, symbols))]))
 
 
 def callees(store: Store, symbols: Sequence[Symbol]) -> list[Edge]:
@@ -101,6 +108,6 @@ def require_index(store: Store, project_id: int) -> str:
 
 
 def _spellings(symbol: Symbol) -> list[str]:
-    """Its name after its file's, and after each folder's, since a package may pass it on."""
+    """The symbol's name qualified by its file and by each folder above, since any package may re-export it."""
     parts = symbol.path.rpartition(".")[0].split("/")
     return [".".join(["", *parts[:count], symbol.qualified]) for count in range(len(parts) + 1)]

@@ -76,3 +76,16 @@ async def test_the_session_that_edited_a_symbol_can_be_read(till, world):
         assert "names it" in await drawn(pilot)
         await pilot.press("enter")
         assert "remember" in await drawn(pilot)
+
+
+async def test_what_is_not_indexed_is_in_the_tree_and_callers_say_that_they_may_be_incomplete(till, world):
+    till.save({"ios/Pay.swift": "tax()", "kit/a.py": ""})
+    world.git(till.folder / "kit", "init", "-q")
+    till.index()
+    async with code_tab(till) as pilot:
+        screen = await drawn(pilot)
+        assert "Pay.swift not indexed" in screen
+        assert "kit/ nested git checkout" in screen
+        assert "1 Swift file" in screen
+        await pilot.press("slash", *"tax", "enter", "c")
+        assert "This may be incomplete. `tax` is also named in" in await drawn(pilot)

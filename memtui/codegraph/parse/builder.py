@@ -1,4 +1,4 @@
-"""A file's facts as they grow, while its syntax is gone through from top to bottom."""
+"""Collects a file's facts during one pass over its syntax, and tracks the scopes that enclose the current position."""
 
 import zlib
 from collections.abc import Iterator
@@ -6,7 +6,19 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from memtui.codegraph.facts import END, Binding, Definition, Expr, Facts, Op, Scope, ScopeKind, Site, module_definition
+from memtui.codegraph.facts import (
+    END,
+    UNKNOWN,
+    Binding,
+    Definition,
+    Expr,
+    Facts,
+    Op,
+    Scope,
+    ScopeKind,
+    Site,
+    module_definition,
+)
 from memtui.store.code.records import EdgeKind, SymbolKind
 
 
@@ -60,7 +72,7 @@ class Builder:
         return Binding(value, here, at, since, branch.end if branch.number == here else END, symbol)
 
     def add_symbol(self, name: str, kind: SymbolKind, node: Node, named: Node) -> int:
-        """It holds what follows up to the end of `node`. Returns its number."""
+        """Add a symbol that encloses everything up to the end of `node`, and return its number."""
         holder = self._holder_name()
         body = self._source[node.start_byte : node.end_byte].replace(name.encode(), b"")
         whole = node.parent if node.parent and node.parent.type == "decorated_definition" else node
@@ -78,8 +90,17 @@ class Builder:
         self.facts.symbols.append(definition)
         return number
 
+    def add_component(self, name: str, source: bytes) -> Binding:
+        """Add the symbol that stands for a whole Vue or Svelte file. The file's top-level code belongs to it."""
+        module = self.facts.symbols[0] = module_definition(self.facts.symbols[0].qualified, source)
+        self.facts.symbols.append(
+            Definition(name, name, SymbolKind.COMPONENT, 1, 1, module.last_line, zlib.crc32(source))
+        )
+        self._symbols.append(_Open(END, 1))
+        return self.binding(UNKNOWN, 0, symbol=1)
+
     def close_sibling(self, statement: Node) -> None:
-        """In `a, b = pair`, `a` does not hold `b`."""
+        """End the previous symbol of the same statement: in `a, b = pair`, `b` is not a member of `a`."""
         if self._symbols[-1].end == statement.end_byte and self._symbols[-1].number != self.scope.symbol:
             self._symbols.pop()
 
@@ -93,5 +114,5 @@ class Builder:
     def _holder_name(self) -> str:
         if owner := self.scope.owner:
             return owner.name
-        outer = self._symbols[-1].number
-        return self.facts.symbols[outer].qualified if outer else ""
+        outer = self.facts.symbols[self._symbols[-1].number]
+        return "" if outer.kind in (SymbolKind.MODULE, SymbolKind.COMPONENT) else outer.qualified

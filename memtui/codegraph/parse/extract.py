@@ -5,14 +5,16 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from memtui.codegraph import facts
-from memtui.codegraph.facts import END, UNKNOWN, Binding, Expr, Facts, Op, Scope, ScopeKind, wrap
-from memtui.codegraph.languages import ECMASCRIPT, Language
+from memtui.codegraph.facts import END, UNKNOWN, Binding, Expr, Facts, Op, Scope, ScopeKind, origin, wrap
+from memtui.codegraph.languages import COMPONENTS, ECMASCRIPT, Language
 from memtui.codegraph.parse import patterns
 from memtui.codegraph.parse.builder import Builder
+from memtui.codegraph.parse.components import as_script, component_name
 from memtui.codegraph.parse.expressions import Expressions, callee
 from memtui.codegraph.parse.grammars import Captures, children, grammar, text
 from memtui.codegraph.parse.imports import EVERYTHING, read_imports
 from memtui.codegraph.parse.provides import package_of, provided_keys
+from memtui.codegraph.parse.signatures import go_signature
 from memtui.store.code.records import EdgeKind, SymbolKind
 
 _DEFINED = {
@@ -35,15 +37,22 @@ _LONGEST_NAME = 200
 
 
 def extract(path: str, language: Language, source: bytes) -> Facts:
-    return _Extraction(path, language, source).run()
+    if language not in COMPONENTS:
+        return _Extraction(path, language, source, Builder(path, source)).run()
+    dialect, script = as_script(language, source.decode())
+    builder = Builder(path, script.encode())
+    component = builder.add_component(component_name(path), source)
+    found = _Extraction(path, dialect, script.encode(), builder).run()
+    found.scopes[0].fields["default"] = [component]
+    return found
 
 
 class _Extraction:
-    def __init__(self, path: str, language: Language, source: bytes) -> None:
+    def __init__(self, path: str, language: Language, source: bytes, builder: Builder) -> None:
         self._path, self._language, self._source = path, language, source
         self._expressions = Expressions(language)
         self._read = self._expressions.read
-        self._file = Builder(path, source)
+        self._file = builder
         self._taken: set[tuple[int, int]] = set()  # nodes that a definition has accounted for
         self._private: set[str] = set()
         # Where several capture one node, they are handled in this order.
@@ -75,15 +84,22 @@ class _Extraction:
         found = self._file.facts
         found.broken = root.has_error
         found.package = package_of(self._path, self._language) or found.package
+        _mark_structural_interfaces(self._language, found)
         found.provides = provided_keys(self._path, self._language, found, self._private)
         return found
 
     def _branch(self, _: str, node: Node, __: Captures) -> None:
         self._file.open_branch(node)
 
-    def _anonymous(self, role: str, node: Node, _: Captures) -> None:
-        if (node.start_byte, node.end_byte) not in self._taken:
-            self._file.open(_ANONYMOUS[role], node)
+    def _anonymous(self, role: str, node: Node, captures: Captures) -> None:
+        if (node.start_byte, node.end_byte) in self._taken:
+            return
+        function = self._file.enclosing(ScopeKind.FUNCTION) if "returned" in captures else None
+        scope = self._file.open(_ANONYMOUS[role], node)
+        if "implements" in captures:
+            scope.bases.append(self._read(captures["implements"], typed=True))
+        elif function and function.returns:
+            scope.bases.append(function.returns)
 
     def _extension(self, _: str, node: Node, captures: Captures) -> None:
         owner = self._read(captures["owner"], typed=True)
@@ -110,6 +126,9 @@ class _Extraction:
         symbol = self._file.facts.symbols[number]
         if "static" in captures:
             self._private.add(name)
+        symbol.optional, symbol.is_synonym = "optional" in captures, "synonym" in captures
+        if self._language is Language.GO and kind is SymbolKind.METHOD:
+            symbol.signature = go_signature(node)
         if "alias" in captures:
             symbol.alias = self._read(captures["alias"], typed=True)
         if "parameters" in captures:
@@ -163,7 +182,7 @@ class _Extraction:
                 binding.until = self._file.end_of_scope
             elif "field" in captures and (holder := self._file.enclosing(*_HOLDERS)):
                 holder.fields.setdefault(name, []).append(binding)
-            elif _origin(share).op is Op.IMPORT:
+            elif origin(share).op is Op.IMPORT:
                 self._file.add_site(EdgeKind.IMPORTS, share, target)
             elif statement and scope.kind in (ScopeKind.MODULE, ScopeKind.CLASS) and name != "_":
                 earlier = (old.symbol for old in scope.names.get(name, ()) if old.since and old.value != UNKNOWN)
@@ -173,6 +192,7 @@ class _Extraction:
     def _variable(self, name: str, statement: Node, named: Node, captures: Captures) -> int:
         self._file.close_sibling(statement)
         number = self._file.add_symbol(name, SymbolKind.VARIABLE, statement, named)
+        self._file.facts.symbols[number].optional = "optional" in captures
         if self._language is Language.PYTHON and (value := captures.get("value")) and name[:1].isupper():
             is_alias = value.type in ("subscript", "binary_operator")
             self._file.facts.symbols[number].alias = self._read(value, typed=True) if is_alias else None
@@ -250,14 +270,28 @@ class _Extraction:
         elif (node.start_byte, node.end_byte) not in self._taken:
             target, scope = self._read(node), self._file.scope
             local = scope.names.get(target.name) if target.op is Op.NAME and self._file.here else None
-            if not local or local[-1].symbol or _origin(local[-1].value).op is Op.IMPORT:
+            if not local or local[-1].symbol or origin(local[-1].value).op is Op.IMPORT:
                 self._file.add_site(EdgeKind.USES, target, node)
 
 
-def _origin(value: Expr) -> Expr:
-    while value.op is Op.MEMBER:
-        value = value.parts[0]
-    return value
+def _mark_structural_interfaces(language: Language, found: Facts) -> None:
+    """Go's and TypeScript's interfaces, and Python's protocols, are satisfied by any type that has their members."""
+    for symbol in found.symbols:
+        if symbol.scope < 0 or found.scopes[symbol.scope].kind is not ScopeKind.CLASS:
+            continue
+        body = found.scopes[symbol.scope]
+        if language is Language.PYTHON:
+            is_structural = any(
+                (base.parts[0] if base.op is Op.INDEX else base).name == "Protocol" for base in body.bases
+            )
+        elif language is Language.GO:
+            is_structural = symbol.kind is SymbolKind.INTERFACE
+        else:
+            is_structural = language in ECMASCRIPT and symbol.kind in (SymbolKind.INTERFACE, SymbolKind.TYPE)
+        if is_structural:
+            members = [found.symbols[bindings[0].symbol] for bindings in body.names.values()]
+            required = (member.name for member in members if member.kind is SymbolKind.METHOD and not member.optional)
+            symbol.structural = next(required, "")
 
 
 def _decorators(node: Node) -> set[str]:

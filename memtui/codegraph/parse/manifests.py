@@ -8,39 +8,44 @@ import zlib
 from collections.abc import Iterator
 from typing import Any
 
-from memtui.codegraph.facts import ALIASES_KEY, Definition, Facts, module_definition
+import msgspec
+
+from memtui.codegraph.facts import ALIASES_KEY, Definition, Facts, ImportMap, module_definition
 from memtui.store.code.records import SymbolKind
 
 _MAKE_RULE = re.compile(r"^(\w[\w./ -]*)::?(?![=:])(.*(?:\n\t.*)*)", re.MULTILINE)
 _JUST_RECIPE = re.compile(r"^@?(\w[\w-]*)[^:\n]*:(?!=)(.*(?:\n[ \t].*)*)", re.MULTILINE)
 _GO_MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
 _JSON_EXTRAS = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/|,(?=\s*[}\]])', re.DOTALL)
+_BUILT = re.compile(r"^(?:\./)?(?:dist|build|lib|out|esm|cjs)(?:/(?:esm?|cjs|types|src))?/")
+_DECLARATION = re.compile(r"\.d(?=\.[cm]?ts$)")
 
 
 def read_manifest(path: str, source: str) -> Facts:
     """Raises ValueError if it is not valid."""
-    folder, name = posixpath.split(path)
-    name = name.lower()
+    name = posixpath.basename(path).lower()
     found = Facts([module_definition(path, source.encode())])
     if name.endswith(".json"):
         # Twice: a comment may stand between a comma and its bracket.
         data = json.loads(_JSON_EXTRAS.sub(r"\1", _JSON_EXTRAS.sub(r"\1", source)))
         found.symbols += _scripts(source, _table(data, "scripts"))
-        aliases = _package_aliases(data) if name == "package.json" else _path_aliases(_table(data, "compilerOptions"))
+        found.import_map = _package_imports(_table(data)) if name == "package.json" else _tsconfig_imports(_table(data))
     elif name.endswith(".toml"):
         data = tomllib.loads(source)
         tables = ("project", "scripts"), ("tool", "poetry", "scripts"), ("tool", "poe", "tasks")
         found.symbols += [script for keys in tables for script in _scripts(source, _table(data, *keys))]
         crate = _table(data, "lib").get("name") or _table(data, "package").get("name")
-        aliases = {str(crate).replace("-", "_"): [_table(data, "lib").get("path", "src/lib.rs")]} if crate else {}
+        if crate:
+            found.import_map = ImportMap(
+                {str(crate).replace("-", "_"): [str(_table(data, "lib").get("path", "src/lib.rs"))]}
+            )
     elif name == "go.mod":
-        aliases = {key: [value] for module in _GO_MODULE.findall(source) for key, value in _below(module, ".")}
+        if module := _GO_MODULE.search(source):
+            found.import_map = ImportMap({module[1]: ["."], f"{module[1]}/*": ["*"]})
     else:
         found.symbols += _rules(source, _JUST_RECIPE if "just" in name else _MAKE_RULE)
-        aliases = {}
-    found.aliases = {key: [posixpath.join(folder, str(to)) for to in paths] for key, paths in aliases.items()}
-    if found.aliases:
-        found.provides = [ALIASES_KEY, f"{ALIASES_KEY}{zlib.crc32(json.dumps(found.aliases).encode())}"]
+    if found.import_map:
+        found.provides = [ALIASES_KEY, f"{ALIASES_KEY}{zlib.crc32(msgspec.msgpack.encode(found.import_map))}"]
     return found
 
 
@@ -50,23 +55,41 @@ def _table(data: object, *keys: str) -> dict[str, Any]:
     return data if isinstance(data, dict) else {}
 
 
-def _below(name: str, folder: str) -> list[tuple[str, str]]:
-    return [(name, folder), (f"{name}/*", f"{folder}/*")]
+def _strings(value: object) -> list[str]:
+    """Every string in a JSON value, such as the targets of `exports` under all their conditions."""
+    if isinstance(value, dict | list):
+        items = value.values() if isinstance(value, dict) else value
+        return [string for item in items for string in _strings(item)]
+    return [value] if isinstance(value, str) else []
 
 
-def _package_aliases(data: object) -> dict[str, list[str]]:
-    package = _table(data)
-    if not isinstance(name := package.get("name"), str):
-        return {}
-    entries = [entry for key in ("source", "module", "main") if isinstance(entry := package.get(key), str)]
-    return {name: ["src", *entries, "."], f"{name}/*": ["src/*", "*"]}
+def _entry_points(value: object) -> list[str]:
+    """The files that a package's entry names. For one such as dist/a.js, the likely source src/a.js comes first."""
+    targets = _strings(value)
+    sources = [_DECLARATION.sub("", _BUILT.sub("src/", target)) for target in targets if _BUILT.match(target)]
+    return list(dict.fromkeys([*sources, *targets]))
 
 
-def _path_aliases(options: dict[str, Any]) -> dict[str, list[str]]:
-    base = str(options.get("baseUrl", "."))
-    paths = {key: value for key, value in _table(options, "paths").items() if isinstance(value, list)}
-    aliases = {key: [f"{base}/{path}" for path in value] for key, value in paths.items()}
-    return {"*": [f"{base}/*"]} | aliases if "baseUrl" in options else aliases
+def _package_imports(package: dict[str, Any]) -> ImportMap:
+    paths = {key: _entry_points(value) for key, value in _table(package, "imports").items()}
+    if any("@sveltejs/kit" in _table(package, key) for key in ("dependencies", "devDependencies")):
+        paths |= {"$lib": ["src/lib"], "$lib/*": ["src/lib/*"]}  # the tsconfig that says so is generated and ignored
+    name = package.get("name")
+    if not isinstance(name, str):
+        return ImportMap(paths)
+    subpaths = {key: value for key, value in _table(package, "exports").items() if key.startswith(".")}
+    for subpath, value in (subpaths or {".": package.get("exports")}).items():
+        paths[name + subpath[1:]] = _entry_points(value)
+    entries = _entry_points([package.get(key) for key in ("source", "module", "main")])
+    paths.setdefault(name, []).extend([*entries, "src", "."])
+    paths.setdefault(f"{name}/*", []).extend(["src/*", "*"])
+    return ImportMap(paths)
+
+
+def _tsconfig_imports(config: dict[str, Any]) -> ImportMap:
+    options = _table(config, "compilerOptions")
+    paths = {key: _strings(value) for key, value in _table(options, "paths").items()}
+    return ImportMap(paths, "".join(_strings(options.get("baseUrl"))), _strings(config.get("extends")))
 
 
 def _target(name: str, body: str, line: int) -> Definition:

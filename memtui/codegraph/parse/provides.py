@@ -3,7 +3,15 @@
 import posixpath
 from collections.abc import Collection
 
-from memtui.codegraph.facts import Facts, extension_key, module_key, module_stem, package_key
+from memtui.codegraph.facts import (
+    Facts,
+    extension_key,
+    module_key,
+    module_stem,
+    package_key,
+    requires_key,
+    type_alias_key,
+)
 from memtui.codegraph.languages import PACKAGED, Language
 
 
@@ -20,6 +28,8 @@ def provided_keys(path: str, language: Language, facts: Facts, static: Collectio
     keys = {module_key(posixpath.basename(path).partition(".")[0]), module_key(module_stem(path))}
     keys |= {package_key("", name) for name in names if name.endswith("!")}  # Rust's macros
     keys |= {extension_key(scope.owner.name) for scope in facts.scopes if scope.owner}
+    keys |= {requires_key(language, symbol.structural) for symbol in facts.symbols if symbol.structural}
+    keys |= {type_alias_key(symbol.name) for symbol in facts.symbols if symbol.is_synonym}
     if language in PACKAGED:
         defined = [name for name, bindings in names.items() if any(binding.symbol for binding in bindings)]
         keys |= {package_key(facts.package, name) for name in defined if name not in static or path.endswith(".h")}

@@ -1,30 +1,38 @@
-"""A file's edges. Where a reference could mean several things, or nothing known, it has none."""
+"""Turning a file's references into edges. A reference whose target is unknown gets none."""
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 from typing import NamedTuple
 
-from memtui.codegraph.facts import END, Definition, Expr, Op, Site
-from memtui.codegraph.languages import Language
+from memtui.codegraph.facts import END, Expr, Op, ScopeKind, Site, is_constructor, origin
+from memtui.codegraph.languages import COMPONENTS, Language
 from memtui.codegraph.resolve.inference import FUNCTIONS, Inference
+from memtui.codegraph.resolve.interfaces import METHODS, Interfaces
 from memtui.codegraph.resolve.names import TYPES
 from memtui.codegraph.resolve.sources import Sources
 from memtui.codegraph.resolve.values import OUTSIDE, Defined, Foreign, Inherited, Instance, Namespace, Value, Values
 from memtui.store.code.records import EdgeKind, SymbolKind
 
-CONSTRUCTORS = ("__init__", "__new__", "__post_init__", "constructor")
 _MISFIT = -99
 _PLAIN = ("String", "int", "long", "boolean", "byte", "char", "short", "double", "float")
 _STORED = (SymbolKind.VARIABLE, SymbolKind.PROPERTY)
 
 
-class Drawn(NamedTuple):
+class Reference(NamedTuple):
+    """An edge, before its ends have ids in the store."""
+
     kind: EdgeKind
-    source: int
+    source: Defined
     target: Defined
     line: int
     name: str
+    is_static: bool = False
+
+
+class Resolved(NamedTuple):
+    edges: list[Reference]
+    unresolved_calls: dict[str, list[int]]  # their lines, by the name that is called
+    needs: set[str]  # the paths and keys that the result depends on
 
 
 class Resolver:
@@ -32,38 +40,87 @@ class Resolver:
         self._sources = sources
         self._inference = Inference(sources)
         self._names = self._inference.names
+        self._interfaces = Interfaces(sources, self._names)
 
-    def edges(self, path: str) -> tuple[list[Drawn], set[str]]:
-        """The file's edges, and the paths and keys that they rest on."""
+    def resolve(self, path: str) -> Resolved:
         self._sources.needs = set()
-        found: list[Drawn] = []
-        for drawing in *(self._of_site(path, site) for site in self._sources.facts(path).sites), self._of_types(path):
-            with suppress(RecursionError):  # long chains of long expressions: the target is unknown
-                found += drawing
-        return found, self._sources.needs
+        edges: list[Reference] = []
+        unresolved: dict[str, list[int]] = {}
+        for site in self._sources.facts(path).sites:
+            try:
+                found = self._of_call(path, site) if site.kind is EdgeKind.CALLS else self._of_mention(path, site)
+            except RecursionError:  # long chains of long expressions
+                found = []
+            edges += found
+            if not found and site.kind is EdgeKind.CALLS and self._may_call_project(path, site):
+                unresolved.setdefault(site.target.name, []).append(site.line)
+        with suppress(RecursionError):
+            edges += self._of_definitions(path)
+        return Resolved(edges, unresolved, self._sources.needs)
 
     def _kind(self, defined: Defined) -> SymbolKind:
         return self._names.definition(defined).kind
 
-    def _of_site(self, path: str, site: Site) -> Iterator[Drawn]:
-        evaluate = self._inference.callees if site.kind is EdgeKind.CALLS else self._inference.evaluate
-        values = evaluate(path, site.scope, site.at, site.target)
+    def _of_mention(self, path: str, site: Site) -> list[Reference]:
+        """An import, or a use as a value or a type."""
+        values = self._inference.evaluate(path, site.scope, site.at, site.target)
         if not values or OUTSIDE in values:
-            return
-        kind, defined = site.kind, [value for value in values if isinstance(value, Defined)]
-        stored = [value for value in defined if self._kind(value) in _STORED]
-        if kind is EdgeKind.CALLS:
-            targets = [] if site.target.name == "__class__" else self._called(path, site, values)  # maybe a subclass
-            if stored:  # whatever it holds, whoever changes it wants to know of this place
-                yield Drawn(EdgeKind.USES, site.source, stored[0], site.line, site.target.name)
-        elif kind is EdgeKind.IMPORTS:
+            return []
+        defined = [value for value in values if isinstance(value, Defined)]
+        if site.kind is EdgeKind.IMPORTS:
             modules = [Defined(value.path, 0) for value in values if isinstance(value, Namespace) and not value.scope]
             targets = (defined or modules)[:1]
         else:
-            targets = stored[:1] or defined
-        if len(targets) == 1 and (kind is EdgeKind.CALLS or targets[0] != Defined(path, site.source)):
-            name = (site.target.op is not Op.IMPORT and site.target.name) or self._names.definition(targets[0]).name
-            yield Drawn(kind, site.source, targets[0], site.line, name)
+            targets = [value for value in defined if self._kind(value) in _STORED][:1] or defined
+        if len(targets) != 1 or targets[0] == Defined(path, site.source):
+            return []
+        return [self._reference(site.kind, path, site, targets[0])]
+
+    def _of_call(self, path: str, site: Site) -> list[Reference]:
+        values = self._inference.callees(path, site.scope, site.at, site.target)
+        if not values or OUTSIDE in values:
+            return []
+        # Calling a variable also uses it, whatever function it holds.
+        stored = [value for value in values if isinstance(value, Defined) and self._kind(value) in _STORED]
+        found = [self._reference(EdgeKind.USES, path, site, variable) for variable in stored[:1]]
+        if site.target.name != "__class__":  # that may be any subclass
+            targets = self._called(path, site, values)
+            kind = EdgeKind.CALLS if len(targets) == 1 else EdgeKind.MAY_CALL
+            found += [self._reference(kind, path, site, target) for target in targets]
+        return found
+
+    def _reference(self, kind: EdgeKind, path: str, site: Site, target: Defined) -> Reference:
+        written = site.target.name if site.target.op is not Op.IMPORT else ""
+        name = written or self._names.definition(target).name
+        return Reference(kind, Defined(path, site.source), target, site.line, name, self._is_static(path, site))
+
+    def _is_static(self, path: str, site: Site) -> bool:
+        """Whether it is `super.save()`, or `Base.save(self)` inside another `save`."""
+        if site.target.op is not Op.MEMBER:
+            return site.target.op is Op.SUPER
+        receiver = site.target.parts[0]
+        if receiver.op is Op.SUPER:
+            return True
+        if site.target.name != self._sources.facts(path).symbols[site.source].name:
+            return False
+        values = self._inference.evaluate(path, site.scope, site.at, receiver)
+        return any(isinstance(value, Defined) and self._kind(value) is SymbolKind.CLASS for value in values)
+
+    def _may_call_project(self, path: str, site: Site) -> bool:
+        """Whether a call without an edge could still reach the project's code. A call into a library cannot."""
+        target = site.target
+        if target.op is Op.NAME:
+            return not self._names.is_bound(path, site.scope, target.name)
+        if target.op is not Op.MEMBER:
+            return False
+        try:
+            receivers = self._inference.evaluate(path, site.scope, site.at, target.parts[0])
+        except RecursionError:
+            return True
+        if receivers:
+            return not all(isinstance(receiver, Foreign) for receiver in receivers)
+        holder = origin(target)
+        return not (holder.op is Op.NAME and self._names.is_library(path, holder.name))
 
     def _called(self, path: str, site: Site, values: Values) -> list[Defined]:
         language = self._sources.languages[path]
@@ -71,7 +128,7 @@ class Resolver:
             return [base for v in values if isinstance(v, Inherited) for base in self._names.bases(v.of)[:1]]
         defined = list(dict.fromkeys(value for value in values if isinstance(value, Defined)))
         functions = [value for value in defined if self._kind(value) in FUNCTIONS]
-        types = [value for value in defined if self._kind(value) in TYPES]
+        types = [value for value in defined if self._kind(value) in (*TYPES, SymbolKind.COMPONENT)]
         if language is Language.PYTHON:
             return functions + types
         if len(functions) > 1 and site.arguments is not None:
@@ -113,27 +170,28 @@ class Resolver:
                     return _MISFIT if isinstance(have, Instance) or _is_plain(have) else 0
         return 0
 
-    def _of_types(self, path: str) -> Iterator[Drawn]:
+    def _of_definitions(self, path: str) -> Iterator[Reference]:
         facts = self._sources.facts(path)
+        is_component = self._sources.languages[path] in COMPONENTS
         for number, symbol in enumerate(facts.symbols):
+            defined = Defined(path, number)
             if symbol.kind in TYPES:
-                for base in self._names.bases(Defined(path, number)):
-                    yield Drawn(EdgeKind.INHERITS, number, base, symbol.line, self._names.definition(base).name)
-            elif symbol.kind in (SymbolKind.METHOD, SymbolKind.PROPERTY) and symbol.name not in CONSTRUCTORS:
-                for replaced in self._overridden(path, symbol):
-                    yield Drawn(EdgeKind.OVERRIDES, number, replaced, symbol.line, symbol.name)
+                yield from self._of_type(defined)
+            elif symbol.kind in METHODS and not is_constructor(path, symbol.qualified):
+                for replaced in self._interfaces.overridden(path, symbol):
+                    yield Reference(EdgeKind.OVERRIDES, defined, replaced, symbol.line, symbol.name)
+                if is_component and facts.scopes[symbol.home].kind is ScopeKind.OBJECT:
+                    # Vue calls the methods of a component's options itself. The component is the first symbol.
+                    yield Reference(EdgeKind.USES, Defined(path, 1), defined, symbol.line, symbol.name)
 
-    def _overridden(self, path: str, method: Definition) -> Iterator[Defined]:
-        """Along each base, the nearest method that this one stands in for."""
-
-        def fits(other: Defined) -> bool:
-            theirs = self._names.definition(other).parameters or ()
-            return self._sources.languages[path] is not Language.JAVA or len(theirs) == len(method.parameters or ())
-
-        for owner in self._names.enclosing_type(path, method.home):
-            for base in self._names.bases(owner) if isinstance(owner, Defined) else ():
-                inherited = (m for above in self._names.lineage(base) for m in self._names.declared(above, method.name))
-                yield from islice(filter(fits, inherited), 1)
+    def _of_type(self, defined: Defined) -> Iterator[Reference]:
+        symbol = self._names.definition(defined)
+        for base in self._names.bases(defined):
+            yield Reference(EdgeKind.INHERITS, defined, base, symbol.line, self._names.definition(base).name)
+        if symbol.kind is not SymbolKind.INTERFACE and symbol.structural is None:
+            for source, target in self._interfaces.implementations(defined):
+                line, name = self._names.definition(source).line, self._names.definition(target).name
+                yield Reference(EdgeKind.IMPLEMENTS, source, target, line, name)
 
 
 def _is_plain(value: Value) -> bool:

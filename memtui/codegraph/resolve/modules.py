@@ -2,14 +2,16 @@
 
 import posixpath
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from memtui.codegraph.facts import ALIASES_KEY, ScopeKind, module_key, module_stem
+from memtui.codegraph.facts import ScopeKind, module_key, module_stem
 from memtui.codegraph.languages import Language
+from memtui.codegraph.resolve.aliases import Aliases
+from memtui.codegraph.resolve.paths import nearest, normal, shared_folders, upwards
 from memtui.codegraph.resolve.sources import Sources
 from memtui.codegraph.resolve.values import Namespace, Package, Values
 
-_SCRIPT_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts")
+_SCRIPT_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".vue", ".svelte")
 _PYTHON_FORMS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 _CRATE_ROOTS = ("lib.rs", "main.rs")
 _CRATE_FOLDERS = ("tests", "examples", "benches", "bin")  # each file in one is a crate
@@ -18,14 +20,15 @@ _CRATE_FOLDERS = ("tests", "examples", "benches", "bin")  # each file in one is 
 class Modules:
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
+        self._aliases = Aliases(sources)
 
     def find(self, importer: str, scope: int, name: str) -> Values:
         match self._sources.languages[importer]:
             case Language.PYTHON:
                 return self._python(importer, name)
             case Language.GO:
-                folders = (path for path in self._aliased(importer, name, "go.mod") if path in self._sources.folders)
-                return next(((Package(f"{folder}/"),) for folder in folders), ())
+                folders = self._aliases.of_packages(importer, name, "go.mod")
+                return next(((Package(f"{folder}/"),) for folder in folders if folder in self._sources.folders), ())
             case Language.RUST:
                 return self._rust(importer, scope, name)
             case Language.JAVA:
@@ -42,7 +45,7 @@ class Modules:
         return found or ((Package(f"{path}/"),) if path in self._sources.folders else ())
 
     def crate(self, importer: str, name: str) -> Values:
-        return self._first(self._aliased(importer, name, "Cargo.toml"))
+        return self._first(self._aliases.of_packages(importer, name, "Cargo.toml"))
 
     def _first(self, paths: Iterable[str]) -> Values:
         for path in paths:
@@ -50,24 +53,10 @@ class Modules:
                 return (Namespace(path),)
         return ()
 
-    def _aliased(self, importer: str, name: str, manifest: str) -> Iterator[str]:
-        """The paths that manifests give for `name`, those of the nearest first."""
-        manifests = [path for path in self._sources.providers(ALIASES_KEY) if path.endswith(manifest)]
-        for path in sorted(manifests, key=lambda path: (-shared_folders(path, importer), path.count("/"))):
-            if "config" in posixpath.basename(path) and posixpath.dirname(path) not in _upwards(importer):
-                continue  # a tsconfig holds only below its folder
-            aliases = self._sources.facts(path).aliases
-            self._sources.needs.discard(path)  # its aliases are among its keys; other edits of it do not matter
-            for pattern in sorted(aliases, key=len, reverse=True):
-                before, star, after = pattern.partition("*")
-                if name == pattern or (star and name.startswith(before) and name.endswith(after)):
-                    middle = name[len(before) : len(name) - len(after)]
-                    yield from (_normal(target.replace("*", middle)) for target in aliases[pattern])
-
     def _python(self, importer: str, name: str) -> Values:
         parts = name.lstrip(".").split(".")
         if dots := len(name) - len(name.lstrip(".")):
-            roots = _upwards(importer)[dots - 1 : dots]
+            roots = upwards(importer)[dots - 1 : dots]
         elif parts[0] in sys.stdlib_module_names:
             roots = []
         else:
@@ -83,12 +72,12 @@ class Modules:
         """The folders that may be on `sys.path`: none is a package itself."""
         packages = [path for path in self._sources.providers(module_key(top)) if path.endswith(f"{top}/__init__.py")]
         homes = [posixpath.dirname(posixpath.dirname(path)) for path in packages]
-        roots = [*_upwards(importer), "src", *sorted(homes, key=lambda home: -shared_folders(f"{home}/", importer))]
+        roots = [*upwards(importer), "src", *sorted(homes, key=lambda home: -shared_folders(f"{home}/", importer))]
         return [root for root in roots if not root or not self._first([f"{root}/__init__.py"])]
 
     def _script(self, importer: str, name: str) -> Values:
-        relative = [_normal(posixpath.join(posixpath.dirname(importer), name))]
-        for base in relative if name.startswith(".") else self._aliased(importer, name, ".json"):
+        relative = [normal(posixpath.join(posixpath.dirname(importer), name))]
+        for base in relative if name.startswith(".") else self._aliases.of_scripts(importer, name):
             # TypeScript imports `a.ts` as "./a.js".
             stem = posixpath.splitext(base)[0] if base.endswith(_SCRIPT_SUFFIXES) else base
             forms = (stem, posixpath.join(base, "index"))
@@ -98,7 +87,7 @@ class Modules:
         return ()
 
     def _included(self, importer: str, name: str) -> Values:
-        beside = self._first([_normal(posixpath.join(posixpath.dirname(importer), name))])
+        beside = self._first([normal(posixpath.join(posixpath.dirname(importer), name))])
         named = self._sources.providers(module_key(posixpath.basename(name).partition(".")[0]))
         return beside or self._first(nearest([path for path in named if f"/{path}".endswith(f"/{name}")], importer))
 
@@ -114,7 +103,7 @@ class Modules:
         folder, file = posixpath.split(importer)
         is_root = file in _CRATE_ROOTS or posixpath.basename(folder) in _CRATE_FOLDERS
         if name == "crate":
-            roots = (posixpath.join(above, root) for above in _upwards(importer) for root in _CRATE_ROOTS)
+            roots = (posixpath.join(above, root) for above in upwards(importer) for root in _CRATE_ROOTS)
             return (Namespace(importer),) if is_root else self._first(roots)
         if name == "super":
             above = posixpath.dirname(folder) if file == "mod.rs" else folder
@@ -126,23 +115,3 @@ class Modules:
         below = folder if is_root or file == "mod.rs" else importer.removesuffix(".rs")
         path = posixpath.join(below, *inline, name.removeprefix("mod "))
         return self._first([f"{path}.rs", f"{path}/mod.rs"])
-
-
-def shared_folders(one: str, other: str) -> int:
-    return len(set(_upwards(one)).intersection(_upwards(other)))
-
-
-def nearest(paths: Iterable[str], to: str) -> list[str]:
-    closeness = {path: (shared_folders(path, to), -path.count("/")) for path in paths}
-    best = max(closeness.values(), default=None)
-    return [path for path in closeness if closeness[path] == best]
-
-
-def _upwards(path: str) -> list[str]:
-    """The folders that hold `path`, the innermost first and the root last."""
-    parts = path.split("/")
-    return ["/".join(parts[:count]) for count in range(len(parts) - 1, -1, -1)]
-
-
-def _normal(path: str) -> str:
-    return "" if (normal := posixpath.normpath(path)) == "." else normal

@@ -5,10 +5,22 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Protocol
 
-from memtui.codegraph.facts import END, Binding, Definition, Expr, Op, Scope, ScopeKind, extension_key, package_key
-from memtui.codegraph.languages import ECMASCRIPT, PACKAGED, Language
+from memtui.codegraph.facts import (
+    END,
+    Binding,
+    Definition,
+    Expr,
+    Op,
+    Scope,
+    ScopeKind,
+    extension_key,
+    origin,
+    package_key,
+)
+from memtui.codegraph.languages import ECMASCRIPT, PACKAGED, TYPED_SCRIPTS, Language
 from memtui.codegraph.resolve import containers
-from memtui.codegraph.resolve.modules import Modules, nearest
+from memtui.codegraph.resolve.modules import Modules
+from memtui.codegraph.resolve.paths import nearest
 from memtui.codegraph.resolve.sources import Sources
 from memtui.codegraph.resolve.values import (
     OUTSIDE,
@@ -25,7 +37,8 @@ from memtui.codegraph.resolve.values import (
 from memtui.store.code.records import SymbolKind
 
 TYPES = (SymbolKind.CLASS, SymbolKind.INTERFACE, SymbolKind.TYPE)
-_GENERIC = (Language.TYPESCRIPT, Language.TSX, Language.RUST)
+_GENERIC = (*TYPED_SCRIPTS, Language.RUST)
+_PROJECT_IMPORTS = (".", "@/", "~", "#", "$")
 
 
 class Evaluator(Protocol):
@@ -70,6 +83,23 @@ class Names:
             return (Namespace(path),)
         return self._in_crates(path, name) if language is Language.RUST else ()
 
+    def is_bound(self, path: str, number: int, name: str) -> bool:
+        """Whether `name` is a local variable or a parameter in this scope, or is imported from a library."""
+        scopes = self._sources.facts(path).scopes
+        while number > 0:
+            if name in scopes[number].names:
+                return True
+            number = scopes[number].parent
+        return self.is_library(path, name)
+
+    def is_library(self, path: str, name: str) -> bool:
+        """Whether the file imports `name` from outside the project. An alias such as "@/cart" is not a library."""
+        for binding in self._sources.facts(path).scopes[0].names.get(name, ()):
+            module = origin(binding.value)
+            if module.op is Op.IMPORT and not module.name.startswith(_PROJECT_IMPORTS):
+                return not self.modules.find(path, 0, module.name)
+        return False
+
     def member(self, holder: Value, name: str) -> Values:
         match holder:
             case Instance(of=owner) if name in ("__class__", "constructor"):
@@ -93,13 +123,24 @@ class Names:
         return ()
 
     def bases(self, owner: Defined) -> tuple[Defined, ...]:
-        def find() -> Iterator[Defined]:
-            for path, scope in self._bodies(owner):
-                for base in scope.bases:
-                    values = self._evaluator.instances(path, scope.parent, scope.start, base)
-                    yield from (value.of for value in values if isinstance(value, Instance) and value.of != owner)
+        def find() -> tuple[Defined, ...]:
+            bases = (base for path, scope in self._bodies(owner) for base in self.bases_of_scope(path, scope))
+            return tuple(base for base in dict.fromkeys(bases) if base != owner)
 
-        return self._sources.once(("bases", owner), lambda: tuple(dict.fromkeys(find())))
+        return self._sources.once(("bases", owner), find)
+
+    def bases_of_scope(self, path: str, scope: Scope) -> Iterator[Defined]:
+        for base in scope.bases:
+            values = self._evaluator.instances(path, scope.parent, scope.start, base)
+            yield from (value.of for value in values if isinstance(value, Instance))
+
+    def member_names(self, owner: Defined) -> tuple[str, ...]:
+        """The names of the methods and attributes that the class itself defines."""
+
+        def find() -> tuple[str, ...]:
+            return tuple(name for _, scope in self._bodies(owner) for name in (*scope.names, *scope.fields))
+
+        return self._sources.once(("members", owner), find)
 
     def lineage(self, owner: Defined) -> tuple[Defined, ...]:
         """The class and then its ancestors, each after all that inherit from it."""

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from memtui.codegraph import lookup
+from memtui.codegraph import coverage, lookup
 from memtui.codegraph.anchors import memories_about
 from memtui.codegraph.impact import impact_of, impact_of_diff
 from memtui.codegraph.index import index_project
@@ -33,12 +33,14 @@ class Find(Tool):
     limit: Annotated[int, msgspec.Meta(ge=1, le=100)] = 30
 
     def answer(self, caller: Caller) -> list[Line]:
+        store, project_id = _current(caller)
+        warning = _warning(coverage.warning_for_names(store, project_id))
         if not self.text.strip():
-            lines = project_map(*_current(caller)).lines()
-            return [heading("Project map", "code:map"), *bullets(line.removeprefix("- ") for line in lines)]
-        found = lookup.search(*_current(caller), self.text.strip(), self.limit)
+            lines = project_map(store, project_id).lines()
+            return [heading("Project map", "code:map"), *warning, *bullets(line.removeprefix("- ") for line in lines)]
+        found = lookup.search(store, project_id, self.text.strip(), self.limit)
         title = heading(f"Names with {self.text}", f"code:find {self.text}")
-        return [title, *bullets(map(_title, found), "Nothing has that in its name.")]
+        return [title, *warning, *bullets(map(_title, found), "Nothing has that in its name.")]
 
 
 class Definition(Tool):
@@ -67,7 +69,7 @@ class Definition(Tool):
 
 class Neighbours(Tool):
     """List what calls, uses or inherits from a symbol (its callers), or what it calls (its callees). Calls are
-    resolved, so namesakes are left out; dynamic calls may be missed."""
+    resolved, also through interfaces, so namesakes are left out. The answer says if it may be incomplete."""
 
     called = "code_calls"
     name: Name
@@ -76,12 +78,15 @@ class Neighbours(Tool):
     def answer(self, caller: Caller) -> list[Line]:
         store, project_id = _current(caller)
         if self.direction == "callers":
-            edges = lookup.callers(store, lookup.definitions(store, project_id, self.name))
+            symbols = lookup.definitions(store, project_id, self.name)
+            edges = lookup.callers(store, symbols)
+            warning = coverage.warning_for_calls(store, project_id, symbols)
         else:
             edges = lookup.callees(store, lookup.outline(store, project_id, self.name))
+            warning = coverage.warning_for_calls(store, project_id)
         lines = (f"{e.source.path}:{e.line} {_name(e.source)} {e.kind} {_title(e.target)}" for e in edges)
         title = heading(f"The {self.direction} of {self.name}", f"code:{self.direction} {self.name}")
-        return [title, *bullets(lines, "None is known.")]
+        return [title, *_warning(warning), *bullets(lines, "None is known.")]
 
 
 class Impact(Tool):
@@ -95,15 +100,20 @@ class Impact(Tool):
 
     def answer(self, caller: Caller) -> Iterator[Line]:
         analyse, subject = (impact_of, self.name) if self.name else (impact_of_diff, self.since or "HEAD")
-        found = analyse(*_current(caller), subject, self.depth or None)
+        store, project_id = _current(caller)
+        found = analyse(store, project_id, subject, self.depth or None)
+        warning = _warning(coverage.warning_for_calls(store, project_id, found.changed))
         if not found.changed:
             yield remark("No source file has changed. Name a symbol or a file, or a branch to compare with.")
+            yield from warning
             return
         more = ", and more beyond" if found.cut_short else ""
         yield heading(f"Reaches {plural(len(found.reached), 'symbol')}{more}", f"code:impact {subject}")
+        yield from warning
         yield remark(f"Tests: {' '.join(found.test_files[:50])}" if found.tests else "No test is reached.")
         for depth, step in found.tree():
-            yield Line(f"{'  ' * depth}- {inert(f'{_name(step.symbol)} {step.symbol.path}:{step.line}')}")
+            how = f" ({step.remark})" if step.remark else ""
+            yield Line(f"{'  ' * depth}- {inert(f'{_name(step.symbol)} {step.symbol.path}:{step.line}{how}')}")
 
 
 class Source(Tool):
@@ -121,11 +131,16 @@ class Source(Tool):
 
 
 def _current(caller: Caller) -> tuple[Store, int]:
-    """An agent brings an index up to date with its own edits, but starts none."""
+    """Update the index with the agent's own edits. An agent cannot start a project's first index."""
     caller.require("code", "the CodeGraph")
     lookup.require_index(caller.store, caller.project.id)
     index_project(caller.store, caller.project, caller.folder)
     return caller.store, caller.project.id
+
+
+def _warning(text: str) -> list[Line]:
+    """It goes before the results, since a long answer is cut at its end."""
+    return [remark(text)] if text else []
 
 
 def _numbered(excerpt: Excerpt) -> list[Line]:

@@ -1,7 +1,7 @@
-"""The CodeGraph's tables: the files of each project here, and what was found in them in the families below."""
+"""The CodeGraph's tables: each project's files and commits. Symbols and anchors have modules of their own."""
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple
 
 from memtui.store.code.anchors import Anchors
@@ -49,6 +49,21 @@ class Code(Tables):
         row = self._db.execute(f"{_FILES} AND path = ?", (project_id, path)).fetchone()
         return _file(row) if row else None
 
+    def incomplete_files(self, project_id: int) -> list[CodeFile]:
+        """The source files that were skipped, or parsed with syntax errors."""
+        query = f"{_FILES} AND (skipped != '' OR broken) ORDER BY path"
+        return [_file(row) for row in self._db.execute(query, (project_id,))]
+
+    def unlisted(self, project_id: int) -> dict[str, str]:
+        """By path, the submodules, links and other places whose contents are not among the files, and what each is."""
+        query = "SELECT path, reason FROM code_unlisted WHERE project_id = ? ORDER BY path"
+        return dict(map(tuple, self._db.execute(query, (project_id,))))
+
+    def set_unlisted(self, project_id: int, reasons: Mapping[str, str]) -> None:
+        self._db.execute("DELETE FROM code_unlisted WHERE project_id = ?", (project_id,))
+        rows = [(project_id, path, reason) for path, reason in reasons.items()]
+        self._db.executemany("INSERT INTO code_unlisted VALUES (?, ?, ?)", rows)
+
     def files_ending(self, project_id: int, ending: str) -> list[CodeFile]:
         query = f"{_FILES} AND substr(path, -length(?2)) = ?2 ORDER BY length(path), path"
         return [_file(row) for row in self._db.execute(query, (project_id, ending))]
@@ -73,7 +88,7 @@ class Code(Tables):
         return bytes(self._db.execute("SELECT facts FROM code_facts WHERE file_id = ?", (file_id,)).fetchone()[0])
 
     def keys(self, project_id: int) -> list[tuple[int, str, list[str], list[str] | None]]:
-        """For each parsed file: its id, its path, the keys that it provides, and those that its edges rest on."""
+        """For each parsed file: its id, its path, the keys that it provides, and those that its edges depend on."""
         query = "SELECT id, path, provides, needs FROM code_files JOIN code_keys ON file_id = id WHERE project_id = ?"
         return [
             (file_id, path, provides.split("\n"), None if needs is None else needs.split("\n"))

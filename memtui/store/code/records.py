@@ -5,10 +5,11 @@ from enum import StrEnum, auto
 
 
 class SymbolKind(StrEnum):
-    MODULE = auto()  # a whole file, and the source of what its top level does
+    MODULE = auto()  # a whole file; also the source of the edges from its top-level code
     NAMESPACE = auto()
     CLASS = auto()  # also a struct or an enum
     INTERFACE = auto()  # also a trait
+    COMPONENT = auto()  # a Vue or Svelte file, as a template uses it
     TYPE = auto()  # another name for a type
     FUNCTION = auto()
     METHOD = auto()
@@ -20,15 +21,17 @@ class SymbolKind(StrEnum):
 
 class EdgeKind(StrEnum):
     CALLS = auto()
+    MAY_CALL = "may call"  # one of several possible targets, such as overloads that could not be told apart
     USES = auto()  # names it without calling it: as an argument, a type or a decorator
     IMPORTS = auto()
     INHERITS = auto()
     OVERRIDES = auto()
+    IMPLEMENTS = auto()  # satisfies an interface without naming it, as in Go
 
 
 @dataclass(frozen=True, slots=True)
 class Symbol:
-    id: int  # holds only until its file changes
+    id: int  # valid only until its file changes
     name: str
     qualified: str  # within its file, as in "Cart.total"; for a module, its path
     kind: SymbolKind
@@ -50,6 +53,17 @@ class Edge:
     target: Symbol
     line: int  # in the source's file
     name: str  # as it is written there
+    is_static: bool = False  # a call such as `super().save()`, which never runs an override of its target
+
+
+@dataclass(frozen=True, slots=True)
+class UnresolvedCall:
+    """The calls of one name in one file whose target is unknown."""
+
+    name: str
+    path: str
+    line: int  # of the first
+    count: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,5 +112,5 @@ class Anchor:
     name: str  # as the text has it
     path: str
     shape: int
-    neighbours: tuple[str, ...]  # what stood beside it, and so is not its new name
+    neighbours: tuple[str, ...]  # the names that were already beside it, which cannot be its new name
     waived: bool = False  # the user said that the text holds without it

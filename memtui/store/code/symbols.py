@@ -1,10 +1,10 @@
 """Symbols, and the edges between them."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from memtui.store.code.records import Edge, EdgeKind, Symbol, SymbolKind
+from memtui.store.code.records import Edge, EdgeKind, Symbol, SymbolKind, UnresolvedCall
 from memtui.store.tables import Tables
 
 _BITS = 20
@@ -20,11 +20,13 @@ _BY_SYMBOL = f"SELECT {_columns('s', 'f')} FROM code_symbols AS s CROSS JOIN cod
 _IN_FILE = f"s.id >= f.id << {_BITS} AND s.id < (f.id + 1) << {_BITS}"
 _BY_FILE = f"SELECT {_columns('s', 'f')} FROM code_files AS f CROSS JOIN code_symbols AS s ON {_IN_FILE}"
 _EDGES = f"""
-    SELECT e.kind, e.line, e.name, {_columns("s", "f")}, {_columns("t", "g")} FROM code_edges AS e
+    SELECT DISTINCT e.kind, {_columns("s", "f")}, {_columns("t", "g")}, e.line, e.name, e.is_static FROM {{table}} AS e
     CROSS JOIN code_symbols AS s ON s.id = e.source CROSS JOIN code_files AS f ON f.id = s.id >> {_BITS}
     CROSS JOIN code_symbols AS t ON t.id = e.target CROSS JOIN code_files AS g ON g.id = t.id >> {_BITS}
     WHERE e.kind IN (SELECT value FROM json_each(:kinds))
 """
+
+EdgeRow = tuple[int, int, int, EdgeKind, str, bool]  # source, line, target, kind, name, is_static
 
 
 def symbol_id(file_id: int, number: int) -> int:
@@ -37,11 +39,27 @@ class Symbols(Tables):
         numbered = [(number, *row) for number, row in enumerate(rows, symbol_id(file_id, 0))]
         self._db.executemany("INSERT INTO code_symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?)", numbered)
 
-    def set_edges(self, file_id: int, rows: Iterable[tuple[int, int, int, EdgeKind, str]]) -> None:
-        """Each row is a source, line, target, kind and name."""
+    def set_edges(self, file_id: int, rows: Sequence[EdgeRow]) -> None:
+        """Replace the edges that were found by resolving this file."""
         ids = symbol_id(file_id, 0), symbol_id(file_id + 1, 0)
         self._db.execute("DELETE FROM code_edges WHERE source >= ? AND source < ?", ids)
-        self._db.executemany("INSERT OR IGNORE INTO code_edges VALUES (?, ?, ?, ?, ?)", rows)
+        self._db.execute("DELETE FROM code_implementations WHERE file_id = ?", (file_id,))
+        references = [row for row in rows if row[3] is not EdgeKind.IMPLEMENTS]
+        implementations = [(*row, file_id) for row in rows if row[3] is EdgeKind.IMPLEMENTS]
+        self._db.executemany("INSERT OR IGNORE INTO code_edges VALUES (?, ?, ?, ?, ?, ?)", references)
+        self._db.executemany("INSERT OR IGNORE INTO code_implementations VALUES (?, ?, ?, ?, ?, ?, ?)", implementations)
+
+    def set_unresolved_calls(self, file_id: int, lines_by_name: Mapping[str, Sequence[int]]) -> None:
+        self._db.execute("DELETE FROM code_unresolved WHERE file_id = ?", (file_id,))
+        rows = [(file_id, name, lines[0], len(lines)) for name, lines in lines_by_name.items()]
+        self._db.executemany("INSERT INTO code_unresolved VALUES (?, ?, ?, ?)", rows)
+
+    def unresolved_calls(self, project_id: int, names: Collection[str]) -> list[UnresolvedCall]:
+        query = """
+            SELECT name, path, line, count FROM code_files CROSS JOIN code_unresolved ON file_id = id
+            WHERE project_id = ? AND name IN (SELECT value FROM json_each(?)) ORDER BY path, line
+        """
+        return [UnresolvedCall(*row) for row in self._db.execute(query, (project_id, json.dumps(list(names))))]
 
     def named(self, project_id: int, name: str) -> list[Symbol]:
         return self._symbols(f"{_BY_SYMBOL} WHERE s.name = ? AND project_id = ? ORDER BY path, s.id", name, project_id)
@@ -93,9 +111,11 @@ class Symbols(Tables):
         return [_symbol(row) for row in self._db.execute(query, values)]
 
     def _edges(self, condition: str, given: object, kinds: Collection[EdgeKind]) -> Iterator[Edge]:
-        query = f"{_EDGES} AND {condition} ORDER BY f.path, e.line, e.name"
-        for row in self._db.execute(query, {"given": given, "kinds": json.dumps(list(kinds))}):
-            yield Edge(EdgeKind(row[0]), _symbol(row[3:12]), _symbol(row[12:]), row[1], row[2])
+        tables = ("code_edges", "code_implementations") if EdgeKind.IMPLEMENTS in kinds else ("code_edges",)
+        for table in tables:
+            query = f"{_EDGES.format(table=table)} AND {condition} ORDER BY f.path, e.line, e.name"
+            for row in self._db.execute(query, {"given": given, "kinds": json.dumps(list(kinds))}):
+                yield Edge(EdgeKind(row[0]), _symbol(row[1:10]), _symbol(row[10:19]), row[19], row[20], bool(row[21]))
 
 
 def _symbol(row: Sequence[Any]) -> Symbol:

@@ -10,8 +10,9 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.visual import VisualType
 
-from memtui.codegraph import impact, lookup
+from memtui.codegraph import coverage, impact, lookup
 from memtui.codegraph.index import index_project
+from memtui.codegraph.languages import SUPPORTED
 from memtui.codegraph.overview import sessions_that_edited
 from memtui.errors import MemtuiError
 from memtui.records import Project
@@ -38,9 +39,10 @@ class _View:
     tree: Tree
     subject: Symbol | None = None  # an impact without one is that of the uncommitted changes
     opened: set[Key] = field(default_factory=set)
-    cursor: Key = ()  # where it was left for the next view,
-    query: str = ""  # and with what search
+    cursor: Key = ()  # the cursor and the search are restored when the user comes back to this view
+    query: str = ""
     summary: str = ""
+    warning: str = ""  # why the tree may be incomplete
     tests: Sequence[Symbol] = ()
     made_for: Hashable = None
     roots: Sequence[Row] = ()
@@ -122,25 +124,32 @@ class Code(Pane[Row]):
     def describe(self, item: Row) -> tuple[str, Sequence[VisualType]]:
         if symbol := self._symbol(item):
             title = f"{symbol.kind} · {symbol.path}:{item.line or symbol.line}"
-            return title, code_card.symbol_card(self.store, self._project_id, symbol, item.line)
+            card = code_card.symbol_card(self.store, self._project_id, symbol, item.line)
+            warning = self._views[-1].warning if len(item.key) == 1 and not self._query else ""
+            return title, [code_card.warning(warning), *card] if warning else card
         if file := self.store.code.file(self._project_id, item.path):
             return item.path, [look.quote(f"Skipped: {file.skipped}.")]
-        if self._map[0] != (
-            state := (self.context.reset_id, self._project_id, self.store.code.revision(self._project_id))
-        ):
+        if what := self.store.code.unlisted(self._project_id).get(item.path):
+            return item.path, [look.quote(f"Not indexed: {what}. Calls from and into it are not known.")]
+        state = self.context.reset_id, self._project_id, self.store.code.revision(self._project_id)
+        if self._map[0] != state:
             self._map = state, code_card.project_card(self.store, self._project_id)
         return self._project.name, self._map[1]
+
+    def when_unmatched(self) -> str:
+        return f"Nothing matches. {coverage.warning_for_names(self.store, self._project_id)}".strip()
 
     def when_empty(self) -> Sequence[VisualType]:
         if len(self._views) > 1:
             why = "It is no longer in the code." if self._views[-1].subject else "No source file has changed."
-            return [look.heading(why), look.keys(("esc", "back"))]
+            warning = [code_card.warning(self._views[-1].warning)] if self._views[-1].warning else []
+            return [look.heading(why), *warning, look.keys(("esc", "back"))]
         if self._indexing:
             return [look.heading(f"Indexing the code of {self._project.name}…")]
         if self.store.code.root(self._project_id):
             return [
                 look.heading(f"No source file of {self._project.name} is indexed."),
-                look.plain("memtui reads Python, JavaScript, TypeScript, Go, Rust, Java and C."),
+                look.plain(f"memtui reads {SUPPORTED}."),
             ]
         return [
             look.heading(f"The code of {self._project.name} is not indexed yet."),
@@ -221,7 +230,7 @@ class Code(Pane[Row]):
             self.run_worker(index())
 
     def _symbol(self, row: Row) -> Symbol | None:
-        """A file's is its module."""
+        """The row's symbol, or for a file its module."""
         return row.symbol or next(iter(self.store.code.symbols.in_file(self._project_id, row.path)), None)
 
     def _chosen(self) -> Symbol:
@@ -253,11 +262,14 @@ class Code(Pane[Row]):
         subjects = self._as_it_is_now(view.subject) if view.subject else []
         if view.tree is not Tree.IMPACT:
             children = code_trees.callers if view.tree is Tree.CALLERS else code_trees.callees
+            view.warning = coverage.warning_for_calls(store, project_id, subjects if view.tree is Tree.CALLERS else ())
             return [code_trees.symbol_row(symbol) for symbol in subjects], partial(children, store)
         changed = [part for symbol in subjects for part in lookup.with_members(store, project_id, symbol)]
         found = impact.impact(store, project_id, changed) if view.subject else impact.impact_of_diff(store, project_id)
         view.tests = found.tests
-        view.summary = f"{len(found.reached):,}{'+' * found.cut_short} reached · {plural(len(found.tests), 'test')} (t)"
+        view.warning = coverage.warning_for_calls(store, project_id, found.changed)
+        more = "+" if found.cut_short else ""
+        view.summary = f"{len(found.reached):,}{more} reached · {plural(len(found.tests), 'test')} (t)"
         return code_trees.reach(found)
 
     def _as_it_is_now(self, symbol: Symbol) -> list[Symbol]:

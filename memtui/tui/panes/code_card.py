@@ -1,11 +1,13 @@
 """The right-hand side of the Code tab: the source, and what is remembered about it."""
 
 import textwrap
+from collections import Counter
 
 from textual.content import Content
 from textual.highlight import highlight
 from textual.visual import VisualType
 
+from memtui.codegraph import coverage
 from memtui.codegraph.anchors import memories_about
 from memtui.codegraph.languages import MANIFEST, language_of
 from memtui.codegraph.overview import project_map, sessions_that_edited
@@ -35,12 +37,19 @@ def symbol_card(store: Store, project_id: int, symbol: Symbol, line: int) -> lis
 
 def project_card(store: Store, project_id: int) -> list[VisualType]:
     found = project_map(store, project_id)
+    missing = Counter(gap.noun for gap in coverage.gaps(store, project_id))
     parts = {
         "Languages": [look.labelled(f"{count:>5,}", name) for name, count in found.languages.items()],
+        "Not fully indexed": [look.plain(plural(count, noun), look.WARNING) for noun, count in missing.most_common()],
         "Most used": [look.labelled(f"{users:>5,}", symbol.qualified) for symbol, users in found.most_used],
         "Recent commits": [look.labelled(commit.hash[:7], commit.subject) for commit in found.commits],
     }
     return [look.lines([look.heading(title), *lines]) for title, lines in parts.items() if lines]
+
+
+def warning(text: str) -> Content:
+    styled = look.plain(text, look.WARNING)
+    return look.Quote(styled.plain, list(styled.spans))
 
 
 def editing_label(store: Store, editing: Editing) -> Content:

@@ -25,7 +25,7 @@ class Row:
     symbol: Symbol | None = None
     line: int = 0  # the one to point out
     remark: str = ""
-    key: Key = ()  # the way down to it, by names, so it outlasts an edit of the file
+    key: Key = ()  # the names of its ancestors and its own, which stay valid when the file is edited
     has_children: bool = False
     is_open: bool = False
 
@@ -55,7 +55,9 @@ class Files:
 
     def __init__(self, store: Store, project_id: int) -> None:
         self._store, self._project_id = store, project_id
-        self._files = [file for file in store.code.files(project_id) if file.language]
+        files = [file for file in store.code.files(project_id) if file.language or file.skipped]
+        self._rows = {file.path: _file_row(file) for file in files}
+        self._rows |= {path: Row("", path, remark=what) for path, what in store.code.unlisted(project_id).items()}
 
     def below(self, row: Row) -> Sequence[Row]:
         if row.path.endswith("/") or not row.path:
@@ -64,18 +66,19 @@ class Files:
         return _members(symbols, "" if row.symbol is None else row.symbol.qualified)
 
     def _in_folder(self, folder: str) -> list[Row]:
-        inside = [(file, file.path.removeprefix(folder)) for file in self._files if file.path.startswith(folder)]
-        folders = dict.fromkeys(rest.partition("/")[0] + "/" for _, rest in inside if "/" in rest)
+        inside = {path.removeprefix(folder): row for path, row in self._rows.items() if path.startswith(folder)}
+        folders = sorted({rest.partition("/")[0] + "/" for rest in inside if "/" in rest.rstrip("/")})
         rows = [Row(name, folder + name, has_children=True) for name in folders]
-        return rows + [_file_row(file, name) for file, name in inside if "/" not in name]
+        return rows + [replace(row, name=name) for name, row in inside.items() if name and "/" not in name.rstrip("/")]
 
 
-def _file_row(file: CodeFile, name: str) -> Row:
-    return Row(name, file.path, remark="skipped" if file.skipped else "", has_children=not file.skipped)
+def _file_row(file: CodeFile) -> Row:
+    remark = "not indexed" if file.skipped else "partly parsed" if file.broken else ""
+    return Row("", file.path, remark=remark, has_children=not file.skipped)
 
 
 def _members(symbols: Sequence[Symbol], holder: str) -> list[Row]:
-    """A method of a type that another file defines stands at the top of its own."""
+    """The symbols directly inside `holder`. A method whose type is in another file is listed at the top level."""
     names = {symbol.qualified for symbol in symbols}
     holders = {symbol.id: symbol.qualified.removesuffix(symbol.name).removesuffix(".") for symbol in symbols}
     holders = {number: name if name in names else "" for number, name in holders.items()}
@@ -89,7 +92,10 @@ def _members(symbols: Sequence[Symbol], holder: str) -> list[Row]:
 
 def callers(store: Store, row: Row) -> list[Row]:
     edges = _first_of_each(lookup.callers(store, [row.symbol] if row.symbol else []), lambda edge: edge.source)
-    return [symbol_row(edge.source, edge.line, _how(edge.kind)) for edge in edges]
+    return [
+        symbol_row(edge.source, edge.line, _how(edge.kind) if edge.target == row.symbol else _through(edge.target))
+        for edge in edges
+    ]
 
 
 def callees(store: Store, row: Row) -> list[Row]:
@@ -108,7 +114,7 @@ def reach(found: impact.Impact) -> tuple[list[Row], Children]:
 
     def below(above: Row) -> list[Row]:
         steps = following.get(above.symbol, []) if above.symbol else []
-        return [row(step.symbol, step.line, _how(step.how)) for step in steps]
+        return [row(step.symbol, step.line, _through(step.via) if step.via else _how(step.how)) for step in steps]
 
     return [row(symbol) for symbol in found.roots], below
 
@@ -118,6 +124,10 @@ def _first_of_each(edges: Sequence[Edge], end: Callable[[Edge], Symbol]) -> list
     for edge in sorted(edges, key=lambda edge: edge.kind is not EdgeKind.CALLS):
         first.setdefault(end(edge).id, edge)
     return list(first.values())
+
+
+def _through(method: Symbol) -> str:
+    return f"through {method.qualified.rpartition('.')[0]}"
 
 
 def _how(kind: str) -> str:

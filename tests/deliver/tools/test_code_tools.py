@@ -74,3 +74,14 @@ def test_a_long_file_is_cut_and_cannot_end_the_mark(agent, shop, indexed):
     text = agent.ask("code_read", path="long.py")
     assert len(text.encode()) <= tools.LARGEST_ANSWER
     assert (text.count(marker.END), "\x1b" in text, "did not fit" in text) == (1, False, True)
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [("code_find", {"text": "price"}), ("code_calls", {"name": "checkout"}), ("code_impact", {"name": "checkout"})],
+)
+def test_an_agent_is_told_when_an_answer_may_be_incomplete(agent, shop, indexed, tool, arguments):
+    (shop / "link.py").unlink()
+    assert "incomplete" not in agent.ask(tool, **arguments)
+    (shop / "Pay.swift").write_text("pay()")
+    assert "This may be incomplete. Not fully indexed: 1 Swift file." in agent.ask(tool, **arguments)

@@ -3,7 +3,7 @@
 (type_spec name: (_) @name type: (struct_type)) @class
 (type_spec name: (_) @name type: (interface_type)) @interface
 (type_spec name: (_) @name type: (_) @alias) @type
-(type_alias name: (_) @name type: (_) @alias) @type
+(type_alias name: (_) @name type: (_) @alias @synonym) @type
 (interface_type (method_elem name: (_) @name) @function)
 [(func_literal) (function_type)] @closure
 [(block) (if_statement) (for_statement) (expression_case) (type_case) (type_switch_statement) (communication_case)] @block

@@ -7,7 +7,7 @@
 (interface_declaration name: (_) @name) @interface
 (annotation_type_declaration name: (_) @name) @interface
 (lambda_expression) @closure
-(object_creation_expression (class_body) @object)
+(object_creation_expression type: (_) @implements (class_body) @object)
 [(block) (for_statement) (enhanced_for_statement) (catch_clause) (try_with_resources_statement)] @block
 
 (superclass (_) @base)

@@ -12,6 +12,14 @@
 (public_field_definition name: (_) @name value: [(arrow_function) (function_expression)] @body) @function
 [(function_type) (function_signature) (call_signature) (construct_signature)] @closure
 (class_body (method_signature) @closure)
+(interface_declaration body: (_ (method_signature name: (_) @name "?" @optional) @function))
+(interface_declaration body: (_ (property_signature name: (_) @hoist "?" @optional)))
+(type_alias_declaration value: (object_type (property_signature name: (_) @hoist "?" @optional)))
+(variable_declarator type: (_) @implements value: (object) @object)
+(satisfies_expression . (object) @object . (_) @implements)
+(as_expression . (object) @object . (_) @implements)
+(return_statement (object) @object @returned)
+(arrow_function body: (parenthesized_expression (object) @object @returned))
 
 (extends_clause value: (_) @base)
 (implements_clause (_) @base)
