@@ -1,12 +1,19 @@
 """Reading files as people save them, and writing them so that a crash leaves the old one whole."""
 
+import fcntl
 import os
 import stat
 import tempfile
+import time
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
-from memtui.errors import MemtuiError
+from memtui.core import locations
+from memtui.errors import MemtuiError, remedy_for
+
+_DRAFT_PREFIX, _DRAFT_SUFFIX = ".memtui-", ".draft"
 
 
 def decode(data: bytes) -> str:
@@ -47,22 +54,61 @@ class Encoding:
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Replace the file, or the one that it links to, keeping its mode. A new file is private."""
+    refuse_link_out(path)
     target = Path(os.path.realpath(path))
     try:
         if target.exists() and not target.is_file():  # /dev/stdout, a pipe; a folder fails here with its reason
             target.write_bytes(data)
             return
         target.parent.mkdir(parents=True, exist_ok=True)
-        descriptor, draft = tempfile.mkstemp(dir=target.parent, prefix=".memtui-")
+        _clear_drafts(target.parent, int(time.time()))
+        descriptor, draft = tempfile.mkstemp(dir=target.parent, prefix=_DRAFT_PREFIX, suffix=_DRAFT_SUFFIX)
         try:
             with os.fdopen(descriptor, "wb") as file:
+                with suppress(OSError):  # some network file systems have no locks
+                    fcntl.flock(file, fcntl.LOCK_EX)
                 file.write(data)
                 file.flush()
                 os.fsync(descriptor)
-            if target.exists():
-                os.chmod(draft, stat.S_IMODE(target.stat().st_mode))
-            os.replace(draft, target)
+                if target.exists():
+                    os.chmod(draft, stat.S_IMODE(target.stat().st_mode))
+                os.replace(draft, target)
         finally:
             Path(draft).unlink(missing_ok=True)
     except OSError as error:
-        raise MemtuiError(f"Cannot write {path}: {error.strerror}. Mend that or choose another path.") from error
+        raise MemtuiError(
+            f"Cannot write {path}: {error.strerror}. {remedy_for(error)}, or choose another path."
+        ) from error
+
+
+def refuse_link_out(path: Path, project: Path | None = None) -> None:
+    """Raise if `path` lies in a git checkout or in `project`, and a link takes it out of there or into `.git`.
+
+    A clone or a pull can bring such a link. Those in the home folder and its hidden folders are the user's own.
+    """
+    given, real = Path(os.path.abspath(path)), Path(os.path.realpath(path))
+    is_ours = given.is_relative_to(locations.root()) or given.is_relative_to(locations.models())
+    if given == real or is_ours or ".git" in given.parts:
+        return
+    home = Path.home()
+    for folder in given.parents:
+        is_personal = home.is_relative_to(folder) or (folder.parent == home and folder.name.startswith("."))
+        if is_personal or not (folder == project or os.path.exists(folder / ".git")):
+            continue
+        top = os.path.realpath(folder)
+        if not real.is_relative_to(top) or ".git" in real.relative_to(top).parts:
+            raise MemtuiError(
+                f"{path} is behind a link to {real}, which is not one of the project's files, so it is not written."
+                " Remove the link, or name that path itself."
+            )
+
+
+@lru_cache(maxsize=64)
+def _clear_drafts(folder: Path, _second: int) -> None:
+    """Delete what killed writes left, at most once a second. A live writer locks its draft before the first byte."""
+    for draft in folder.glob(f"{_DRAFT_PREFIX}*{_DRAFT_SUFFIX}"):
+        with suppress(OSError), open(os.open(draft, os.O_RDWR | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+            facts = os.fstat(file.fileno())
+            if facts.st_size or time.time() - facts.st_mtime > 60:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                draft.unlink()

@@ -38,6 +38,11 @@ class _Commands(ListedCommands):
         except BrokenPipeError:  # as under `| head`
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(0)
+        except UnicodeEncodeError as error:
+            if error.reason != "surrogates not allowed":
+                raise
+            name = printable(error.object[max(0, error.start - 80) : error.end + 40])
+            raise click.ClickException(f"{name} is not valid UTF-8. Rename or retype it, and try again.") from error
         except OSError as error:
             raise click.ClickException(printable(explain_os_error(error))) from error
 

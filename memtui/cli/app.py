@@ -1,7 +1,11 @@
 """Opening the TUI."""
 
+import os
+import signal
 import sqlite3
 import sys
+import threading
+import time
 from pathlib import Path
 
 import click
@@ -11,6 +15,7 @@ from memtui.config import load_settings
 from memtui.core import locations
 from memtui.errors import MemtuiError
 from memtui.store import Store, damage_remedy
+from memtui.store.connection import damage_of
 from memtui.store.maintenance import database_file
 from memtui.store.maintenance.snapshots import DAMAGED, Snapshots
 from memtui.text import ago
@@ -26,9 +31,17 @@ def open_app() -> None:
     from memtui.tui.app import MemtuiApp
 
     app = MemtuiApp(open_store(), load_settings(), Path.cwd())
+    threading.Thread(target=_end_with_the_terminal, daemon=True).start()
     if printed := app.run():
         say(printed.rstrip())
     click.get_current_context().exit(app.return_code or 0)
+
+
+def _end_with_the_terminal() -> None:
+    """Under `nohup` no SIGHUP ends the app, and Textual would read the closed terminal in a busy loop."""
+    while os.isatty(0):
+        time.sleep(1)
+    os._exit(128 + signal.SIGHUP)
 
 
 def _is_damaged(path: Path) -> bool:
@@ -47,8 +60,8 @@ def _offer_snapshot(path: Path) -> None:
     from memtui.maintenance import restoring
 
     if not (found := Snapshots(path).all()):
-        raise MemtuiError(f"{path} is damaged. {damage_remedy(path)}.")
-    tell(f"{path} is damaged. There is a snapshot from {ago(found[0].at)}.")
-    if not click.confirm("Keep the damaged file aside, and go back to that?", default=True, err=True):
+        raise MemtuiError(f"{path} {damage_of(path)}. {damage_remedy(path)}.")
+    tell(f"{path} {damage_of(path)}. There is a snapshot from {ago(found[0].at)}.")
+    if not click.confirm("Go back to that? A damaged file is kept aside.", default=True, err=True):
         raise MemtuiError("Nothing was changed. See `memtui snapshots` for the others.")
     tell("\n".join(restoring.restore(found[0].path).sentences()))

@@ -11,6 +11,7 @@ import click
 
 from memtui.cli.common import json_option, open_store, progress_bars, say, say_json, tell
 from memtui.config import load_settings
+from memtui.inference import integrity
 from memtui.inference.models import Models
 from memtui.records import Status
 from memtui.sidecar import jobs
@@ -35,25 +36,31 @@ def sync_command(logs_only: bool, extra: tuple[Path, ...], as_json: bool) -> Non
     """Read all projects' logs once, and propose memories."""
     store, settings = open_store(), load_settings()
     named = [log for path in extra for log in discovery.logs_from(path, settings.watch)]
-    survey = Survey(settings.watch).everywhere()
-    read = _read(store, [*named, *survey.logs.values()])
-    # Only now are all the projects known, in whose folders some agents keep their logs.
-    seen = set(survey.logs).union(log.name for log in named)
-    survey.in_projects([os.getcwd(), *store.sessions.folders()])
-    read += _read(store, [log for log in survey.logs.values() if log.name not in seen])
+    read, reset_id = 0, None
+    while reset_id != store.reset_id():  # a forgetting or a restore cuts the work short, so start it again
+        reset_id, survey = store.reset_id(), Survey(settings.watch).everywhere()
+        read += _read(store, [*named, *survey.logs.values()])
+        # Only now are all the projects known, in whose folders some agents keep their logs.
+        seen = set(survey.logs).union(log.name for log in named)
+        survey.in_projects([os.getcwd(), *store.sessions.folders()])
+        read += _read(store, [log for log in survey.logs.values() if log.name not in seen])
+        ingest.drop_stale_problems(store)
+        if not logs_only:
+            with store.unless_reset():
+                _work(store, Models(settings.models))
     logs = len(seen.union(survey.logs))
-    ingest.drop_stale_problems(store)
     if not logs_only:
         from memtui.sidecar.upkeep import keep_up
 
-        with store.unless_reset():
-            _work(store, Models(settings.models))
         for problem in keep_up(store, settings.keeping):
             tell(problem)
     now, pending = standing(store, settings, scan=False), sum(store.memories.count_by_project(Status.PENDING).values())
     if as_json:
         say_json({"logs": logs, "read": read, "pending": pending, "backlog": now.backlog})
     tell(f"Found {plural(logs, 'log')}, {read:,} with something new. {pending:,} to review.")
+    if not logs_only:
+        for path in filter(integrity.is_damaged, integrity.models()):
+            tell(f"The model {path} is damaged, and was not used.")
     if not logs_only and not now.has_embedder:
         tell("Nothing can be proposed until the embedder is here: run `memtui models pull`.")
     if problems := len(now.problems) + len(now.failures) + len(survey.walk.refused):

@@ -51,6 +51,8 @@ def check_command(as_json: bool) -> None:
         verdict = "used" if result.passed else "not used"
         if not as_json:
             say(f"{duty:8} {result.with_writer} of {result.cases} right, {result.without} without it: {verdict}")
+        if result.problem:
+            tell(result.problem)
     if as_json:
         say_json({duty: asdict(result) | {"passed": result.passed} for duty, result in results.items()})
 

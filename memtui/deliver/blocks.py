@@ -5,7 +5,7 @@ from pathlib import Path
 
 from memtui import files
 from memtui.core import marker
-from memtui.errors import MemtuiError
+from memtui.errors import MemtuiError, remedy_for
 
 _LARGEST_FILE = 4 * 2**20
 
@@ -17,7 +17,9 @@ def read(path: Path) -> bytes:
             raise MemtuiError(f"{path} is larger than 4 MB, which no agent would load. Choose another file.")
         return path.read_bytes() if path.is_file() else b""
     except OSError as error:
-        raise MemtuiError(f"Cannot read {path}: {error.strerror}. Mend that or choose another path.") from error
+        raise MemtuiError(
+            f"Cannot read {path}: {error.strerror}. {remedy_for(error)}, or choose another path."
+        ) from error
 
 
 def with_block(path: Path, block: str, *, joint: str = "\n\n", opening: str = "") -> bytes:

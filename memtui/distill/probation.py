@@ -32,6 +32,7 @@ class Result:
     cases: int
     with_writer: int
     without: int
+    problem: str = ""  # the writer's last error
 
     @property
     def passed(self) -> bool:
@@ -50,14 +51,17 @@ def trusted(store: Store, models: Models, duty: Duty) -> Writer | None:
 def examine(store: Store, models: Models, duty: Duty) -> Result:
     writer, cases = models.writer(), cases_for(duty)
     is_right = _MARKERS[duty]
+    problems = [""]
 
     def right_with_writer(case: Case) -> bool:
         try:
             return is_right(models, writer, case)
-        except MemtuiError:
+        except MemtuiError as error:
+            problems.append(str(error))
             return False
 
-    result = Result(len(cases), sum(map(right_with_writer, cases)), sum(is_right(models, None, case) for case in cases))
+    with_writer, without = sum(map(right_with_writer, cases)), sum(is_right(models, None, case) for case in cases)
+    result = Result(len(cases), with_writer, without, problems[-1])
     store.notes.set(_note(str(models.writer_name()), duty), json.dumps(asdict(result)))
     return result
 

@@ -1,4 +1,8 @@
-"""The user's age key. It lives in the system keyring or, where there is none, in a file under a passphrase."""
+"""The user's age key. It lives in the system keyring or, where there is none, in a file under a passphrase.
+
+No key is ever overwritten. In the keyring each is also stored under its own public half, and a key file that is
+replaced is renamed. `former_keys` finds them again, so that old backups still open.
+"""
 
 import os
 from contextlib import suppress
@@ -11,6 +15,7 @@ from pyrage.x25519 import Identity
 from memtui import files, vault
 from memtui.core import locations
 from memtui.errors import MemtuiError
+from memtui.text import printable
 
 SHORTEST_PASSPHRASE = 8
 
@@ -37,19 +42,19 @@ def public_key(passphrase: str = "") -> str:
 def secret_key(passphrase: str = "", *, create: bool = False) -> Identity:
     if _locked().exists():
         try:
-            return parse(pyrage.passphrase.decrypt(_locked().read_bytes(), _given(passphrase, is_new=False)).decode())
+            return _unlock(_locked(), passphrase)
         except pyrage.DecryptError:
             raise WrongPassphraseError(f"That passphrase does not open {_locked()}. Try again.") from None
-    if kept := vault.get(_name()):
-        _note_public(key := parse(kept))
+    if key := _in_keyring():
+        _note_public(key)
         return key
     if _public().exists():  # a second key would shut the user out of their backups and teams
         raise MemtuiError(
-            "Your key is in a keyring that is locked or out of reach here. Unlock it or run `memtui key import`;"
+            "Your key is in a keyring that is out of reach here. Log in to your desktop or run `memtui key import`;"
             f" if the key is lost, delete {_public()} to get a new one."
         )
     if not create:
-        raise MemtuiError("You have no key here, or its keyring is locked. Unlock it, or run `memtui key import`.")
+        raise MemtuiError("You have no key here. Bring yours in with `memtui key import`.")
     _keep(key := Identity.generate(), passphrase)
     return key
 
@@ -57,11 +62,26 @@ def secret_key(passphrase: str = "", *, create: bool = False) -> Identity:
 def import_key(text: str, passphrase: str = "", *, replace: bool = False) -> str:
     """Take in a key that `memtui key export` or `age-keygen` wrote. Returns its public half."""
     key = parse(text)
-    if not replace and (public_key(passphrase) if place() else _noted_public()) not in ("", str(key.to_public())):
+    present = _noted_public() or (public_key(passphrase) if place() else "")
+    is_another = present not in ("", str(key.to_public()))
+    if is_another and not replace:
         raise MemtuiError("You have another key, which your backups may need. Export it, then add --replace.")
     with _one_at_a_time():
+        if is_another:
+            _retire(present)
         _keep(key, passphrase)
     return str(key.to_public())
+
+
+def former_keys(passphrase: str = "") -> list[Identity]:
+    """The keys that `import_key` replaced, as far as the keyring or this passphrase still gives them."""
+    found = []
+    for path in sorted(_former().glob("age1*")):
+        with suppress(MemtuiError, pyrage.DecryptError):
+            found.append(
+                _unlock(path, passphrase) if path.suffix == ".age" else parse(vault.get(f"key:{path.stem}") or "")
+            )
+    return found
 
 
 def as_text(key: Identity) -> str:
@@ -80,11 +100,38 @@ def place() -> str:
     """Where the key is, in words; "" if there is none."""
     if _locked().exists():
         return f"in {_locked()}, under a passphrase"
-    return "in the system keyring" if vault.get(_name()) else ""
+    return "in the system keyring" if _in_keyring() else ""
+
+
+def _unlock(path: Path, passphrase: str) -> Identity:
+    return parse(pyrage.passphrase.decrypt(path.read_bytes(), _given(passphrase, is_new=False)).decode())
+
+
+def _in_keyring() -> Identity | None:
+    """The key whose public half is noted here. With none noted, this folder's last key, or else the profile's first."""
+    public = _noted_public()
+    for name in [f"key:{public}", _profile_name()] if public else [_folder_name(), _profile_name()]:
+        kept = vault.get(name)
+        if kept and public in ("", str(parse(kept).to_public())):
+            return parse(kept)
+    return None
+
+
+def _retire(public: str) -> None:
+    """Keep the present key within reach of `former_keys`."""
+    if _locked().exists():
+        files.write_atomically(_former() / f"{public}.age", _locked().read_bytes())
+        return
+    if key := _in_keyring():
+        vault.put(f"key:{public}", str(key))
+    files.write_atomically(_former() / f"{public}.keyring", b"")
 
 
 def _keep(key: Identity, passphrase: str) -> None:
-    if vault.put(_name(), str(key)):
+    if vault.put(f"key:{key.to_public()}", str(key)):
+        vault.put(_folder_name(), str(key))
+        if not vault.get(_profile_name()):  # every MEMTUI_HOME shares this name
+            vault.put(_profile_name(), str(key))
         _locked().unlink(missing_ok=True)
         _note_public(key)
         return
@@ -116,8 +163,16 @@ def _given(passphrase: str, *, is_new: bool) -> str:
     raise PassphraseNeededError(is_new=is_new)
 
 
-def _name() -> str:
+def _profile_name() -> str:
     return f"key:{locations.profile()}"
+
+
+def _folder_name() -> str:
+    return f"key:{printable(locations.home())}"
+
+
+def _former() -> Path:
+    return Path(locations.home(), "former-keys")
 
 
 def _locked() -> Path:

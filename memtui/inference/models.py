@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from memtui.config import ModelSettings
 from memtui.errors import MemtuiError
-from memtui.inference import catalog
+from memtui.inference import catalog, integrity
 
 if TYPE_CHECKING:
     from memtui.inference.encoder import Encoder
@@ -33,11 +33,12 @@ class Models:
 
     @property
     def has_embedder(self) -> bool:
-        return catalog.EMBEDDER.path.exists()
+        return integrity.is_ready(catalog.EMBEDDER.path)
 
     def embedder(self, adapter: Path | None = None) -> "Encoder":
         with self._loading:
             if adapter not in self._encoders:
+                integrity.refuse_damaged(catalog.EMBEDDER.path)
                 if not self.has_embedder:
                     raise MemtuiError("The embedder has not been downloaded. Run `memtui models pull`.")
                 from memtui.inference.encoder import Encoder
@@ -59,6 +60,7 @@ class Models:
             if self._writer is None:
                 if (path := catalog.writer_path(self._settings)) is None:
                     raise MemtuiError("There is no writer. Run `memtui models pull --writer`, or set `models.writer`.")
+                integrity.refuse_damaged(path)
                 from memtui.inference.writer import LlamaWriter
 
                 self._writer = LlamaWriter(path, self._threads)

@@ -18,6 +18,15 @@ _CONTEXT_TOKENS = 4096
 _REPLY_TOKENS = 120
 
 
+def has_system_role(formatter: Jinja2ChatFormatter) -> bool:
+    """Some chat templates, such as Gemma 2's, refuse a system message, and others drop it."""
+    chat: Any = [{"role": "system", "content": "PROBE"}, {"role": "user", "content": "Hello"}]
+    try:
+        return "PROBE" in formatter(messages=chat).prompt
+    except ValueError:
+        return False
+
+
 class LlamaWriter:
     """Safe to share between threads."""
 
@@ -40,9 +49,13 @@ class LlamaWriter:
             for token in (llama.token_bos(), llama.token_eos())
         )
         quiet = "{%- set enable_thinking = false -%}" + template
-        llama.chat_handler = Jinja2ChatFormatter(quiet, eos_token=last, bos_token=first).to_chat_handler()
+        formatter = Jinja2ChatFormatter(quiet, eos_token=last, bos_token=first)
+        llama.chat_handler = formatter.to_chat_handler()
+        self._has_system_role = has_system_role(formatter)
 
     def reply(self, messages: Sequence[tuple[str, str]], schema: dict[str, Any]) -> dict[str, Any]:
+        if not self._has_system_role and messages[0][0] == "system":
+            messages = [("user", f"{messages[0][1]}\n\n{messages[1][1]}"), *messages[2:]]
         # Text from a log must not be able to end its own message with a control token.
         chat: Any = [{"role": role, "content": content.replace("<|", "< |")} for role, content in messages]
         # A long "maxLength" becomes a grammar that llama.cpp cannot parse and then crashes on. Callers check lengths.

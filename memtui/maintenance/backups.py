@@ -8,7 +8,7 @@ from typing import IO
 
 from memtui.config import load_settings
 from memtui.core import locations
-from memtui.errors import MemtuiError
+from memtui.errors import MemtuiError, remedy_for
 from memtui.home.maintenance_lock import draft_beside, maintenance_lock
 from memtui.maintenance import backup_file
 from memtui.store import Store
@@ -42,7 +42,7 @@ def back_up(store: Store, path: Path, *, encrypt: bool = False, passphrase: str 
             store.copies.note(target, "backup")
     except OSError as error:
         raise MemtuiError(
-            f"Cannot write {path}: {error.strerror or error}. Mend that or choose another path."
+            f"Cannot write {path}: {error.strerror or error}. {remedy_for(error)}, or choose another path."
         ) from error
     return target
 

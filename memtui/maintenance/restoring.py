@@ -10,17 +10,19 @@ from filelock import FileLock
 
 from memtui import files
 from memtui.core import locations
-from memtui.errors import MemtuiError
+from memtui.errors import MemtuiError, remedy_for
 from memtui.home.maintenance_lock import maintenance_lock
 from memtui.maintenance import backup_file, retraction
 from memtui.maintenance.backup_file import Unpacked
 from memtui.records import Status
-from memtui.store import Store
-from memtui.store.maintenance import database_file
+from memtui.store import Store, connection
+from memtui.store.maintenance import database_file, inheritance
 from memtui.store.maintenance.snapshots import Reason, Snapshots
+from memtui.store.migrations import NewerStoreError
 from memtui.text import plural
 from memtui.wiki import shared_pages
 
+_UNFINISHED = "restoring unfinished"
 _NOT_OURS = "{} is not a memtui backup. Give a file that `memtui backup` wrote."
 _DAMAGED = "{} is damaged or cut short, so nothing was changed. Try another backup, or see `memtui snapshots`."
 
@@ -31,15 +33,22 @@ class Restored:
     snapshot: str = ""  # the name of the one that holds what was there before
     damaged: str = ""  # or the path of the file that was kept aside
     settings: str = ""  # where the settings are that the backup's replaced
+    unread: tuple[str, ...] = ()  # what should have outlasted the restore, but was damaged
 
     def sentences(self) -> list[str]:
-        said = {
-            f"Restored {self.contents}.": True,
-            f"`memtui restore {self.snapshot}` takes it back.": self.snapshot,
-            f"The damaged store is kept as {self.damaged}.": self.damaged,
-            f"Your earlier settings are in {self.settings}.": self.settings,
-        }
-        return [sentence for sentence, applies in said.items() if applies]
+        said = [f"Restored {self.contents}."]
+        if self.snapshot:
+            said.append(f"`memtui restore {self.snapshot}` takes it back.")
+        if self.damaged:
+            said.append(f"The damaged store is kept as {self.damaged}.")
+        if self.unread:
+            said.append(
+                f"The replaced store could not give {', '.join(self.unread)}. What changed there after the latest"
+                " snapshot or this backup is lost: forget or withdraw those things again before you sync."
+            )
+        if self.settings:
+            said.append(f"Your earlier settings are in {self.settings}.")
+        return said
 
 
 def source_named(name: str) -> Path:
@@ -71,11 +80,20 @@ def restore(
         confirm(contents)
         database_file.need_room(folder, 2 * database_file.size(found.store))  # it passes through the write-ahead log
         with FileLock(live.with_suffix(".lock")):  # no other process sets up or migrates meanwhile
+            unread = _inherit(found.store, live)
             snapshot, damaged = _replace(live, found.store)
+        earlier_settings = _adopt(found.settings)
         with Store() as store:
-            shared_pages.mirror(store)
-            retraction.rewrite(store)
-        return Restored(contents, snapshot, damaged, _adopt(found.settings))
+            finish(store)
+        return Restored(contents, snapshot, damaged, earlier_settings, unread)
+
+
+def finish(store: Store) -> None:
+    """Rewrite the files that agents read, if a restore still owes that. The caller holds the maintenance lock."""
+    if store.notes.get(_UNFINISHED):
+        shared_pages.mirror(store)
+        retraction.rewrite(store)
+        store.notes.set(_UNFINISHED, "")
 
 
 def kept_aside() -> list[Path]:
@@ -91,14 +109,14 @@ def _checked(source: Path, folder: Path, passphrase: str) -> Unpacked:
     try:
         found = _copied(source, folder, passphrase)
     except OSError as error:
-        raise MemtuiError(f"Cannot read {source}: {error.strerror or error}. Mend that and try again.") from error
+        raise MemtuiError(f"Cannot read {source}: {error.strerror or error}. {remedy_for(error)}.") from error
     if not found or not database_file.is_sound(found.store, thorough=True):
         raise MemtuiError(_DAMAGED.format(source))
     if not database_file.is_a_store(found.store):
         raise MemtuiError(_NOT_OURS.format(source))
     try:
         database_file.upgrade(found.store)
-    except MemtuiError:
+    except NewerStoreError:
         raise MemtuiError(f"{source} was written by a newer memtui. Upgrade memtui to restore it.") from None
     return found
 
@@ -126,10 +144,10 @@ def _decrypt(source: Path, plain: Path, passphrase: str) -> None:
 
     from memtui.home import keys
 
-    key = keys.secret_key(passphrase)
+    identities = [keys.secret_key(passphrase), *keys.former_keys(passphrase)]
     with source.open("rb") as sealed, plain.open("wb") as opened:
         try:
-            pyrage.decrypt_io(sealed, opened, [key])
+            pyrage.decrypt_io(sealed, opened, identities)
         except (pyrage.DecryptError, OSError) as error:
             if "matching keys" in str(error):
                 raise MemtuiError(f"{source} is for another key. Bring that one in with `memtui key import`.") from None
@@ -141,14 +159,20 @@ def _contents(store: Store) -> str:
     return f"{plural(sum(approved.values()), 'approved memory')} and {plural(sum(sessions.values()), 'session')}"
 
 
+def _inherit(new: Path, live: Path) -> tuple[str, ...]:
+    if not live.exists() and not connection.is_emptied(live):  # a new machine
+        return ()
+    latest = next((snapshot.path for snapshot in Snapshots(live).all()), None)
+    return tuple(inheritance.inherit(new, live, latest))
+
+
 def _replace(live: Path, new: Path) -> tuple[str, str]:
     """Returns the snapshot of what was there, or where it was kept aside."""
     snapshots, snapshot, damaged = Snapshots(live), "", ""
     was_there = live.exists() and live.stat().st_size > 0
-    if was_there:
-        database_file.inherit(new, live)
     with Store(new) as store, store.transaction():
         store.mark_reset()
+        store.notes.set(_UNFINISHED, "yes")  # it arrives with the contents, so `sync` finishes a killed restore
         store.forgotten.set_unfinished(None)  # a snapshot is taken as the last step of forgetting
         store.changes.begin("Restored", undoable=False)
     if not was_there:

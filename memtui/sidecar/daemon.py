@@ -25,6 +25,7 @@ from memtui.sidecar.status import is_paused
 from memtui.sources import ingest
 from memtui.sources.discovery import Log
 from memtui.store import Store, explain
+from memtui.store.migrations import NewerStoreError
 
 _NAP_SECONDS = 1.0
 _AFTER_TROUBLE_SECONDS = 5.0
@@ -44,7 +45,7 @@ class Sidecar:
         self._changed: dict[Path, Log] = {}
         self._guard = threading.Lock()
         self._scanned = self._ready = False
-        self._doing = self._trouble = ""
+        self._doing = self._trouble = self._index_trouble = ""
         self._unread = 0
         self._fingerprint, self._next_look, self._next_survey = "", 0.0, 0.0
         self._next_upkeep = 0.0
@@ -81,7 +82,9 @@ class Sidecar:
         reset_id, claims, over = _reset_id(store, ""), profiles.claims(), threading.Event()
         threads = [
             threading.Thread(target=watcher.follow_logs, args=(self._settings.watch, self._found, over)),
-            threading.Thread(target=follow_repositories, args=(self._settings, over, self._indexed)),
+            threading.Thread(
+                target=follow_repositories, args=(self._settings, over, self._indexed, self._index_failed)
+            ),
         ]
         for thread in threads:
             thread.start()
@@ -99,6 +102,7 @@ class Sidecar:
     def _step(self, store: Store) -> None:
         self._wake.clear()
         try:
+            store.refuse_if_upgraded()
             if not self._ready:
                 with suppress(MemtuiError):  # a missing or broken model shows in the status
                     self._models.embedder()
@@ -113,6 +117,8 @@ class Sidecar:
                     self._keep_up(store)
             self._follow_memory(store)
             self._trouble = ""
+        except NewerStoreError:  # end, so that the login service or the app starts the new version
+            raise
         except (sqlite3.Error, OSError, MemtuiError) as error:
             self._trouble = explain(error) if isinstance(error, sqlite3.Error) else str(error)
             self._fingerprint = ""
@@ -168,6 +174,11 @@ class Sidecar:
     def _indexed(self, store: Store, project: Project, root: Path) -> None:
         self._fingerprint = ""  # a project's map and commits are in exported files too
 
+    def _index_failed(self, trouble: str) -> None:
+        if trouble and trouble != self._index_trouble:
+            _log.warning(trouble)
+        self._index_trouble = trouble
+
     def _found(self, logs: list[Log]) -> None:
         with self._guard:
             self._changed.update({log.path: log for log in logs})
@@ -182,7 +193,7 @@ class Sidecar:
             "watching": self._scanned and self._ready,
             "doing": self._doing,
             "unread": unread,
-            "trouble": self._trouble,
+            "trouble": self._trouble or self._index_trouble,
         }
 
 

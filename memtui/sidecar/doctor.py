@@ -10,6 +10,7 @@ from pathlib import Path
 from memtui.config import Settings, load_settings
 from memtui.core import locations
 from memtui.errors import MemtuiError
+from memtui.inference import catalog, integrity
 from memtui.maintenance import restoring
 from memtui.records import Bookmark
 from memtui.sidecar.status import Standing, standing
@@ -18,6 +19,7 @@ from memtui.sources.discovery import Log, Survey
 from memtui.sources.protocol import Source
 from memtui.sources.registry import SOURCES
 from memtui.store import Store, damage_remedy
+from memtui.store.connection import damage_of
 from memtui.store.maintenance import database_file
 from memtui.text import plural
 
@@ -73,13 +75,17 @@ def examine(store: Store) -> Report:
 
 def damaged(path: Path) -> Report:
     remedy = damage_remedy(path)
-    return Report([], [Finding(str(path), "is damaged", remedy[0].lower() + remedy[1:])])
+    return Report([], [Finding(str(path), damage_of(path), remedy[0].lower() + remedy[1:])])
 
 
 def _keeping(store: Store) -> Iterator[Finding]:
     if problem := store.snapshots.problem():
         cause = problem.partition(". ")[0]
-        yield Finding("Snapshots", f"the latest was skipped. {cause}", "mend that, and run `memtui snapshots take`")
+        yield Finding(
+            "Snapshots",
+            f"the latest was skipped. {cause}",
+            "run `memtui snapshots take`",
+        )
     if store.forgotten.unfinished() is not None:
         yield Finding("Forgetting", "was interrupted, so the text may linger on disk", "run `memtui sync`")
     for path in restoring.kept_aside():
@@ -138,7 +144,10 @@ def _machinery(store: Store, now: Standing, logs: list[Log]) -> Iterator[Finding
     if now.trouble:
         cause, _, remedy = now.trouble.rstrip(".").partition(". ")
         yield Finding("Sidecar", cause, remedy)
-    if not now.has_embedder:
+    for path in integrity.models():
+        if integrity.is_damaged(path, thorough=True):
+            yield Finding(str(path), "is a damaged model, and is not used", "run `memtui models pull`")
+    if not catalog.EMBEDDER.path.exists():
         yield Finding("Embedder", "missing, so nothing is proposed", "run `memtui models pull`", is_fault=False)
     if (free := shutil.disk_usage(store.path.parent).free) < _LITTLE_SPACE:
         yield Finding(str(store.path), f"only {free // 2**20} MB is free on its disk", "free some space")

@@ -20,7 +20,7 @@ from memtui.errors import MemtuiError
 from memtui.records import Project
 from memtui.sidecar.status import is_paused
 from memtui.sources.exclusions import Exclusions
-from memtui.store import Store
+from memtui.store import Store, explain
 from memtui.wiki.index import index_wiki
 
 _MOST_PROJECTS = 8
@@ -30,6 +30,7 @@ _MOST_NEW_FOLDERS = 50
 _TICK_SECONDS = 1.0
 _LOOK_FOR_PROJECTS_SECONDS = 3
 _RESCAN_SECONDS = 300  # events can be lost, and some folders are not watched
+_AFTER_TROUBLE_SECONDS = 10
 _POLL_SECONDS = 20  # when the system gives no watches
 _REST = 3  # times the CPU time that indexing took, so that a busy log file cannot keep a core busy
 
@@ -52,11 +53,25 @@ class _Followed:
 
 
 def follow_repositories(
-    settings: Settings, stop: threading.Event, indexed: Callable[[Store, Project, Path], None]
+    settings: Settings,
+    stop: threading.Event,
+    indexed: Callable[[Store, Project, Path], None],
+    failed: Callable[[str], None],
 ) -> None:
-    """Until `stop`. `indexed` is called once for each project, and again after any change to its files or commits."""
-    with Store() as store:
-        _Follower(store, Exclusions(settings.watch.exclude_projects), stop, indexed).run()
+    """Until `stop`. `indexed` is called once for each project, and again after any change to its files or commits.
+
+    `failed` is told why nothing can be indexed, and "" once it can again.
+    """
+    while not stop.is_set():
+        try:
+            with Store() as store:
+                follower = _Follower(store, Exclusions(settings.watch.exclude_projects), stop, indexed)
+                for _ in follower.rounds():
+                    failed("")
+        except Exception as error:  # this thread must outlive whatever goes wrong, or indexing ends unnoticed
+            cause = explain(error) if isinstance(error, sqlite3.Error) else str(error)
+            failed(f"Projects are not being indexed: {cause or type(error).__name__}")
+            stop.wait(_AFTER_TROUBLE_SECONDS)
 
 
 class _Follower:
@@ -72,16 +87,14 @@ class _Follower:
         self._data_version, self._next_look = -1, 0.0
         self._rescan_seconds = _RESCAN_SECONDS
 
-    def run(self) -> None:
+    def rounds(self) -> Iterator[None]:
         while not self._stop.is_set():
             folders = self._folders()
             for number, changed in enumerate(self._changes(folders)):
                 # Whatever happened before this watch began is caught by indexing once more.
                 self._notice(changed if number else changed | {f"{root}/" for root in self._followed})
-                try:
-                    self._work()
-                except sqlite3.Error as error:
-                    _log.warning("Cannot index: %s", error)
+                self._work()
+                yield
                 if self._folders() != folders or changed & folders:  # a folder that is made again has lost its watch
                     break
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from memtui.config import Settings
 from memtui.core import client
-from memtui.inference import catalog
+from memtui.inference import catalog, integrity
 from memtui.records import Bookmark, Task
 from memtui.sources import discovery, ingest, registry
 from memtui.store import Store
@@ -51,7 +51,7 @@ def standing(store: Store, settings: Settings, *, scan: bool = True) -> Standing
         paused=is_paused(store),
         doing=str(live.get("doing", "")),
         trouble=str(live.get("trouble", "")),
-        has_embedder=catalog.EMBEDDER.path.exists(),
+        has_embedder=integrity.is_ready(catalog.EMBEDDER.path),
         unread_logs=unread,
         tasks=store.tasks.backlog(),
         failures=store.tasks.failed(),
@@ -66,7 +66,7 @@ def describe(now: Standing) -> list[tuple[str, str]]:
     sessions = ", ".join(f"{registry.title(agent)} {count:,}" for agent, count in now.sessions.items())
     lines = [
         ("Sidecar", doing if now.running else "not running; start it with `memtui watch` or `memtui`"),
-        ("Embedder", "ready" if now.has_embedder else "missing; get it with `memtui models pull`"),
+        ("Embedder", "ready" if now.has_embedder else "missing or damaged; get it with `memtui models pull`"),
         ("Sessions", sessions or "none yet"),
         ("Backlog", f"{plural(now.unread_logs, 'unread log')}, {plural(sum(now.tasks.values()), 'task')}"),
     ]

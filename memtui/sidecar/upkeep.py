@@ -8,7 +8,7 @@ from contextlib import suppress
 from memtui.config import KeepingSettings
 from memtui.errors import MemtuiError
 from memtui.home.maintenance_lock import BusyError, maintenance_lock
-from memtui.maintenance import cooling, forgetting
+from memtui.maintenance import cooling, forgetting, restoring
 from memtui.store import Store, explain
 from memtui.store.maintenance.snapshots import Reason
 from memtui.text import day
@@ -23,6 +23,7 @@ def keep_up(store: Store, settings: KeepingSettings) -> list[str]:
     """Returns what had to be skipped, and why."""
     chores: dict[str, Callable[[], object]] = {
         "Forgetting is not finished": lambda: forgetting.finish(store),
+        "Restoring is not finished": lambda: restoring.finish(store),
         "Shared pages were not written": lambda: shared_pages.mirror(store),
         "Old turns were not cooled": lambda: _watch_the_watermark(store, settings.watermark_mb),
         "No snapshot was taken": lambda: _take_daily_snapshot(store, settings.snapshots),

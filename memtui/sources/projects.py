@@ -4,8 +4,10 @@ import os
 from pathlib import Path, PureWindowsPath
 
 from memtui.core import repository
+from memtui.errors import MemtuiError
 from memtui.records import Project
 from memtui.store import Store
+from memtui.text import printable
 
 _NO_FOLDER = "(no folder)"
 
@@ -13,6 +15,9 @@ _NO_FOLDER = "(no folder)"
 def project_at(store: Store, folder: str | Path, remote: str = "") -> Project:
     """The project that works in `folder`, new if need be. Writes only when there is something to learn."""
     places = repository.places(str(folder) or _NO_FOLDER, remote)
+    for place in places.values():
+        if place != place.encode(errors="replace").decode():
+            raise MemtuiError(f"The name of {printable(place)} is not valid UTF-8. Rename that folder.")
     if (project := store.projects.find(places)) and store.projects.knows(project, places):
         return project
     git, checkout = places.get(repository.GIT, ""), places.get(repository.CHECKOUT) or places[repository.FOLDER]

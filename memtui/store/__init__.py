@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import Self
 
 from memtui.core import locations
-from memtui.errors import MemtuiError
-from memtui.store import migrations
+from memtui.store import connection
 from memtui.store.changes import Changes
 from memtui.store.code.files import Code
+from memtui.store.connection import damage_remedy as damage_remedy
+from memtui.store.connection import explain as explain
 from memtui.store.history import activity, bookmarks, habits, mentions, projects, sessions, turns, vectors
-from memtui.store.maintenance import cold, copies, database_file, erasure, forgotten, traces
-from memtui.store.maintenance.snapshots import Reason, Snapshots
+from memtui.store.maintenance import cold, copies, erasure, forgotten, traces
+from memtui.store.maintenance.snapshots import Snapshots
 from memtui.store.memory import (
     assets,
     deliveries,
@@ -33,7 +34,6 @@ from memtui.store.notes import Notes
 from memtui.store.sharing import items, teams
 from memtui.store.tasks import Tasks
 from memtui.store.wiki.pages import Wiki
-from memtui.text import ago
 
 _RESET_ID = "era"  # the name of its note in released stores
 
@@ -47,7 +47,7 @@ class Store:
 
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or Path(locations.database())
-        self._db = db = _connect(self.path)
+        self._db = db = connection.connect(self.path)
         self.projects = projects.Projects(db)
         self.bookmarks = bookmarks.Bookmarks(db)
         self.sessions = sessions.Sessions(db)
@@ -99,6 +99,7 @@ class Store:
             return
         self._db.execute("BEGIN IMMEDIATE")
         try:
+            self.refuse_if_upgraded()
             if self._expected_reset_id is not None and self._expected_reset_id != self.reset_id():
                 raise _StoreWasResetError
             yield
@@ -126,6 +127,10 @@ class Store:
         finally:
             self._db.set_progress_handler(None, 0)
 
+    def refuse_if_upgraded(self) -> None:
+        """Raise `NewerStoreError` if a newer memtui has migrated the store since it was opened."""
+        self._db.refuse_if_upgraded()
+
     def data_version(self) -> int:
         """A number that changes whenever another connection commits."""
         return int(self._db.execute("PRAGMA data_version").fetchone()[0])
@@ -146,50 +151,3 @@ class Store:
                 yield
         finally:
             self._expected_reset_id = None
-
-
-def damage_remedy(path: Path) -> str:
-    if found := Snapshots(path).all():
-        act = f"`memtui restore {found[0].name}` for the snapshot taken {ago(found[0].at)}"
-    else:
-        act = "`memtui restore PATH` with a backup, or `memtui restore --empty` to start again"
-    return f"Run {act}; the damaged file is kept aside"
-
-
-def explain(error: sqlite3.Error) -> str:
-    """A database error as a sentence with its remedy."""
-    path = locations.database()
-    match getattr(error, "sqlite_errorcode", 0) & 0xFF:
-        case sqlite3.SQLITE_FULL:
-            return f"The disk that holds {path} is full. Free some space and try again; nothing was lost."
-        case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
-            return f"Another program holds {path} locked. Close it and try again."
-        case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
-            return f"{path} is damaged. {damage_remedy(Path(path))}."
-        case _:
-            return f"Cannot use {path}: {error}. Check the disk and the file's permissions."
-
-
-def _connect(path: Path) -> sqlite3.Connection:
-    try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if not path.exists():  # closing any handle on an open database would drop this process's locks
-            os.close(os.open(path, os.O_CREAT, 0o600))
-    except OSError as error:
-        raise MemtuiError(f"Cannot create {path}: {error.strerror}. Set MEMTUI_HOME to a folder of yours.") from error
-    db = database_file.connect(path)
-    db.row_factory = sqlite3.Row
-    try:
-        if not path.stat().st_size or migrations.pending(db):
-            from filelock import FileLock
-
-            with FileLock(path.with_suffix(".lock")):
-                if (names := migrations.pending(db)) and migrations.applied(db):
-                    with suppress(database_file.NoRoomError):  # `doctor` and `snapshots` tell of it
-                        Snapshots(path).take(Reason.UPGRADE)
-                migrations.apply(str(path), names)
-        db.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
-    except BaseException:
-        db.close()
-        raise
-    return db

@@ -58,6 +58,7 @@ class MemtuiApp(OrderedKeysApp[str]):
         Binding("exclamation_mark", "trouble", "status, problems", show=False),
         Binding("question_mark", "help", "help"),
         Binding("ctrl+c", "interrupt", show=False, priority=True),
+        Binding("ctrl+z", "suspend_or_undo", show=False, priority=True),
     ]
 
     def __init__(self, store: Store, settings: Settings, folder: Path, *, watch: bool = True) -> None:
@@ -126,6 +127,12 @@ class MemtuiApp(OrderedKeysApp[str]):
 
     def action_undo(self) -> None:
         self.context.done(f"Undid: {review.undo(self.context.store)}")
+
+    def action_suspend_or_undo(self) -> None:
+        if isinstance(self.focused, Editor):
+            self.focused.undo()
+        else:
+            self.action_suspend_process()
 
     def action_help(self) -> None:
         screen = self.screen

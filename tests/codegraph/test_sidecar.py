@@ -14,7 +14,7 @@ from tests.support.world import wait_until
 @contextmanager
 def following():
     stop, reported = threading.Event(), []
-    arguments = load_settings(), stop, lambda _store, _project, root: reported.append(root)
+    arguments = load_settings(), stop, lambda _store, _project, root: reported.append(root), print
     thread = threading.Thread(target=follow_repositories, args=arguments)
     thread.start()
     try:

@@ -89,3 +89,63 @@ def test_a_keyring_that_is_out_of_reach_never_leads_to_a_second_key(world, monke
     keyring.set_keyring(fail.Keyring())
     world.run("key", "import", "-", stdin=own)
     assert world.run("key", "export") == own
+
+
+class Unreliable(MemoryKeyring):
+    """It fails so many times, as when the user dismisses its dialog, and then answers."""
+
+    failures, error = 0, keyring.errors.KeyringLocked
+
+    def get_password(self, service, username):
+        if self.failures:
+            self.failures -= 1
+            raise self.error
+        return super().get_password(service, username)
+
+
+@pytest.mark.parametrize("error", [keyring.errors.KeyringLocked, RuntimeError, OSError])
+def test_a_locked_keyring_is_called_locked_and_its_key_survives(world, error):
+    keyring.set_keyring(ring := Unreliable())
+    own = world.run("key", "show")
+    shutil.rmtree(world.data)
+    ring.failures, ring.error = 1, error
+    assert "keyring is locked" in world.error("key", "show")
+    assert world.run("key", "show") == own
+
+
+@pytest.mark.parametrize("error", [ModuleNotFoundError, RuntimeError])
+def test_a_keyring_that_cannot_be_loaded_counts_as_none(world, monkeypatch, error):
+    def load():
+        raise error
+
+    monkeypatch.setattr(keyring, "get_keyring", load)
+    assert "no keyring here" in world.error("key", "show")
+
+
+def test_replacing_the_key_in_another_data_folder_leaves_this_ones_alone(world, monkeypatch):
+    world.run("key", "show")
+    own, other = world.run("key", "export"), keys.Identity.generate()
+    with monkeypatch.context() as trial:
+        trial.setenv("MEMTUI_HOME", str(world.root / "trial"))
+        world.run("key", "import", "-", "--replace", stdin=keys.as_text(other))
+        shutil.rmtree(world.root / "trial")
+        assert str(other) in world.run("key", "export")
+    assert world.run("key", "export") == own
+    shutil.rmtree(world.data)
+    assert world.run("key", "export") == own
+
+
+def test_a_key_under_the_released_name_is_found(world):
+    keyring.set_password("memtui", "key:default", str(key := keys.Identity.generate()))
+    assert world.run("key", "show").strip() == str(key.to_public())
+    assert str(key) in world.run("key", "export")
+
+
+@pytest.mark.parametrize("backend", [MemoryKeyring, fail.Keyring])
+def test_a_backup_still_opens_after_its_key_was_replaced(world, shop, monkeypatch, backend):
+    keyring.set_keyring(backend())
+    monkeypatch.setenv("MEMTUI_PASSPHRASE", "correct horse")
+    world.run("add", "Use pnpm.", cwd=shop)
+    world.run("backup", path := world.root / "backup", "--encrypt")
+    world.run("key", "import", "-", "--replace", stdin=keys.as_text(keys.Identity.generate()))
+    assert "1 approved memory" in world.attempt("restore", path, "--yes").stderr

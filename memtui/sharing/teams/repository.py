@@ -67,7 +67,7 @@ class Clone:
             _git(self._folder, "fast-import", "--quiet", given=b"".join(script))
             _git(self._folder, "push", "--quiet", "--", self._url, f"refs/memtui:{branch}")
         except MemtuiError as error:
-            raise PushRefusedError(f"Cannot push to {self._url}: {error}. Mend that, and try again.") from None
+            raise PushRefusedError(f"Cannot push to {self._url}: {error}. Check your right to push there.") from None
 
     def _ask(self, *arguments: str) -> str:
         with suppress(MemtuiError):

@@ -7,7 +7,7 @@ import os
 import shutil
 import sqlite3
 import time
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
 from memtui.errors import MemtuiError
@@ -25,6 +25,13 @@ class NoRoomError(MemtuiError):
 def connect(path: Path) -> sqlite3.Connection:
     """Open the file without migrating it."""
     return sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+
+
+def damage(message: str) -> sqlite3.DatabaseError:
+    """An error that `is_damage` recognises, for damage that SQLite itself does not report."""
+    error = sqlite3.DatabaseError(message)
+    error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+    return error
 
 
 def is_damage(error: sqlite3.Error) -> bool:
@@ -82,9 +89,7 @@ def copy(path: Path, to: Path) -> None:
     with closing(connect(path)) as db:
         db.execute("VACUUM INTO CAST(? AS TEXT)", (os.fsencode(to),))
     if not is_sound(to):  # or a damaged copy would take a good one's place
-        error = sqlite3.DatabaseError("the copy fails its check")
-        error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
-        raise error
+        raise damage("the copy fails its check")
     with to.open("rb") as file:
         os.fsync(file.fileno())
 
@@ -98,38 +103,6 @@ def compact(path: Path) -> None:
         db.execute("VACUUM")
         if not _empty_log(db):
             raise MemtuiError(f"Another program keeps reading {path}. Close it.")
-
-
-def inherit(new: Path, live: Path) -> None:
-    """Give a store that is about to replace the live one what has to outlast a restore."""
-    with closing(connect(new)) as db, suppress(sqlite3.DatabaseError):  # a damaged store gives what it can
-        db.execute("ATTACH CAST(? AS TEXT) AS live", (os.fsencode(live),))
-        # No id is used twice: agents, scripts and open screens still hold the old ones.
-        for name, last in db.execute("SELECT name, seq FROM live.sqlite_sequence").fetchall():
-            if not db.execute(
-                "UPDATE main.sqlite_sequence SET seq = max(seq, ?) WHERE name = ?", (last, name)
-            ).rowcount:
-                db.execute("INSERT INTO main.sqlite_sequence VALUES (?, ?)", (name, last))
-        # Copies that were made still exist, and what was forgotten is not to be read from the logs again.
-        for table in ("erased_turns", "copies", "forgotten_sessions", "forgotten_spans", "forgotten_calls"):
-            db.execute(f"INSERT OR REPLACE INTO main.{table} SELECT * FROM live.{table}")
-        db.execute("""
-            INSERT OR REPLACE INTO main.kept_exports SELECT * FROM live.kept_exports WHERE NOT loadout OR loadout IN (
-                SELECT id FROM main.loadouts JOIN live.loadouts USING (id, name) WHERE main.loadouts.kept
-            )
-        """)
-        # Or the next sync would send what has been taken back since, or encrypt to a key that has been given up.
-        db.executescript("""
-            CREATE TEMP TABLE same AS SELECT main.teams.id AS restored, live.teams.id AS present
-            FROM main.teams JOIN live.teams USING (url, member);
-
-            UPDATE main.shared_items AS item SET visibility = now.visibility, readers = now.readers
-            FROM same JOIN live.shared_items AS now ON now.team_id = present
-            WHERE (item.team_id, item.uid, item.owner) = (restored, now.uid, '');
-
-            INSERT OR REPLACE INTO main.team_members
-            SELECT restored, name, key, listed_key, wish FROM same JOIN live.team_members ON team_id = present;
-        """)
 
 
 def overwrite(live: Path, new: Path) -> None:
@@ -153,7 +126,7 @@ def _copy_bytes(source: Path, target: Path) -> None:
 
     done = subprocess.run(["cp", source, target], capture_output=True, text=True, errors="replace", umask=0o077)
     if done.returncode:
-        raise MemtuiError(f"Cannot copy {source} ({done.stderr.strip()}). Mend that and try again.")
+        raise MemtuiError(f"Cannot copy {source} ({done.stderr.strip()}). Check its disk and permissions.")
 
 
 def _empty_log(db: sqlite3.Connection) -> bool:

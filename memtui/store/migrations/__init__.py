@@ -1,10 +1,26 @@
-"""The schema, as modules that are applied in the order of their names. Only ever add one; never change one."""
+"""The schema, as modules that are applied in the order of their numbers. Only ever add one; never change one."""
 
 import importlib
 import pkgutil
 import sqlite3
+from functools import cache
 
 from memtui.errors import MemtuiError
+
+
+class NewerStoreError(MemtuiError):
+    def __init__(self) -> None:
+        super().__init__("This store was written by a newer memtui. Upgrade memtui, or restart it if you already have.")
+
+
+def order(name: str) -> tuple[int, str]:
+    return int(name[1:].partition("_")[0]), name
+
+
+@cache
+def known() -> list[str]:
+    """Listed once: an upgrade replaces these files under a process that goes on running the old code."""
+    return sorted((module.name for module in pkgutil.iter_modules(__path__)), key=order)
 
 
 def applied(db: sqlite3.Connection) -> set[str]:
@@ -14,10 +30,10 @@ def applied(db: sqlite3.Connection) -> set[str]:
 
 
 def pending(db: sqlite3.Connection) -> list[str]:
-    known = sorted(module.name for module in pkgutil.iter_modules(__path__))
-    if (done := applied(db)).difference(known):
-        raise MemtuiError("This store was written by a newer memtui. Upgrade memtui to open it.")
-    return [name for name in known if name not in done]
+    done = applied(db)
+    if done.difference(known()):
+        raise NewerStoreError
+    return [name for name in known() if name not in done]
 
 
 def apply(path: str, names: list[str]) -> None:
