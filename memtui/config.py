@@ -63,10 +63,42 @@ class Settings(_Section):
 
 def load_settings() -> Settings:
     try:
-        return msgspec.convert(tomllib.loads(files.decode(settings_as_saved())), Settings)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
-        cause = str(error).replace("`$.", "`")
-        raise MemtuiError(f"{locations.settings()} is not valid: {cause}. Run `memtui config edit`.") from error
+        return msgspec.convert(_parsed(), Settings)
+    except msgspec.ValidationError as error:
+        raise _not_valid(error) from error
+
+
+def load_valid_settings() -> tuple[Settings, bool]:
+    """The settings without any key that is wrong, and whether all were right. Raises if the file is not TOML."""
+    parsed = _parsed()
+    kept: dict[str, dict[str, object]] = {}
+    for section, keys in parsed.items():
+        for key, value in keys.items() if isinstance(keys, dict) else ():
+            if _is_valid({section: {key: value}}):
+                kept.setdefault(section, {})[key] = value
+            elif key == "exclude_projects":  # ignoring it would give memory to what the user keeps out
+                raise _not_valid(ValueError(f"`{section}.{key}` must be a list of folders under [watch]"))
+    return msgspec.convert(kept, Settings), _is_valid(parsed)
+
+
+def _is_valid(parsed: object) -> bool:
+    try:
+        msgspec.convert(parsed, Settings)
+    except msgspec.ValidationError:
+        return False
+    return True
+
+
+def _parsed() -> dict[str, object]:
+    try:
+        return tomllib.loads(files.decode(settings_as_saved()))
+    except tomllib.TOMLDecodeError as error:
+        raise _not_valid(error) from error
+
+
+def _not_valid(error: Exception) -> MemtuiError:
+    cause = str(error).replace("`$.", "`")
+    return MemtuiError(f"{locations.settings()} is not valid: {cause}. Run `memtui config edit`.")
 
 
 def settings_as_saved() -> bytes:

@@ -18,11 +18,14 @@ _DRAFT_PREFIX, _DRAFT_SUFFIX = ".memtui-", ".draft"
 
 def decode(data: bytes) -> str:
     """Text with plain newlines. A byte-order mark decides the encoding, and else the first of these that fits."""
-    if data == Encoding.of(data).mark:  # an empty file
-        return ""
-    from bs4 import UnicodeDammit  # slow to import, and most commands read no file
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        if data == Encoding.of(data).mark:  # an empty file
+            return ""
+        from bs4 import UnicodeDammit  # slow to import, and a hook may be waiting
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
+        text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -342,6 +342,7 @@ class Job(StrEnum):
     INSTRUCTIONS = auto()  # a project whose agents' own files or whose memories changed
     EMBED = auto()  # a turn
     PAGES = auto()  # a Wiki page
+    SOFTEN = auto()  # a memory whose trigger was suggested before triggers had strengths
 
 
 class TaskState(StrEnum):

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 import click
 
 from memtui.cli.common import json_option, open_store, say, say_json, tell
+from memtui.core import conditions
 from memtui.deliver.connect import login, plans
 from memtui.deliver.connect.agents import AGENTS, agent_named
 from memtui.deliver.connect.changes import Change
 from memtui.deliver.connect.receipts import receipt_of
-from memtui.distill.triggers import triggers
+from memtui.distill.triggers import past_calls, triggers
 from memtui.errors import MemtuiError
-from memtui.records import Scope
 from memtui.text import day, one_line, plural, printable
 
 _SHOWN_CALLS = 15
@@ -99,23 +99,26 @@ def trigger_command(memory_id: int, trigger: str | None, as_json: bool) -> None:
     store = open_store()
     memory = store.memories.get(memory_id)
     trigger = triggers.checked(memory.trigger if trigger is None else trigger)
-    preview = triggers.preview(store, trigger, None if memory.scope is Scope.GLOBAL else memory.project_id)
+    preview = past_calls.preview(store, conditions.of_memory(trigger, memory.origin), past_calls.reach_of(memory))
+    outcomes = triggers.explain(trigger, memory.origin)
     if as_json:
-        matched = [{"at": turn.at, "tool": turn.tool, "text": triggers.call_line(turn)} for turn in preview.matched]
+        matched = [{"at": turn.at, "tool": turn.tool, "text": past_calls.call_line(turn)} for turn in preview.matched]
         say_json(
             {
                 "trigger": trigger,
                 "reminds_before": triggers.describe(trigger),
-                "searched": preview.searched,
+                "outcomes": outcomes,
+                "searched": len(preview.searched),
+                "stopped": len(preview.stopped),
                 "matched": matched,
             }
         )
     elif not trigger:
         say(f"It has no trigger. Try one: memtui trigger {memory_id} 'run git push; edit src/gen/'")
     else:
-        say(f"{trigger}\nReminds before {triggers.describe(trigger)}.\n{preview.summary()}")
+        say("\n".join([trigger, *outcomes, preview.summary()]))
         for turn in preview.matched[:_SHOWN_CALLS]:
-            say(f"  {day(turn.at)}  {one_line(triggers.call_line(turn), 100)}")
+            say(f"  {day(turn.at)}  {one_line(past_calls.call_line(turn), 100)}")
 
 
 def _list_agents(as_json: bool) -> None:

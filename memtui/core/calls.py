@@ -5,12 +5,15 @@ import re
 
 from memtui.core import shell, tool_names
 
-_NEW_TEXT = ("content", "contents", "file_text", "new_string", "newString", "new_str", "new_source")
+_WHOLE_FILE = ("content", "contents", "file_text")
+_NEW_TEXT = ("new_string", "newString", "new_str", "new_source")
 _OLD_TEXT = ("old_string", "oldString", "old_str")
 _PATCHES = ("command", "input", "patch", "patchText")
+_LONGEST_FILE = 2**20
 
 _CHANGE_ALL = ("rm", "mv", "tee", "touch", "truncate", "unlink")
-_SHOW = ("cat", "less", "more", "head", "tail", "bat", "grep", "rg", "sed", "awk", "source", "strings", "jq")
+_TAKE_A_PATTERN = ("grep", "rg", "sed", "awk", "jq")
+_SHOW = ("cat", "less", "more", "head", "tail", "bat", "nl", "source", "strings", *_TAKE_A_PATTERN)
 
 
 class Call:
@@ -19,6 +22,7 @@ class Call:
         self._folder, self._root = folder, root
         self.commands: list[shell.Command] = []
         self.edits: dict[str, str] = {}  # by path, the lines that it adds
+        self._overwritten: set[str] = set()  # for these, `edits` has the whole new file
         self.reads: list[str] = []
         self.prompt = ""
         self.output = ""  # what a command printed, once it has run
@@ -27,7 +31,7 @@ class Call:
         if line.lstrip().startswith("apply_patch"):
             self.patch(line)
             return
-        self.commands = shell.commands(line)
+        self.commands = shell.all_commands(line)
         for command in self.commands:
             program, arguments = command.program, command.words[1:]
             named = [word for word in arguments if not word.startswith("-")]
@@ -42,7 +46,7 @@ class Call:
                 for path in named[-1:] if program == "cp" else named:
                     self.edit(path, line if program == "tee" else "")
             elif program in _SHOW:
-                for path in named[program in ("grep", "rg", "sed", "awk", "jq") :]:
+                for path in named[1:] if program in _TAKE_A_PATTERN else named:
                     self.read(path)
 
     def patch(self, text: str) -> None:
@@ -54,6 +58,19 @@ class Call:
         path, there = self._placed(path), set(old.split("\n"))
         added = [line for line in new.split("\n") if line not in there]
         self.edits[path] = "\n".join([self.edits.get(path, ""), *added])
+
+    def overwrite(self, path: str, text: str) -> None:
+        self.edit(path, text)
+        self._overwritten.add(self._placed(path))
+
+    def added_to(self, path: str) -> str:
+        """The lines that the call adds. A file that is written whole is compared with the one on disk."""
+        on_disk = os.path.join(self._root, path)
+        if path not in self._overwritten or not os.path.isfile(on_disk) or not os.access(on_disk, os.R_OK):
+            return self.edits[path]
+        with open(on_disk, encoding="utf-8-sig", errors="replace") as file:
+            there = set(file.read(_LONGEST_FILE).splitlines())
+        return "\n".join(line for line in self.edits[path].splitlines() if line not in there)
 
     def read(self, path: str) -> None:
         self.reads.append(self._placed(path))
@@ -75,6 +92,8 @@ def tool_call(tool: str, arguments: dict[str, object], folder: str, root: str) -
         call.run(first_text(arguments, "command", "cmd"))
     elif path and (kind == tool_names.READ or arguments.get("command") == "view"):
         call.read(path)
+    elif path and kind == tool_names.EDIT and first_text(arguments, *_WHOLE_FILE):
+        call.overwrite(path, first_text(arguments, *_WHOLE_FILE))
     elif path and kind == tool_names.EDIT:
         several = arguments.get("edits")
         for edit in several if isinstance(several, list) else [arguments]:

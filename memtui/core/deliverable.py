@@ -6,6 +6,8 @@ import time
 IN_FORCE = "status = 'approved' AND stale = ''"
 IN_REACH = "(:project IS NULL OR project_id = :project OR scope = 'global')"
 DELIVERABLE = f"{IN_FORCE} AND {IN_REACH}"
+# Memories of these origins stay out of a pack, and come with the prompt, task, file or error that they bear on.
+ONLY_WHEN_RELEVANT = ("learned",)
 
 
 def worded(text: str, kind: str, said_at: float, rationale: str, alternative: str) -> str:
@@ -17,4 +19,5 @@ def worded(text: str, kind: str, said_at: float, rationale: str, alternative: st
         asides.append(f"why: {rationale}")
     if kind == "decision":
         asides.append(time.strftime("decided %Y-%m-%d", time.localtime(said_at)))
-    return f"{text} ({'; '.join(asides)})" if asides else text
+    joint = "\n" if "\n" in text else " "  # it may end in a code fence
+    return f"{text}{joint}({'; '.join(asides)})" if asides else text

@@ -44,6 +44,12 @@ def receipt_path(agent: str) -> str:
     return os.path.join(root(), "connections", f"{agent}.json")
 
 
+def file_name_for(name: str) -> str:
+    """A short file name that stands for any text. Two checksums, because `hashlib` is slow to import."""
+    data = name.encode(errors="replace")
+    return f"{zlib.crc32(data):08x}{zlib.crc32(data[::-1]):08x}"
+
+
 def sidecar_lock() -> str:
     return os.path.join(home(), "sidecar.lock")
 

@@ -4,6 +4,7 @@ import re
 
 BEGIN = "<!-- memtui:begin -->"
 END = "<!-- memtui:end -->"
+NOT_RUN = "This call was not run."  # how a refusal opens, and all that is stored as a refused call's output
 
 # Agents and editors escape the angle brackets in several ways.
 _MARK = r"(?:\\?<|&(?:amp;)?lt;|\\u003[cC])\\?!--\s*memtui:(begin|end)\s*--(?:\\?>|&(?:amp;)?gt;|\\u003[eE])?"
@@ -35,6 +36,11 @@ def strip(text: str) -> str:
             lines = _past_our_lines(lines[::-1])[::-1]
         kept.append("\n".join(lines).strip())
     return "\n".join(filter(None, kept))
+
+
+def is_refusal(output: str) -> bool:
+    """Whether a call's output says that memtui's hook refused it."""
+    return NOT_RUN in output and re.search(rf"{_MARK}(?:\s|\\n)*_{NOT_RUN}", output) is not None
 
 
 def _past_our_lines(lines: list[str]) -> list[str]:

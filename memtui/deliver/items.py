@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from memtui.codegraph.overview import project_map
 from memtui.core.asset_keys import memory_key, skill_key
-from memtui.core.deliverable import worded
-from memtui.deliver.inert import inert
+from memtui.core.deliverable import ONLY_WHEN_RELEVANT, worded
+from memtui.deliver.inert import inert, inert_bullet
 from memtui.distill.layers.resume import Card
 from memtui.distill.proposals import ranking
 from memtui.recall.memories import Match
@@ -46,7 +46,7 @@ class Item(NamedTuple):
 
 @lru_cache(maxsize=2**14)
 def memory_line(memory: Memory) -> str:
-    return "- " + inert(worded(memory.text, memory.kind, memory.said_at, memory.rationale, memory.alternative))
+    return inert_bullet(worded(memory.text, memory.kind, memory.said_at, memory.rationale, memory.alternative))
 
 
 def memory_items(memories: Sequence[Memory], for_task: Sequence[Match]) -> Iterator[Item]:
@@ -57,7 +57,7 @@ def memory_items(memories: Sequence[Memory], for_task: Sequence[Match]) -> Itera
     for memory in sorted(
         memories, key=lambda m: (m.kind is not Kind.CONSTRAINT, -round(ranking.standing(m, now), 2), -m.id)
     ):
-        if memory.id not in taken:
+        if memory.id not in taken and memory.origin not in ONLY_WHEN_RELEVANT:
             is_rule = memory.kind not in (Kind.DECISION, Kind.FACT)
             section = Section.PERSONA if memory.scope is Scope.GLOBAL else Section.RULES if is_rule else Section.NOTES
             why = f"an approved {memory.kind}" + f", said {memory.times} times" * (memory.times > 1)

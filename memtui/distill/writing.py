@@ -74,7 +74,7 @@ def propose_trigger(writer: Writer, rule: str) -> str:
     """The writer's trigger if it is a valid one, and else the one that the rule's words suggest."""
     written = str(_ask(writer, _TRIGGER, f"Rule: {rule}", "trigger", _string(200)))
     try:
-        return triggers.checked(written) or triggers.suggest(rule)
+        return triggers.as_strong_as_suggested(triggers.checked(written), rule) or triggers.suggest(rule)
     except MemtuiError:
         return triggers.suggest(rule)
 

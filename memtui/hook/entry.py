@@ -4,24 +4,17 @@ import json
 import os
 import sys
 
-from memtui.core import conditions, dialects, locations, profiles, repository
-from memtui.core.asset_keys import memory_key
+from memtui.core import dialects, locations, profiles, repository, sessions_off, tool_names
 from memtui.core.calls import Call, tool_call
 from memtui.core.dialects import Event
-from memtui.hook.ledger import TRIGGER, Ledger
+from memtui.hook import context, reminders, settings, start
+from memtui.hook.ledger import Ledger
+from memtui.hook.settings import HookSettings
 
 MOST_BYTES = 9_000  # what every agent takes whole
 
-_MOST_FOR_A_PROMPT = 5
 _LONGEST_EVENT = 64 * 2**20  # Hermes sends the whole conversation
-_LONGEST_PROMPT = 4_000
-_ROOM_FOR_A_PROMPT = 2_000  # beside a pack
-_SIDECAR_SECONDS = 1.5
-_BEFORE_A_PROMPT = "_What the user established in earlier sessions, and bears on this request:_"
-_BEFORE_A_CALL = (
-    "_This call was not run. It is held back once, as a reminder of what the user established earlier. If that is"
-    " taken care of or does not apply, the same call can be sent again._"
-)
+_ROOM_BESIDE_A_PACK = 2_000
 
 
 def run(arguments: list[str]) -> None:
@@ -45,94 +38,79 @@ def respond(agent: str, payload: dict[str, object], name: str = "") -> dict[str,
     event = Event(agent, payload, name)
     if not (event.moment and event.context and event.folder):
         return None
+    if sessions_off.is_asked_for():
+        return _switch_off(event)
     if event.agent != agent and os.path.exists(locations.receipt_path(event.agent)):
         return None  # it borrowed another agent's hook, and its own will answer
-    with profiles.using(os.environ.get("MEMTUI_PROFILE"), event.folder):
+    with profiles.using(os.environ.get("MEMTUI_PROFILE"), event.project_folder):
         if not os.path.exists(locations.database()):
             return None
-        ledger = Ledger(event.agent, event.context, event.folder, *event.roles)
-        try:
-            text = _text(event, ledger)
-        finally:
-            ledger.close()
-    return event.answer(text) if text else None
+        chosen = settings.load()
+        if _is_excluded(event.project_folder, chosen):
+            return None
+        if event.moment in (dialects.START, dialects.DELEGATING, dialects.COMPACTING):
+            # Saved by itself, so that the pack comes with a later event if this hook fails or is killed.
+            with context.opened(event.agent, event.context) as state:
+                start.note_what_was_lost(event, state)
+        # The context is saved before anything is printed. Otherwise a failure would have every retry refused.
+        with context.opened(event.agent, event.context) as state:
+            ledger = Ledger(event, state)
+            try:
+                return _answer(event, ledger, chosen) or None
+            finally:
+                ledger.close()
 
 
-def _text(event: Event, ledger: Ledger) -> str:
-    match event.moment:
-        case dialects.TOOL:
-            root = repository.checkout_root(event.folder) or event.folder
-            call = tool_call(event.tool, event.arguments, event.folder, root)
-            return _memories(ledger, TRIGGER, _triggered(ledger, call), _BEFORE_A_CALL, MOST_BYTES)
-        case dialects.PROMPT:
-            pack = ""
-            if event.agent == "hermes" and not ledger.is_briefed():  # it has no start event
-                pack = _pack(event, ledger, MOST_BYTES - _ROOM_FOR_A_PROMPT)
-            needed = _needed(event, ledger)
-            return pack + _memories(ledger, "prompt", needed, _BEFORE_A_PROMPT, MOST_BYTES - len(pack.encode()))
-        case dialects.START:
-            return _pack(event, ledger, MOST_BYTES)
-        case dialects.AFTER_TOOL if not ledger.is_briefed():  # Cursor's first chance after a compaction
-            return _pack(event, ledger, MOST_BYTES)
-        case dialects.COMPACTING:
-            ledger.emptied()
-    return ""
+def _switch_off(event: Event) -> dict[str, object] | None:
+    for session in filter(None, (event.session, event.subagent)):
+        sessions_off.mark(session)
+    if event.moment != dialects.START or event.subagent:
+        return None
+    return event.answer("", "memtui: off for this session, which is not stored") or None
 
 
-def _pack(event: Event, ledger: Ledger, room: int) -> str:
-    from memtui.hook.briefing import briefing
+def _is_excluded(folder: str, chosen: HookSettings) -> bool:
+    if not chosen.excluded:
+        return bool(profiles.other_claimant(folder))
+    from memtui.sources.exclusions import Exclusions
 
-    return briefing(event, ledger, room)
-
-
-def _triggered(ledger: Ledger, call: Call) -> dict[int, str]:
-    """Memory ids with why. The reason names the condition, not the call, which may hold a secret."""
-    met = {key: str(found) for key, trigger in ledger.triggers() if (found := conditions.met(trigger, call))}
-    given = ledger.given(TRIGGER) if met else set()
-    met = {key: why for key, why in met.items() if memory_key(key) not in given}
-    if met and os.path.exists(locations.settings()):  # reading them costs more than all the rest, so it comes last
-        from memtui.config import load_settings
-
-        return met if load_settings().recall.triggers else {}
-    return met
+    return Exclusions(chosen.excluded).cover(folder)
 
 
-def _needed(event: Event, ledger: Ledger) -> dict[int, str]:
-    from memtui.core import client, marker
-
-    call = Call(event.folder, event.folder)
-    call.prompt = prompt = marker.strip(event.prompt[:_LONGEST_PROMPT]).strip()
-    if not prompt:
+def _answer(event: Event, ledger: Ledger, chosen: HookSettings) -> dict[str, object]:
+    is_about_a_call = event.moment in (dialects.TOOL, dialects.AFTER_TOOL)
+    refusal = _check_call(event, ledger) if is_about_a_call and chosen.triggers else ""
+    if refusal:
+        return event.refusal(refusal)
+    if not event.takes_text:
         return {}
-    asked = {"text": prompt, "project_id": ledger.project_id, "context": event.context, "loadout": ledger.loadout.id}
-    answer = client.ask("prompt", _SIDECAR_SECONDS, **asked)
-    relevant = answer and answer.get("needed")
-    if not isinstance(relevant, list):
-        from memtui.hook import keywords
+    text = for_the_user = ""
+    if start.is_due(event, ledger.context):
+        room = MOST_BYTES if event.moment == dialects.START else MOST_BYTES - _ROOM_BESIDE_A_PACK
+        text, for_the_user = start.pack(event, ledger, chosen, room)
+    if event.moment == dialects.PROMPT:
+        from memtui.hook import prompts
 
-        relevant = keywords.needed(ledger, prompt)
-    loaded, given = ledger.already_loaded(), ledger.given()
-    found = [*_triggered(ledger, call).items(), *(each for each in relevant if memory_key(each[0]) not in loaded)]
-    reasons = {key: why for key, why in reversed(found) if memory_key(key) not in given}
-    best = ledger.wordings([key for key, _ in found if key in reasons])
-    return {key: reasons[key] for key in list(best)[:_MOST_FOR_A_PROMPT]}
+        text += prompts.memories_for(event, ledger, chosen, MOST_BYTES - len(text.encode()))
+    text += reminders.notes(ledger, MOST_BYTES - len(text.encode()))
+    return event.answer(text, for_the_user)
 
 
-def _memories(ledger: Ledger, channel: str, reasons: dict[int, str], opening: str, room: int) -> str:
-    """As many whole memories as fit. Record them before denying a call, or every retry is denied too."""
-    if not reasons:
+def _check_call(event: Event, ledger: Ledger) -> str:
+    """Match the triggers against a call or its output. Returns why the call is refused, if it is."""
+    root = repository.checkout_root(event.folder) or event.project_folder
+    if event.moment == dialects.TOOL:
+        call = tool_call(event.tool, event.arguments, event.folder, root)
+    elif tool_names.kind_of(event.tool) == tool_names.SHELL:
+        call = Call(event.folder, root)
+        call.output = event.output()
+    else:
         return ""
-    from memtui.core import marker
-    from memtui.deliver.inert import inert
-
-    lines: dict[str, str] = {}
-    whys: dict[str, str] = {}
-    for key, wording in ledger.wordings(list(reasons)).items():
-        line = f"- {inert(wording)}"
-        if len(marker.wrap("\n".join([opening, *lines.values(), line])).encode()) <= room:
-            lines[memory_key(key)], whys[memory_key(key)] = line, reasons[key]
-    new = ledger.claim(channel, whys) if whys else []
-    return marker.wrap("\n".join([opening, *(lines[item] for item in new)])) if new else ""
+    matched = reminders.matching(ledger, call)
+    refusal = reminders.refusal(ledger, call, matched, MOST_BYTES)
+    if not refusal:
+        reminders.queue_notes(ledger, matched)
+    return refusal
 
 
 def _write(descriptor: int, line: str) -> None:

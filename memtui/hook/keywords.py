@@ -4,7 +4,7 @@ from memtui.core import terms
 from memtui.hook.ledger import Ledger
 
 _MOST_WORDS = 40
-_MOST_FOUND = 5
+_MOST_FOUND = 2
 _FLOOR = 1.0
 _NEAR_BEST = 0.6
 _EVERYDAY_WEIGHT = 0.25

@@ -1,4 +1,4 @@
-"""The hook's own few queries: what may be given in one context, and what has been."""
+"""The hook's own few queries on the store: which memories may be given, and the record of what was."""
 
 import json
 import sqlite3
@@ -7,39 +7,69 @@ import time
 from memtui.core import loadouts, locations, repository
 from memtui.core.asset_keys import memory_key
 from memtui.core.deliverable import DELIVERABLE, worded
+from memtui.core.dialects import Event
+from memtui.hook.context import Context
 
-TRIGGER = "trigger"
+# The channels through which a hook delivers.
+START, PROMPT, NOTE, HOLD, BLOCK = "start", "prompt", "note", "trigger", "block"
 
-_BUSY_SECONDS = 1.0
+_BUSY_SECONDS = 0.25
 _DELIVERABLE = f"{DELIVERABLE} AND priority(id, kind)"
 
 
 class Ledger:
-    def __init__(self, agent: str, context: str, folder: str, *roles: str) -> None:
+    def __init__(self, event: Event, context: Context) -> None:
         self._db = sqlite3.connect(locations.database(), timeout=_BUSY_SECONDS, isolation_level=None)
-        self._agent, self._context = agent, context
-        places = repository.places(folder)
+        self._event, self.context = event, context
+        places = repository.places(event.project_folder)
         self.project_id = repository.find_project(self._db, places) or 0  # 0 has only global memories
-        self.loadout = loadouts.bound(self._db, agent, *roles)
+        self.loadout = loadouts.bound(self._db, event.agent, *event.roles)
         self._db.create_function("priority", 2, self.loadout.of_memory)
+        if context.is_new:
+            self._recall_deliveries()
 
     def close(self) -> None:
-        self._db.close()
+        """Record the deliveries. If the store is locked, a later hook of this context does."""
+        try:
+            if self.context.unrecorded:
+                self._db.executescript("PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE")
+                self._db.executemany(
+                    "INSERT INTO deliveries (at, agent, context, project_id, channel, item, why)"
+                    " VALUES (?, ?, ?, ?, ?, ?, ?)",
+                    [row for row in self.context.unrecorded if self._still_exists(str(row[5]))],
+                )
+                self._db.commit()
+                self.context.unrecorded = []
+        except sqlite3.OperationalError:
+            return
+        finally:
+            self._db.close()
 
-    def triggers(self) -> list[tuple[int, str]]:
-        """(memory id, trigger), the last said first."""
-        query = f"SELECT id, trigger FROM memories WHERE trigger != '' AND {_DELIVERABLE} ORDER BY said_at DESC"
+    def deliver(self, channel: str, reasons: dict[str, str]) -> None:
+        """Count these items as given. `reasons` maps each item's key to why."""
+        event, context = self._event, self.context
+        for item, why in reasons.items():
+            context.unrecorded.append([time.time(), event.agent, event.context, self.project_id, channel, item, why])
+            if item not in context.given:
+                context.given.append(item)
+
+    def triggers(self) -> list[tuple[int, str, str]]:
+        """(memory id, trigger, origin), the last said first."""
+        query = f"SELECT id, trigger, origin FROM memories WHERE trigger != '' AND {_DELIVERABLE} ORDER BY said_at DESC"
         return self._db.execute(query, {"project": self.project_id}).fetchall()
 
     def wordings(self, ids: list[int]) -> dict[int, str]:
-        """Of those that may be delivered here, whoever chose them: by priority, and then as given."""
+        """The wording of those memories that may be delivered here: by priority, and then in the given order."""
         rows = self._db.execute(
-            "SELECT id, text, kind, said_at, rationale, alternative"
+            "SELECT id, origin, text, kind, said_at, rationale, alternative"
             " FROM (SELECT key AS place, value AS wanted FROM json_each(:ids)) JOIN memories ON id = wanted"
             f" WHERE {_DELIVERABLE} ORDER BY priority(id, kind) DESC, place",
             {"project": self.project_id, "ids": json.dumps(ids)},
         )
-        return {memory_id: worded(*parts) for memory_id, *parts in rows}
+        return {
+            memory_id: f"An agent found this earlier: {worded(*parts)}" if origin == "learned" else worded(*parts)
+            for memory_id, origin, *parts in rows
+        }
 
     def holders(self, words: list[str]) -> dict[str, list[int]]:
         """For each word, the memories that have it in some form."""
@@ -52,43 +82,21 @@ class Ledger:
             for word in words
         }
 
-    def already_loaded(self) -> set[str]:
-        """The items that this agent reads by itself, from its own instruction files."""
+    def known(self) -> set[str]:
+        """The items that the context has: given by memtui, or loaded by the agent from its own instruction files."""
         query = "SELECT memory_id FROM already_loaded WHERE project_id = ? AND agent = ?"
-        return {memory_key(row[0]) for row in self._db.execute(query, (self.project_id, self._agent))}
+        loaded = self._db.execute(query, (self.project_id, self._event.agent))
+        return {*self.context.given, *(memory_key(row[0]) for row in loaded)}
 
-    def given(self, channel: str | None = None) -> set[str]:
-        """The items delivered since the context was last emptied, through `channel` or through any."""
-        rows = self._db.execute(
-            "SELECT item FROM deliveries WHERE context = ?1 AND (?2 IS NULL OR channel = ?2)"
-            " AND at >= coalesce((SELECT began FROM contexts WHERE context = ?1), 0)",
-            (self._context, channel),
-        )
-        return {row[0] for row in rows}
+    def _recall_deliveries(self) -> None:
+        """For a session that is older than its context's file."""
+        query = "SELECT item, channel FROM deliveries WHERE context = ? AND agent = ?"
+        rows = self._db.execute(query, (self._event.context, self._event.agent)).fetchall()
+        self.context.given = sorted({item for item, _ in rows})
+        self.context.has_pack = any(channel == START for _, channel in rows)
+        self.context.is_new = False
 
-    def claim(self, channel: str, reasons: dict[str, str]) -> list[str]:
-        """Record the items that are new here, and return them. Of two hooks that run at once, only one gets each."""
-        self._db.execute("PRAGMA synchronous = NORMAL")
-        with self._db:
-            self._db.execute("BEGIN IMMEDIATE")
-            given = self.given(TRIGGER if channel == TRIGGER else None)
-            new = [item for item in reasons if item not in given]
-            self._db.executemany(
-                "INSERT INTO deliveries (at, agent, context, project_id, channel, item, why)"
-                " VALUES (?, ?, ?, ?, ?, ?, ?)",
-                [(time.time(), self._agent, self._context, self.project_id, channel, i, reasons[i]) for i in new],
-            )
-        return new
-
-    def emptied(self) -> None:
-        """The agent compacted or cleared its context, so everything may be given again."""
-        self._db.execute("INSERT OR REPLACE INTO contexts VALUES (?, ?, FALSE)", (self._context, time.time()))
-
-    def is_briefed(self) -> bool | None:
-        """Whether the context has had its pack; None if it is new."""
-        row = self._db.execute("SELECT briefed FROM contexts WHERE context = ?", (self._context,)).fetchone()
-        return bool(row[0]) if row else None
-
-    def briefed(self) -> None:
-        query = "INSERT INTO contexts VALUES (?, 0, TRUE) ON CONFLICT DO UPDATE SET briefed = TRUE"
-        self._db.execute(query, (self._context,))
+    def _still_exists(self, item: str) -> bool:
+        """A row that waited for the lock may name a memory that was forgotten meanwhile."""
+        kind, _, number = item.partition(":")
+        return kind != "memory" or bool(self._db.execute("SELECT 1 FROM memories WHERE id = ?", (number,)).fetchone())

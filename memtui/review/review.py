@@ -125,8 +125,8 @@ def edit(
         )
         if trigger is not None:
             new = replace(new, trigger=triggers.checked(trigger))
-        elif old.trigger == triggers.suggest(old.text):
-            new = replace(new, trigger=triggers.suggest(new.text))
+        elif new.text != old.text and triggers.is_as_suggested(old):
+            new = replace(new, trigger=triggers.suggest_for(store, new))
         return _save(store, store.changes.begin("Edited"), new)
 
 
@@ -196,8 +196,9 @@ def undo(store: Store) -> str:
 
 def _add(store: Store, project_id: int, text: str, said_at: float, scope: Scope, kind: Kind | None) -> Memory:
     draft = Memory(text, kind or guess_kind(text), project_id, Origin.ADDED, said_at, Status.APPROVED, scope)
+    draft = replace(draft, trigger=triggers.suggest_for(store, draft))
     with store.transaction():
-        return store.memories.add(replace(draft, trigger=triggers.suggest(text)), store.changes.begin("Added"))
+        return store.memories.add(draft, store.changes.begin("Added"))
 
 
 def _set_status(store: Store, ids: Sequence[int], status: Status, label: str) -> list[Memory]:

@@ -41,7 +41,7 @@ def suggest(store: Store, models: Models, project_id: int, text: str, quote: str
             return None
         if sum(m.origin is Origin.SUGGESTED for m in store.memories.of(project_id, [Status.PENDING])) >= MOST_WAITING:
             raise MemtuiError(f"{MOST_WAITING} proposals by agents await review. Ask the user to open `memtui` first.")
-        memory = store.memories.add(replace(draft, trigger=triggers.suggest(text)))
+        memory = store.memories.add(replace(draft, trigger=triggers.suggest_for(store, draft)))
         for turn_id, passage in quotes.items():
             store.memories.add_evidence(memory.id, turn_id, passage)
     return store.memories.get(memory.id)

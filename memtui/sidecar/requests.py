@@ -3,8 +3,10 @@
 import queue
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from memtui.config import Settings
+from memtui.hook.briefing import briefing
 from memtui.inference.models import Models
 from memtui.recall.foresight import DEPTH, Foresight
 from memtui.recall.memories import Match, rank_memories, relevant
@@ -27,7 +29,7 @@ class Answers:
         self.foresight = Foresight(self._predict, self._retrieve, lambda texts: models.embedder().embed(texts))
 
     def requests(self) -> Requests:
-        asks = self.turns, self.memories, self.deliverable, self.pages, self.prompt, self.search
+        asks = self.turns, self.memories, self.deliverable, self.pages, self.prompt, self.search, self.briefing
         return {ask.__name__: ask for ask in asks}
 
     def turns(self, text: str, project_id: int | None, count: int) -> dict[str, object]:
@@ -63,6 +65,11 @@ class Answers:
                 self.foresight.begin(project_id, context, text, store.changes.fingerprint())
         needed = relevant(ranked, self._settings.recall.floor, _MOST_FOR_A_PROMPT)
         return {"needed": [(match.memory.id, match.why) for match in needed]}
+
+    def briefing(self, **asked: Any) -> dict[str, object]:
+        """The pack for a session's start. The hook would need ten times as long just to import what builds it."""
+        with self._store() as store:
+            return briefing(store, **asked)
 
     def search(self, text: str, project_id: int, loadout: int = 0) -> dict[str, object]:
         """An agent's query: deliverable memories as (id, score, why), and the ids of turns."""

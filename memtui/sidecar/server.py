@@ -43,6 +43,7 @@ def serving(requests: Requests) -> Iterator[None]:
     path.unlink(missing_ok=True)
     with socketserver.ThreadingUnixStreamServer(str(path), Handler, bind_and_activate=False) as server:
         server.daemon_threads = True
+        server.request_queue_size = 128  # a hook that finds the queue full is refused at once
         server.server_bind()
         path.chmod(0o600)  # before it listens
         server.server_activate()

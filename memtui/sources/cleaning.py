@@ -28,12 +28,20 @@ def clean(page: Page) -> None:
             continue
         if outcome := outcomes.pop(turn.key, None):
             turn.output, turn.failed = outcome.output, outcome.failed
+        if marker.is_refusal(turn.output):
+            turn.output, turn.failed = marker.NOT_RUN, None
         is_read = turn.action is Action.READ and not turn.failed
         turn.output = _plain(turn.output, LONGEST_READ if is_read else LONGEST_OUTPUT)
         raw, turn.text, turn.tool = turn.text, _plain(turn.text, LONGEST_CALL), turn.tool[:_LONGEST_NAME]
         turn.files = tuple([turn.text if file == raw else _plain(file, _LONGEST_NAME) for file in turn.files])
     page.turns = [turn for turn in page.turns if turn.text or turn.role is Role.TOOL]
-    page.outcomes = [Outcome(o.key, _plain(o.output, LONGEST_OUTPUT), o.failed) for o in outcomes.values()]
+    page.outcomes = [_cleaned(outcome) for outcome in outcomes.values()]
+
+
+def _cleaned(outcome: Outcome) -> Outcome:
+    if marker.is_refusal(outcome.output):  # the agent logs it as a failure, but the call never ran
+        return Outcome(outcome.key, marker.NOT_RUN, None)
+    return Outcome(outcome.key, _plain(outcome.output, LONGEST_OUTPUT), outcome.failed)
 
 
 def _plain(text: str, longest: int) -> str:

@@ -19,6 +19,16 @@ def bash(line):
         ("run git push", "sudo env A=1 git push | tee log", "echo 'git push'"),
         ("run git push", "bash -lc 'git push'", "cat <<E\ngit push\nE"),
         ("run git push", "/usr/bin/git push", "git push --help"),
+        ("run psql", "sudo -u postgres psql", "sudo -u psql ls"),
+        ("run psql", "uv run --python 3.12 psql", "uv run --with psql ls"),
+        ("run psql", "xargs -I {} timeout -k 1 9s psql -f {}", "xargs grep psql"),
+        ("run psql", "docker compose exec -u root db psql", "docker compose logs psql"),
+        ("run psql", "kubectl exec db -- sh -ec 'cd /; psql'", "kubectl get pod psql"),
+        ("run psql", 'rows="$(psql -l)"', "echo '$(psql -l)'"),
+        ("run psql", "ssh -p 22 db 'psql -l'", "ssh psql"),
+        pytest.param("run git push", f"cat <<E\n{'x' * 300_000}\nE\ngit push", "cat <<E\ngit push", id="long heredoc"),
+        ("run * *e2e*", "mise run test:e2e", "npx prettier -w e2e/a.ts"),
+        ("run git commit unless-ran make lint", "echo make lint; git commit", "make lint && git commit"),
         ("run rm -rf", "rm -f -r x", "rm -r x"),
         ("run pytest", "uv run python3.12 -m pytest", "uv add pytest"),
         ("run npm install NAME", "npm install -D zod", "npm install --silent"),
@@ -41,6 +51,17 @@ def test_a_line_that_was_already_there_is_not_being_added():
     assert not conditions.met("edit *.py adding print(", tool_call("Edit", edit, "/shop", "/shop"))
 
 
+def test_a_file_that_is_written_whole_adds_only_the_lines_that_it_lacked(tmp_path):
+    (tmp_path / "a.py").write_bytes(b"print(1)\r\n")
+
+    def adds_print(content):
+        call = tool_call("Write", {"file_path": "a.py", "content": content}, str(tmp_path), str(tmp_path))
+        return conditions.met("edit *.py adding print(", call)
+
+    assert not adds_print("print(1)\nx = 2\n")
+    assert adds_print("print(1)\nprint(2)\n")
+
+
 def test_a_trigger_is_kept_in_one_form_and_described_in_a_line():
     trigger = triggers.checked(' RUN  npm install|i\nedit gen/ ; edit *.ts adding "a ""b"";"; prompt release;')
     assert trigger == 'run npm install|i; edit gen/; edit *.ts adding "a ""b"";"; prompt release'
@@ -48,14 +69,36 @@ def test_a_trigger_is_kept_in_one_form_and_described_in_a_line():
 
 
 @pytest.mark.parametrize(
-    "trigger", ["npm install", "run", "run a unless", 'run "a', "run a adding b", "run " + "a" * 999]
+    "trigger",
+    ["npm install", "run", "run a unless", 'run "a', "run a adding b", "block", "note hold run a", "run " + "a" * 999],
 )
 def test_a_wrong_trigger_is_refused_with_a_remedy(trigger):
     with pytest.raises(MemtuiError, match=r"Write `run|Shorten"):
         triggers.checked(trigger)
 
 
-PIECES = ["run", "edit", "read", "prompt", "unless", "adding", "NAME", "*", "**/", "|", '"', ";", "a", "-f", "~", "\0"]
+PIECES = [
+    "note",
+    "block",
+    "error",
+    "unless-ran",
+    "run",
+    "edit",
+    "read",
+    "prompt",
+    "unless",
+    "adding",
+    "NAME",
+    "*",
+    "**/",
+    "|",
+    '"',
+    ";",
+    "a",
+    "-f",
+    "~",
+    "\0",
+]
 
 
 @given(st.lists(st.sampled_from(PIECES)).map(" ".join), st.text())

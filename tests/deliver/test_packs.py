@@ -4,6 +4,7 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 from memtui.core import marker
 from memtui.deliver import blocks, packs
@@ -34,15 +35,23 @@ def test_a_pack_keeps_its_budget_and_accounts_for_every_item_whole(items, budget
 )
 def test_no_text_can_import_a_file_or_open_a_comment(text):
     line = inert(text)
-    assert not re.search(r"(?<!\w)@\S", re.sub(r"`[^`]+`", " ", line))
-    assert not any(active in line for active in ("\n", "<!--", "-->", "```", "~~~", "\u200b"))
+    tokens = MarkdownIt().parseInline(line)[0].children
+    prose = " ".join(token.content for token in tokens if token.type != "code_inline")
+    assert not re.search(r"(?<!\w)@\S|<!--|`", prose)
+    assert not line.startswith(("```", "~~~"))
+    assert not any(active in line for active in ("\n", "\u200b"))
 
 
-def test_code_in_a_memory_is_left_as_written():
-    assert (
-        inert("Run `pnpm add @types/node`, and mail a@example.com")
-        == "Run `pnpm add @types/node`, and mail a@example.com"
-    )
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Run `pnpm add @types/node`, and mail a@example.com",
+        r"Logs are in `C:\logs\`, and match \d+\.log",
+        "Quote as ``a`b``, indent by `    `, and read A --> B as a call",
+    ],
+)
+def test_code_in_a_memory_is_left_as_written(text):
+    assert inert(text) == text
 
 
 @given(

@@ -1,6 +1,12 @@
 import pytest
 
+from memtui.sources.projects import project_at
 from tests.support.hooks import Agent
+
+
+@pytest.fixture
+def project_id(store, shop):
+    return project_at(store, shop).id
 
 
 @pytest.fixture

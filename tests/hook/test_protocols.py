@@ -4,9 +4,10 @@ import sys
 
 import pytest
 
+from memtui.core import marker
 from memtui.deliver.connect.receipts import Receipt, keep_receipt
 from memtui.hook.entry import respond
-from tests.support.hooks import run_hook
+from tests.support.hooks import Agent, run_hook
 
 NPM = {"command": "npm ci"}
 CURSOR = {"cursor_version": "2.4", "conversation_id": "c"}
@@ -22,10 +23,11 @@ def nested(event, **fields):
 
 
 REFUSAL = {"permissionDecision": "deny", "permissionDecisionReason": "…"}
+LOADED = {"systemMessage": "memtui: loaded 1 memory"}
 EXCHANGES = [
     ("codex", "PreToolUse", {"tool_name": "Bash", "tool_input": NPM}, nested("PreToolUse", **REFUSAL)),
-    ("codebuddy", "SessionStart", {}, nested("SessionStart", additionalContext="…")),
-    ("gemini", "BeforeAgent", {"prompt": "npm ci"}, nested("BeforeAgent", additionalContext="…")),
+    ("codebuddy", "SessionStart", {}, nested("SessionStart", additionalContext="…") | LOADED),
+    ("gemini", "BeforeAgent", {"prompt": "npm ci"}, nested("BeforeAgent", additionalContext="…") | LOADED),
     (
         "gemini",
         "BeforeTool",
@@ -39,7 +41,7 @@ EXCHANGES = [
         "claude",
         "preToolUse",
         CURSOR | {"tool_name": "Shell", "tool_input": NPM},
-        {"permission": "deny", "agent_message": "…", "user_message": "memtui gave a reminder."},
+        {"permission": "deny", "agent_message": "…", "user_message": "…"},
     ),
 ]
 
@@ -68,6 +70,65 @@ def test_cursor_gets_the_pack_again_with_the_first_result_after_compaction(claud
     assert not send("preCompact")
     assert "pnpm" in send("postToolUse")["additional_context"]
     assert not send("postToolUse")
+
+
+def test_gemini_gets_the_pack_behind_its_first_prompt_and_only_there(claude, shop):
+    gemini = Agent(shop, name="gemini-cli")
+    assert not gemini.start()
+    assert "pnpm" in gemini.send("BeforeAgent", prompt="hello")
+    assert gemini.start("resume") + gemini.send("BeforeAgent", prompt="hello") == ""
+
+
+def test_codebuddy_gets_the_pack_once_after_each_resume_or_compaction(claude, shop):
+    codebuddy = Agent(shop, name="codebuddy")
+    assert codebuddy.start()
+    assert "pnpm" in codebuddy.start("resume")
+    assert not codebuddy.start("compact")
+    assert "pnpm" in codebuddy.send("UserPromptSubmit", prompt="carry on", generation_id="7")
+    assert not codebuddy.send("SessionStart", source="resume", generation_id="7")
+
+
+def test_a_codebuddy_subagent_gets_the_pack_behind_its_task_and_nothing_is_allowed(claude):
+    task = {"prompt": "Look around.", "subagent_type": "general-purpose"}
+    answer = respond("codebuddy", claude.payload("PreToolUse", tool_name="Agent", tool_input=task, tool_use_id="t"))
+    assert answer["hookSpecificOutput"].keys() == {"hookEventName", "updatedInput"}
+    changed = answer["hookSpecificOutput"]["updatedInput"]
+    assert "pnpm" in changed["prompt"]
+    assert changed | {"prompt": marker.strip(changed["prompt"])} == task
+
+
+@pytest.mark.parametrize(
+    ("agent", "before", "after"),
+    [
+        ("gemini-cli", "BeforeTool", "AfterTool"),
+        ("cursor", "preToolUse", "postToolUse"),
+        ("copilot-cli", "preToolUse", "postToolUse"),
+        ("codebuddy", "PreToolUse", "PostToolUse"),
+        ("hermes", "pre_tool_call", "pre_llm_call"),
+    ],
+)
+def test_a_note_waits_for_the_first_event_that_the_agent_reads(claude, world, agent, before, after):
+    world.run("edit", 1, "--trigger", "note run npm")
+    call = {"tool_name": "bash", "tool_input": NPM}
+    assert not respond(agent, claude.payload(before, **call))
+    assert "bearing on a recent call" in str(respond(agent, claude.payload(after, **call)))
+    assert not respond(agent, claude.payload(after, **call))
+
+
+@pytest.mark.parametrize(
+    ("agent", "event", "fields"),
+    [
+        ("claude-code", "PostToolUse", {"tool_response": {"stdout": "", "stderr": "E: disk\nfull"}}),
+        ("codex", "PostToolUse", {"tool_response": "E: disk full"}),
+        ("gemini-cli", "AfterTool", {"tool_response": {"llmContent": [{"text": "E: disk full"}]}}),
+        ("copilot-cli", "postToolUse", {"toolResult": {"textResultForLlm": "x" * 90_000 + "E: disk full"}}),
+        ("cursor", "postToolUse", {"tool_output": json.dumps({"stdout": "E: disk\nfull"})}),
+    ],
+)
+def test_an_error_is_seen_wherever_the_agent_puts_the_output(claude, world, agent, event, fields):
+    world.run("edit", 1, "--trigger", 'error "disk full"')
+    assert not respond(agent, claude.payload(event, tool_name="Read", **fields))
+    assert "pnpm" in str(respond(agent, claude.payload(event, tool_name="Bash", **fields)))
 
 
 @pytest.mark.parametrize(

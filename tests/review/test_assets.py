@@ -71,7 +71,7 @@ def test_did_it_work_tells_whether_the_user_had_to_say_it_again_and_whether_that
     assert effect()["worked"] is None
     later = world.claude(shop, days_ago=-0.001)
     Agent(shop, later.id if briefed else "another").start()
-    assert (effect()["worked"], effect()["times_given"]) == (True, 1)
+    assert (effect()["worked"], effect()["times_given"]) == (None, 1)
     later.user("I told you: always use pnpm in this repo, never npm.")
     world.run("sync")
     assert effect()["worked"] is False

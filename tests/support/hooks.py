@@ -25,6 +25,15 @@ class Agent:
         answer = (respond(self.name, self.payload(event, **fields)) or {}).get("hookSpecificOutput", {})
         return answer.get("permissionDecisionReason" if event == "PreToolUse" else "additionalContext", "")
 
+    def note(self, tool, **arguments):
+        """What comes beside a call that is not refused."""
+        answer = respond(self.name, self.payload("PreToolUse", tool_name=tool, tool_input=arguments)) or {}
+        assert "permissionDecision" not in answer.get("hookSpecificOutput", {})
+        return answer.get("hookSpecificOutput", {}).get("additionalContext", "")
+
+    def failed(self, output):
+        return self.send("PostToolUseFailure", tool_name="Bash", tool_input={"command": "make"}, error=output)
+
     def start(self, source="startup"):
         return self.send("SessionStart", source=source)
 

@@ -26,7 +26,7 @@ async def test_the_library_is_filtered_and_a_version_is_compared_and_brought_bac
         await pilot.press("9", "f", *"skills", "enter")
         assert "Nothing matches" in await drawn(pilot)
         await pilot.press("escape", "slash", *"bun", "enter")
-        assert "Given once, and you have not" in await drawn(pilot)
+        assert "Given once." in await drawn(pilot)
         await pilot.press("V")
         screen = await drawn(pilot)
         assert "-Use pnpm." in screen

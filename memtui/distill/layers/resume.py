@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from memtui.core import marker
 from memtui.distill.language import commands
 from memtui.distill.language.chatter import is_chatter, substance
 from memtui.distill.language.clauses import prose, sentences
@@ -165,7 +166,8 @@ def _edited(calls: Sequence[Turn], cwd: str) -> list[Line]:
     """In the order of their last edit."""
     last: dict[str, Line] = {}
     for turn in calls:
-        for path in turn.files if turn.action is Action.EDIT and not turn.failed else ():
+        was_made = turn.action is Action.EDIT and not turn.failed and turn.output != marker.NOT_RUN
+        for path in turn.files if was_made else ():
             if not (name := path.removeprefix(f"{cwd}/")).startswith(_SCRATCH):
                 last.pop(name, None)
                 last[name] = Line(name, turn.id)

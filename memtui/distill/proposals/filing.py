@@ -45,7 +45,7 @@ def file(store: Store, candidate: Candidate, repeat_of: int | None = None) -> in
         return None
     memory_id = store.memories.quoting(candidate.quotes, new.origin) or repeat_of or store.wordings.owner(new)
     if memory_id is None:
-        trigger = new.trigger or ("" if new.origin is Origin.OBSERVED else triggers.suggest(new.text))
+        trigger = new.trigger or ("" if new.origin is Origin.OBSERVED else triggers.suggest_for(store, new))
         memory_id = store.memories.add(replace(new, trigger=trigger)).id
     for turn_id, quote in candidate.quotes.items():
         store.memories.add_evidence(memory_id, turn_id, quote)

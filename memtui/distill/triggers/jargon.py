@@ -79,6 +79,16 @@ WHOLE_SPELLINGS = {
 }  # fmt: skip
 TAKES_FILES = ("rm", "chmod", "chown", "sed", "cat", "curl", "wget", "ssh", "scp")
 
+WRAPPER_FILES = {"./gradlew": "gradlew|gradlew.bat|gradle/wrapper/", "./mvnw": "mvnw|mvnw.cmd|.mvn/wrapper/"}
+# What a rule may ask for first in words ("run the linter before committing"), as any one word of a command.
+CHORES = {
+    r"tests?|test suite|specs": "test|test:*|pytest|jest|vitest|rspec|tox",
+    r"lint\w*": "lint|lint:*|ruff|eslint|golangci-lint|clippy",
+    r"format\w*": "fmt|format|prettier|gofmt|black",
+    r"type[- ]?check\w*": "typecheck|type-check|tsc|mypy|pyright",
+    r"build": "build",
+}
+
 INSTALLERS = f"{_NODE}|pip|uv|poetry|cargo|gem"
 # Libraries that projects often rule out. Any other is recognised only in backticks.
 LIBRARIES = frozenset(

@@ -20,7 +20,7 @@ PRECONDITIONS = ("before", "prior to", "without", "until")  # the openers of wha
 
 _OPENERS = {
     Stance.FORBIDS: r"never|not|no|nor|\w+n['’]t|dont|cannot|avoid|stop|let me"
-    r"|nobody|nothing|instead of|rather than|away from",
+    r"|nobody|nothing|instead of|rather than|away from|(?:stay|keep) out of",
     Stance.OCCASION: r"before|prior to|when(?:ever)?|after|if|(?:every|any|each) time",
     Stance.EXCEPTS: r"without|unless|except|until|other than|outside(?: of)?",
     Stance.EXPLAINS: r"because|since|otherwise|or else|so that|which|it|it['’]s|they|they['’]re",
@@ -33,6 +33,13 @@ _VERDICT = (
     r"|(?:is|are)(?: not|n['’]t| never) (?:allowed|permitted|used|to be|\w+ed)"
     r"|(?:must|should|may|can)(?: not|n['’]t|not| never) (?:be|get)"
 )
+# The verdicts that only describe, and ban nothing.
+_DESCRIBES = r"^(?:was|were|get)|broken|deprecated|too slow|(?:not|n['’]t|never) (?!allowed|permitted)\w+ed$"
+_HEADING_OF_BANS = re.compile(
+    r"(?i)^(?:don['’]?ts|forbidden|banned|prohibited|not allowed|never do(?: this| these)?|what not to do"
+    r"|(?:things |what )?to avoid|(?:never|do not|don['’]t|avoid)) ?: *"
+)
+_BEFORE_AN_ORDER = "do please just also ever you we i".split()
 _MORE_OF_A_LIST = r", (?!use |run |we |i |always |just )(?:(?:\S+ ){1,2}, )*(?:[^\s,;.]\S* ){0,2}(?:or|nor|and) "
 _TOKEN = re.compile(r"`[^`]+`|(?<!\w)'[^'\n]+'(?!\w)|\"[^\"\n]+\"|[^\s`]+")
 _EXTENSIONS = (
@@ -48,6 +55,9 @@ _GOES_ON = "the a an to for on in at and or with first directly against from her
 _ITS_THINGS = "history hook hooks config file files changes code wrapper volumes images".split()  # "git history"
 _PARTS = ("module", "package", "code", "service", "layer", "crate", "library", "script")
 _VAGUE = "same whole entire existing new old generated source test production standard main shell other right".split()
+_LIBRARY_NAME = r"[a-z][a-z\d_-]{2,}(?<![^j]s)(?<!ing)"
+_AROUND_A_LIBRARY = "the library package crate gem here anymore anywhere again".split()
+_NO_LIBRARIES = "any var eval print them that this emoji jargon markdown inheritance recursion reflection".split()
 _SHORT_FOR = {"ripgrep": "rg", "maven": "mvn", "opentofu": "tofu"}
 
 
@@ -55,6 +65,7 @@ _SHORT_FOR = {"ripgrep": "rg", "maven": "mvn", "opentofu": "tofu"}
 class Clause:
     stance: Stance
     opener: str = ""
+    is_ban: bool = False  # it forbids as an order ("never push"), and not as a description ("it never pushes")
     tokens: list[str] = field(default_factory=list)
     commands: list[list[str]] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)  # and variables, that stand apart from any command
@@ -66,7 +77,7 @@ class Clause:
 
 def read_rule(sentence: str) -> list[Clause]:
     found = [Clause(Stance.ASKS)]
-    tokens = _tokens(sentence)
+    tokens = _tokens(_HEADING_OF_BANS.sub("never ", sentence))
     openers = dict(_OPENERS)
     if "prefer" in sentence.lower():
         openers[Stance.FORBIDS] += "|over"
@@ -75,6 +86,7 @@ def read_rule(sentence: str) -> list[Clause]:
         taken = 1
         if verdict := re.match(rf"(?:{_VERDICT})(?= |$)", ahead):  # on what went before it
             current.stance = Stance.FORBIDS
+            current.is_ban = current.is_ban or not re.search(_DESCRIBES, verdict[0])
             taken += verdict[0].count(" ")
             current.tokens += tokens[:taken]
             source_follows = tokens[taken : taken + 1] in (["by"], ["from"])
@@ -83,6 +95,7 @@ def read_rule(sentence: str) -> list[Clause]:
         elif reminder := re.match(r"(?:don['’]t|never|do not) forget", ahead):
             taken += reminder[0].count(" ")
         elif opened := _opened(openers, ahead, current):
+            opened.is_ban = opened.stance is Stance.FORBIDS and _is_an_order(opened.opener, found)
             found.append(opened)
             taken += opened.opener.count(" ")
         elif current.stance is Stance.FORBIDS and re.match(_MORE_OF_A_LIST, " ".join(tokens[:16])):
@@ -93,6 +106,32 @@ def read_rule(sentence: str) -> list[Clause]:
             current.tokens.append(tokens[0])
         del tokens[:taken]
     return [_read(clause) for clause in found if clause.tokens]
+
+
+def head(clause: Clause, length: int) -> Clause:
+    """The clause's first words, read by themselves: what it is about, without what it mentions in passing."""
+    return _read(Clause(clause.stance, clause.opener, clause.is_ban, clause.tokens[:length]))
+
+
+def _is_an_order(opener: str, earlier: list[Clause]) -> bool:
+    """Whether a negation that follows these clauses tells the agent what not to do."""
+    before = [token.lower() for token in earlier[-1].tokens]
+    if re.match("must|should", opener) or before[-1:] in (["must"], ["should"], ["may"]):
+        return True
+    if opener in ("instead of", "rather than", "not", "no") and before[-1:] != ["do"]:
+        choice = next((clause.tokens for clause in reversed(earlier) if clause.tokens), None)
+        if choice is None:
+            return opener == "no"  # "No force pushes"
+        if opener == "no" and earlier[-1].opener == "so":
+            return True
+        is_contrast = opener not in ("not", "no") or not before
+        return is_contrast and any(token.lower() in ("use", "run", "install", "through", "thru") for token in choice)
+    if opener.endswith(("away from", "out of")):
+        return True
+    while before and before[-1] in _BEFORE_AN_ORDER:
+        before.pop()
+    has_no_subject = not before or before[-1] in ("and", "or")
+    return has_no_subject and bool(re.fullmatch(r"never|not|nor|don['’]?t|avoid|stop|let me|nobody", opener))
 
 
 def _opened(openers: dict[Stance, str], ahead: str, current: Clause) -> Clause | None:
@@ -116,6 +155,8 @@ def _tokens(sentence: str) -> list[str]:
             tokens.append(";")
         elif token == "." and tokens[-1:] == ["add"]:
             tokens.append("`.`")
+        elif token == "./...":
+            tokens.append(token)
         else:
             word = token.lstrip("(").rstrip(".,;:!?")
             word = word.rstrip(")") if "(" not in word else word
@@ -132,7 +173,7 @@ def _read(clause: Clause) -> Clause:
         word, marked = token.strip("`"), token.startswith("`")
         name = _SHORT_FOR.get(word.lower(), word.lower())
         is_flag = bool(re.match(r"--?[A-Za-z\d]", word))
-        if growing and (is_flag or word == "." or _continues(growing, word)):
+        if growing and (is_flag or word in (".", "./...") or _continues(growing, word)):
             growing += word.split()
             continue
         growing = None
@@ -142,10 +183,10 @@ def _read(clause: Clause) -> Clause:
             clause.flags += word.split()
         elif marked and _is_command(word, is_run):
             clause.commands += [command.text.split() for command in shell.commands(word)]
-        elif not marked and _is_program(name, before, after):
-            clause.commands.append(growing := [name])
         elif after == "wrapper" and name in ("gradle", "mvn"):
             clause.commands.append([f"./{name}w"])
+        elif not marked and _is_program(name, before, after):
+            clause.commands.append(growing := [name])
         elif _is_script(word) and (is_run or word.startswith("./") or before in ("use", "with")):
             clause.commands.append(growing := [word])
         elif name in jargon.LIBRARIES and before in ("", "use", "add", "install", "import", "or", ",", "using"):
@@ -160,7 +201,23 @@ def _read(clause: Clause) -> Clause:
         else:
             prose.append(token.lower() if word == "any" else word.lower())
     clause.prose = " ".join(prose)
+    if clause.is_ban and not (clause.commands or clause.paths):
+        clause.libraries += [name for name in _banned_names(clause) if name not in clause.libraries]
     return clause
+
+
+def _banned_names(clause: Clause) -> list[str]:
+    """The names in "Don't use ramda or `immer`". Plurals and words in -ing are ordinary English: "Don't use mocks"."""
+    words = [token.strip("`").lower() for token in clause.tokens]
+    if words and words[0] in ("use", "using", "add", "install", "import", "introduce"):
+        words = words[1:]
+    elif clause.opener != "avoid":
+        return []
+    words = [word for word in words if word not in _AROUND_A_LIBRARY]
+    names, joints = words[::2], words[1::2]
+    if not all(joint in ("or", "and", "nor", ",") for joint in joints):
+        return []
+    return [name for name in names if re.fullmatch(_LIBRARY_NAME, name) and name not in _NO_LIBRARIES]
 
 
 def _continues(command: list[str], word: str) -> bool:

@@ -1,13 +1,13 @@
-"""From a rule's words to the conditions on which it bears. A false alarm costs the agent a call, so in doubt: none."""
+"""Drafting a trigger from a rule's words. When in doubt, it drafts a note or nothing."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from memtui.core.conditions import Condition, parse, quoted
-from memtui.distill.triggers import jargon
-from memtui.distill.triggers.rule_clauses import PRECONDITIONS, Clause, Stance, read_rule
-from memtui.distill.triggers.trigger_exceptions import spared
+from memtui.core.conditions import NOTE, Condition, parse, quoted
+from memtui.distill.triggers import jargon, strengths
+from memtui.distill.triggers.rule_clauses import PRECONDITIONS, Clause, Stance, head, read_rule
+from memtui.distill.triggers.trigger_exceptions import add_exceptions
 from memtui.distill.triggers.trigger_words import (
     activities,
     anywhere,
@@ -35,28 +35,64 @@ _BINDS = (
 )
 _PLACES = r"go(?:es)?|lives?|belongs?|put|keep (?:\w+ )*in(?! sync)|instead|(?:are|is) (?:\w+ )?(?:in|under|at)"
 _PREDICATES = r"must|should|needs?|requires?|are|is|go(?:es)?|lives?|belongs?|uses?|ha(?:ve|s)|gets?|always|starts?"
+_OUTLAWS = r"forbidden|banned|prohibited|disallowed|off[- ]limits|allowed|permitted|must|should|may"
+_REPORTS = r"report\w*|say\w*|claim\w*|declar\w+|tell\w*|hand\w*(?: \w+)? over"
+_HEAD_OF_A_BAN, _HEAD_OF_AN_OCCASION = 6, 5  # in words
 _WRAPPERS = ("uv run", "poetry run", "pipenv run", "pdm run", "bundle exec", "pnpm exec", "python -m", "python3 -m")
 
 
 def draft(rule: str) -> list[Condition]:
-    """What the rule forbids; failing that, its occasion; failing that, what would depart from what it asks."""
+    """Conditions for what the rule forbids; failing that, for its occasion, or for departures from what it asks."""
     parts = read_rule(rule)
+    if strengths.is_permission(parts):
+        return []
+    drafted: dict[str, Condition] = {}
+    for text, clause in _readings(rule, parts):
+        for condition in parse(text):
+            add_exceptions(condition, parts)
+            key = str(condition)
+            if not _may_hold(clause, parts) or strengths.is_too_broad(condition, clause, parts):
+                condition.stated_strength = NOTE
+            is_passing_mention = condition.words == ["git"] and condition.strength == NOTE
+            if not is_passing_mention:
+                drafted.setdefault(key, condition)
+    return list(drafted.values())
 
-    def named(wanted: Iterable[Clause]) -> list[str]:
-        return [text for part in wanted for text in _named(part, parts)]
 
+def _readings(rule: str, parts: Sequence[Clause]) -> list[tuple[str, Clause]]:
+    """The text of each condition, with the clause that it comes from."""
+
+    def named(clauses: Sequence[Clause]) -> list[tuple[str, Clause]]:
+        return [(text, clause) for clause in clauses for text in _named(clause, parts)]
+
+    found = named([part for part in parts if part.stance is Stance.FORBIDS]) or named(list(_referred_to(parts)))
     occasions = [part for part in parts if part.stance is Stance.OCCASION]
-    texts = named(part for part in parts if part.stance is Stance.FORBIDS) or named(_referred_to(parts))
-    texts += named(part for part in occasions if not texts or part.opener in PRECONDITIONS)
+    found += named([part for part in occasions if not found or part.opener in PRECONDITIONS])
     asks = [part for part in parts if part.stance is Stance.ASKS]
-    if not texts and (has(_BINDS, " ".join(rule.lower().split())) or any(part.flags for part in asks)):
-        texts = next(filter(None, map(_departures, asks)), [])
-    if not any(text.startswith(("edit", "read")) for text in texts):
-        texts += [text for part in asks[:1] for text in _subject(part, only=not texts)]
-    found = parse(";".join(texts))
-    for condition in found:
-        condition.exceptions += [words for words in spared(condition, parts) if words not in condition.exceptions]
-    return list({str(condition): condition for condition in found}.values())
+    if not found and (has(_BINDS, " ".join(rule.lower().split())) or any(part.flags for part in asks)):
+        for part in asks:
+            found = found or [(text, part) for text in _departures(part)]
+    if asks and not any(text.startswith(("edit", "read")) for text, _ in found):
+        no_order = Clause(Stance.EXPLAINS)
+        found += [(text, no_order) for text in _subject(asks[0], only=not found)]
+    return found
+
+
+def _may_hold(clause: Clause, rule: Sequence[Clause]) -> bool:
+    """Whether the clause bans, or sets a precondition for, the very thing that it names."""
+    if clause.stance is Stance.FORBIDS:
+        if not clause.is_ban or not clause.tokens:  # a clause that refers back has no words of its own
+            return clause.is_ban
+        if clause.opener in ("", "but", "so", "then", "always"):  # it ends in a verdict: "`dist/` is generated"
+            return bool(clause.paths or file_kinds(clause)) or has(_OUTLAWS, clause.prose)
+        return bool(_named(head(clause, _HEAD_OF_A_BAN), rule))
+    if not strengths.demands_something_first(rule):
+        return False
+    if clause.stance is Stance.OCCASION:
+        is_about_it = bool(_named(head(clause, _HEAD_OF_AN_OCCASION), rule)) and not has(_REPORTS, clause.prose)
+        return clause.opener in PRECONDITIONS and is_about_it
+    is_what_comes_first = any(part.opener in PRECONDITIONS for part in rule)
+    return clause.stance is Stance.ASKS and not is_what_comes_first and strengths.needs_the_user(rule)
 
 
 def _named(clause: Clause, rule: Sequence[Clause]) -> list[str]:
@@ -71,6 +107,10 @@ def _commands(clause: Clause) -> Iterator[str]:
         takes_files = command[0] in jargon.TAKES_FILES
         is_aside = (edits and (clause.paths or file_kinds(clause))) or (command == ["git"] and activities(clause.prose))
         if len(command) == 1 and is_aside and not takes_files:  # "the npm lockfile", "git commits"
+            continue
+        if len(command) == 1 and has(r"^(?:touch|edit|modify|change|update|upgrade) the", clause.prose):
+            if command[0] in jargon.WRAPPER_FILES:
+                yield f"edit {jargon.WRAPPER_FILES[command[0]]}"
             continue
         targets = [*clause.paths, *clause.code] if takes_files else []
         words = [*command, *clause.flags]
@@ -90,6 +130,8 @@ def _code(clause: Clause, rule: Sequence[Clause]) -> Iterator[str]:
     for library in clause.libraries:
         yield f"run {jargon.INSTALLERS} add|install|i {library}|{library}@*|{library}=*"
         snippets += [f"import {library}", f"from {library}", f"'{library}", f'"{library}']
+        if library not in jargon.LIBRARIES:  # it may be a program
+            yield f"run {library}"
     if any(part.commands for part in rule):  # beside a command, a bare name is likely a program
         yield from (f"run {code}" for code in clause.code if re.fullmatch(r"[a-z][a-z\d-]+", code))
     if snippets:
@@ -156,7 +198,8 @@ def _referred_to(rule: Sequence[Clause]) -> Iterator[Clause]:
             first = rule[0]
             is_remedy = has(r"use|run|via|with|through", first.prose) and not has("it|them", clause.prose)
             commands = [] if first.paths or is_remedy else first.commands[:1]
-            yield replace(clause, commands=commands, paths=first.paths[:1], prose=f"{clause.prose} {first.prose}")
+            prose = f"{clause.prose} {first.prose}"
+            yield replace(clause, tokens=[], commands=commands, paths=first.paths[:1], prose=prose)
 
 
 def _departures(clause: Clause) -> list[str]:
@@ -182,7 +225,7 @@ def _other_ways(command: list[str], clause: Clause, has_deeds: bool) -> Iterator
     if has(f"{_DEMANDS}|{_WARNS}", clause.prose) and not is_means:
         yield narrowed(as_run(words), clause.prose)
     elif has(r"(?:in|inside) (?:the |a )?(?:dev ?)?container", clause.prose) and words[0] != "docker":
-        yield as_run(words)
+        yield f"{as_run(words)} unless docker|docker-compose|podman"
     elif " ".join(words).startswith(_WRAPPERS):
         yield as_run(words[2:3]) or "run python|pytest"
     elif extras:

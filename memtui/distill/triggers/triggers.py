@@ -1,33 +1,28 @@
-"""A memory's trigger: the tool calls before which an agent is reminded of it."""
+"""A memory's trigger: suggesting one, checking one, and saying what it will do."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
-from memtui.core import conditions, repository
-from memtui.core.calls import Call
-from memtui.core.conditions import Condition
+from memtui.core import conditions
+from memtui.core.conditions import BLOCK, HOLD, NOTE, Condition
+from memtui.distill.triggers import past_calls
 from memtui.distill.triggers.trigger_drafts import draft
 from memtui.errors import MemtuiError
-from memtui.records import Action, Role, Turn
+from memtui.inference.models import Models
+from memtui.records import Memory, Origin, Task
 from memtui.store import Store
 from memtui.text import one_line
 
 LONGEST = 1_000
-SEARCHED_CALLS = 3_000
 
 _LONGEST_RULE = 600
 _SHOWN_CHOICES = 3
+_SHOWN_CONDITIONS = 4
 _DOING = {"run": "", "edit": "editing ", "read": "reading ", "prompt": "a prompt with ", "error": "the error "}
-
-
-@dataclass(frozen=True)
-class Preview:
-    searched: int
-    matched: list[Turn]  # the newest first
-
-    def summary(self) -> str:
-        if not self.searched:
-            return "There are no past calls to try it on."
-        return f"It matches {len(self.matched):,} of the last {self.searched:,} calls and prompts."
+_OUTCOMES = {
+    BLOCK: "Blocks {}, every time.",
+    HOLD: "Stops the agent once before {}. It may then go on.",
+    NOTE: "Shown to the agent on {}. Nothing is stopped.",
+}
 
 
 def suggest(text: str) -> str:
@@ -41,6 +36,48 @@ def suggest(text: str) -> str:
     return _text(drafted)
 
 
+def suggest_for(store: Store, memory: Memory) -> str:
+    """`suggest`, checked against the project's past calls: a hold that would stop everyday calls becomes a note."""
+    drafted = conditions.parse(suggest(memory.text))
+    for condition in drafted:
+        if condition.strength == HOLD and past_calls.is_everyday(store, condition, memory.project_id):
+            condition.stated_strength = NOTE
+    return _text(drafted) if len(_text(drafted)) <= LONGEST else ""
+
+
+def is_as_suggested(memory: Memory) -> bool:
+    """Whether the user has left the trigger alone, so that it should follow the memory's text."""
+    if any(each.stated_strength in (HOLD, BLOCK) for each in conditions.of_memory(memory.trigger, "")):
+        return False
+    return with_strength(memory.trigger, "") == with_strength(suggest(memory.text), "")
+
+
+def with_strength(trigger: str, strength: str) -> str:
+    found = conditions.of_memory(trigger, "")
+    for condition in found:
+        condition.stated_strength = strength
+    return _text(found)
+
+
+def as_strong_as_suggested(trigger: str, text: str) -> str:
+    """For a trigger that a model wrote: it holds calls only if the rule's wording calls for that, and never blocks."""
+    holds = any(condition.strength == HOLD for condition in conditions.parse(suggest(text)))
+    return with_strength(trigger, "" if holds else NOTE)
+
+
+def soften_old_suggestions(store: Store, _: Models, tasks: list[Task]) -> None:
+    """The job for triggers that were suggested when every trigger held its call. Only their strength changes."""
+    for task in tasks:
+        memories = store.memories.many([task.subject])
+        softened = {memory: _softened(store, memory) for memory in memories}
+        with store.transaction():
+            if store.tasks.finish(task) and memories == store.memories.many([task.subject]):
+                for memory, trigger in softened.items():
+                    if trigger != memory.trigger:
+                        change = store.changes.begin("Made its trigger a note", undoable=False)
+                        store.memories.save(replace(memory, trigger=trigger), change)
+
+
 def checked(trigger: str) -> str:
     """A trigger that the user wrote, in its usual form. Raises if it is not valid."""
     if len(trigger) > LONGEST:
@@ -49,45 +86,40 @@ def checked(trigger: str) -> str:
         return _text(conditions.parse(trigger))
     except ValueError as error:
         raise MemtuiError(
-            f"That trigger is not valid: {error}. Write `run git push`, `edit src/gen/`, `read .env` or"
-            " `prompt release`, with `;` between them."
+            f"That trigger is not valid: {error}. Write `run git push`, `note edit src/gen/`, `block read .env`,"
+            ' `error "disk full"` or `prompt release`, with `;` between them.'
         ) from error
 
 
 def describe(trigger: str) -> str:
-    """What follows "Reminds before", in one line; "" for no trigger."""
+    """The calls that the trigger matches, in one line; "" for no trigger."""
     try:
         return ", ".join(dict.fromkeys(map(_in_brief, conditions.parse(trigger))))
     except ValueError as error:
         return f"nothing: {error}"
 
 
-def preview(store: Store, trigger: str, project_id: int | None) -> Preview:
-    """Which of the latest calls and prompts the trigger would have met."""
-    wanted = conditions.parse(checked(trigger))
-    for condition in wanted:  # what an edit wrote is not kept, so every edit of the files counts
-        condition.adding = []
-    past = store.deliveries.occasions(project_id, SEARCHED_CALLS) if wanted else {}
-    roots = {folder: repository.checkout_root(folder) or folder for folder in set(past.values())}
-    calls = ((turn, _call(turn, past[turn.id], roots[past[turn.id]])) for turn in store.turns.many(list(past)))
-    return Preview(len(past), [turn for turn, call in calls if any(each.holds(call) for each in wanted)])
+def explain(trigger: str, origin: Origin) -> list[str]:
+    """What will happen in the agent: one sentence for each strength that the trigger has, the strongest first."""
+    found = conditions.of_memory(trigger, origin)
+    sentences = []
+    for strength, outcome in _OUTCOMES.items():
+        calls = list(dict.fromkeys(_in_brief(each) for each in found if each.strength == strength))
+        if len(calls) > _SHOWN_CONDITIONS:
+            calls[_SHOWN_CONDITIONS - 1 :] = [f"{len(calls) - _SHOWN_CONDITIONS + 1} more"]
+        if calls:
+            sentences.append(outcome.format(" or ".join(filter(None, [", ".join(calls[:-1]), calls[-1]]))))
+    return sentences
 
 
-def call_line(turn: Turn) -> str:
-    """A matched turn, for a preview."""
-    return f"{turn.action} {' '.join(turn.files)}" if turn.action in (Action.EDIT, Action.READ) else turn.text
-
-
-def _call(turn: Turn, folder: str, root: str) -> Call:
-    call = Call(folder, root)
-    if turn.role is Role.HUMAN:
-        call.prompt = turn.text
-    elif turn.action is Action.SHELL:
-        call.run(turn.text)
-        call.output = turn.output
-    for path in turn.files:
-        (call.edit if turn.action is Action.EDIT else call.read)(path)
-    return call
+def _softened(store: Store, memory: Memory) -> str:
+    today = conditions.parse(suggest_for(store, memory))
+    holds = [(each.verb, each.words) for each in today if each.strength == HOLD]
+    found = conditions.of_memory(memory.trigger, "")
+    for condition in found:
+        if condition.strength == HOLD and not condition.stated_strength:
+            condition.stated_strength = "" if (condition.verb, condition.words) in holds else NOTE
+    return _text(found) if found and len(_text(found)) <= LONGEST else memory.trigger
 
 
 def _text(found: list[Condition]) -> str:
@@ -95,17 +127,31 @@ def _text(found: list[Condition]) -> str:
 
 
 def _in_brief(condition: Condition) -> str:
-    def brief(words: list[str], most: int) -> str:
-        choices = [word.split("|") for word in words]
-        return " ".join("|".join(each[:most]) + ("|…" if len(each) > most > 1 else "") for each in choices)
-
     if condition.verb == "run":
         program, *rest = condition.words
-        subject = f"{'…' if program == '*' else brief([program], _SHOWN_CHOICES)} {brief(rest, 1)}"
+        arguments = _first_choices(["…" if word == conditions.NAME else word for word in rest], 1)
+        if program == "*":
+            subject = f"any command with {arguments.replace('*', '')}"
+        else:
+            subject = f"{_first_choices([program], _SHOWN_CHOICES)} {arguments}"
     elif condition.verb in ("prompt", "error"):
         subject = f"“{' '.join(condition.words)}”"
     else:
-        subject = brief(["|".join(condition.words)], _SHOWN_CHOICES)
+        subject = _first_choices(["|".join(condition.words)], _SHOWN_CHOICES)
     if condition.adding:
-        return one_line(f"adding {brief(condition.adding, _SHOWN_CHOICES)} to {subject}")
+        return one_line(f"adding {_first_choices(condition.adding, _SHOWN_CHOICES)} to {subject}")
+    if condition.prerequisites:
+        first = [word for word in condition.prerequisites[0] if word != "*"]
+        subject += f" (unless it has run {_first_choices(first, 1)})"
     return one_line(_DOING[condition.verb] + subject)
+
+
+def _first_choices(words: list[str], most: int) -> str:
+    """The words, each cut to its first few alternatives."""
+    shown = []
+    for word in words:
+        choices = word.split("|")
+        if len(choices) > most > 1:
+            choices[most:] = ["…"]
+        shown.append("|".join(choices) if most > 1 else choices[0])
+    return " ".join(shown)

@@ -60,9 +60,9 @@ class Erasure(Tables):
 
     def sessions(self, ids: Collection[int]) -> None:
         for (native_id,) in self._run(f"SELECT native_id FROM sessions WHERE id {_AMONG}", ids):
-            for table in ("deliveries", "contexts"):  # a sub-agent's context begins with its session's
-                query = f"DELETE FROM {table} WHERE context = ?1 OR (context > ?1 || '/' AND context < ?1 || '0')"
-                self._db.execute(query, (native_id,))
+            # A sub-agent's context begins with its session's.
+            query = "DELETE FROM deliveries WHERE context = ?1 OR (context > ?1 || '/' AND context < ?1 || '0')"
+            self._db.execute(query, (native_id,))
         self._run(
             f"""
             DELETE FROM edits WHERE field IN ('{Field.RESUME_GOAL}', '{Field.RESUME_NOTE}')

@@ -2,8 +2,10 @@
 
 from textual.content import Content
 
+from memtui.core import conditions
 from memtui.core.asset_keys import memory_key
-from memtui.distill.triggers import triggers
+from memtui.core.deliverable import ONLY_WHEN_RELEVANT
+from memtui.distill.triggers import past_calls, triggers
 from memtui.records import Evidence, Kind, Memory, Origin, Relation, Role, Scope, Status
 from memtui.review.effect import effect_of
 from memtui.review.review import links_to_show
@@ -16,6 +18,7 @@ from memtui.tui.panes.sharing_card import sharing_facts
 _SHOWN_QUOTES = 4
 _SHOWN_VERSIONS = 6
 _CONTEXT = 70
+_EFFECT_COLOURS = {True: look.GOOD, False: look.WARNING, None: look.MUTED}
 _ORIGINS = {
     Origin.REPEATED: "You keep having to say this.",
     Origin.LEARNED: "Your agent found this out while working. These are its words.",
@@ -48,7 +51,7 @@ def memory_card(store: Store, memory: Memory) -> tuple[str, list[Content]]:
             {"Wiki": [page.title for page, _ in pages_on_memories(store, memory.project_id, [memory])]}
         )
     if memory.origin is not Origin.OBSERVED and (effect := effect_of(store, memory.id)).times_given:
-        blocks.append(look.plain(effect.verdict, look.GOOD if effect.worked else look.WARNING))
+        blocks.append(look.plain(effect.verdict, _EFFECT_COLOURS[effect.worked]))
     if memory.version > 1 or not evidence:
         blocks.append(look.lines([look.heading("History"), *_history(store, memory)]))
     return title, blocks
@@ -81,9 +84,23 @@ def _facts(store: Store, memory: Memory) -> list[Content]:
         "About": memory.context,
         "Because": "" if memory.rationale in memory.text else memory.rationale,
         "Instead of": memory.alternative,
-        "Reminds before": triggers.describe(memory.trigger),
     }
-    return facts + [look.labelled(label, text) for label, text in named.items() if text]
+    return facts + [look.labelled(label, text) for label, text in named.items() if text] + _delivery(store, memory)
+
+
+def _delivery(store: Store, memory: Memory) -> list[Content]:
+    """What approving it does in the agent, beyond a line in the pack."""
+    sentences = triggers.explain(memory.trigger, memory.origin)
+    if memory.origin in ONLY_WHEN_RELEVANT:
+        sentences.insert(0, "Not loaded at the start: it comes with a prompt that it bears on.")
+    if not sentences or not memory.status.is_living:
+        return []
+    lines = [look.plain(" ".join(sentences))]
+    found = conditions.of_memory(memory.trigger, memory.origin)
+    preview = past_calls.preview(store, found, past_calls.reach_of(memory))
+    if preview.searched:
+        lines.append(look.plain(preview.summary(), look.MUTED))
+    return lines
 
 
 def _relation(relation: Relation, memory: Memory, other: Memory, is_newer: bool) -> str:
