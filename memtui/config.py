@@ -23,6 +23,7 @@ class WatchSettings(_Section):
     folders: Annotated[tuple[str, ...], Meta(description="More folders of logs, read beside the agents' own")] = ()
     exclude_agents: Annotated[tuple[str, ...], Meta(description="Agents whose logs are not read")] = ()
     exclude_projects: Annotated[tuple[str, ...], Meta(description="Folders or patterns kept out of memtui")] = ()
+    typed_in: Annotated[tuple[str, ...], Meta(description="Folders where you type to an agent through its SDK")] = ()
 
 
 class ModelSettings(_Section):

@@ -1,10 +1,12 @@
 """The things that memtui keeps, as plain typed values. Times are seconds since the epoch."""
 
+import zlib
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
 LONGEST_PROPOSAL = 300
 SMALLEST_BUDGET = 50  # tokens
+MOVED = "~from~"  # in the id of a session that carries on another's log in a second repository
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +24,7 @@ class Role(StrEnum):
     AGENT = auto()
     SUMMARY = auto()  # the agent's account of a conversation that it compacted
     TOOL = auto()
+    PROGRAM = auto()  # a prompt that a program sent in the user's place
 
     @property
     def is_human(self) -> bool:
@@ -54,6 +57,15 @@ class NewTurn:
     output: str = ""
     failed: bool | None = None  # None while no result is known
     cwd: str = ""  # where the agent was by then, if its log says; not stored
+    scripted: bool = False  # it came through an SDK; not stored
+
+
+@dataclass(frozen=True, slots=True)
+class Rewind:
+    """The user took back the turns from `since` up to, but not including, `until`."""
+
+    since: float
+    until: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +91,7 @@ class Turn:
     files: tuple[str, ...]
     output: str
     failed: bool | None
+    rewound: bool = False  # the user took it back
 
 
 @dataclass(slots=True)
@@ -90,6 +103,16 @@ class Conversation:
     branch: str = ""  # the last one
     remote: str = ""
     title: str = ""
+
+    @property
+    def log_id(self) -> str:
+        """The agent's own id, also after the session has moved to another repository."""
+        return self.id.rpartition(MOVED)[2]
+
+    def id_in(self, repository: str) -> str:
+        """The id of the part in another repository. It starts differently, as people name sessions by a prefix."""
+        checksum = zlib.crc32(f"{self.log_id}{repository}".encode(errors="replace"))
+        return f"{checksum:08x}{MOVED}{self.log_id}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -37,6 +37,11 @@ def is_notice(prompt: str) -> bool:
     return _NOTICE.match(prompt) is not None
 
 
+def is_generated(prompt: str) -> bool:
+    """For `claude -p` and `codex exec`, whose logs do not say who ran them. A person types one line there."""
+    return "\n" in prompt.strip() or prompt.startswith("You are ")
+
+
 def without_injected(prompt: str) -> str:
     return elements.without(prompt, _INJECTED_ELEMENTS)
 

@@ -1,27 +1,26 @@
 """Claude Code: one JSONL file for each session, and one more for each sub-agent."""
 
-import re
+import zlib
 
-from memtui.core import elements
+from memtui.core import elements, prompts
 from memtui.records import Role
-from memtui.sources import fields, tools
+from memtui.sources import fields, refusals, rewinds, tools
 from memtui.sources.agent_homes import home_of
 from memtui.sources.fields import Record
 from memtui.sources.jsonl import JsonlReader, Tail
 from memtui.sources.places import Place
 
-_INJECTED_ELEMENTS = (
-    "system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics", "task-notification", "teammate-message",
-    "local-command-stdout", "local-command-stderr", "local-command-caveat", "user-prompt-submit-hook",
-    "bash-input", "bash-stdout", "bash-stderr",
-)  # fmt: skip
 _INJECTED_OPENINGS = (
     "[Request interrupted by user", "Caveat: The messages below", "Stop hook feedback:",
     "Base directory for this skill:", "Implement the following plan:",
 )  # fmt: skip
 _SUMMARY_OPENING = "This session is being continued"
-_REFUSAL_OPENING = "The user doesn't want to"
-_WORDS_WITH_REFUSAL = re.compile(r"the user said:\s*(.+?)(?:\n\nNote: The user's next message.*)?$", re.DOTALL)
+_HEADLESS = "sdk-cli"  # `claude -p`
+_PROGRAMS = ("sdk-", "mcp", "claude-code-github-action")  # how the other entry points that no person types at begin
+
+# In the bookmark's state.
+_ENTRYPOINT = "entrypoint"
+_HAS_PARENTS = "has parents"
 
 
 class ClaudeCode(JsonlReader):
@@ -34,6 +33,8 @@ class ClaudeCode(JsonlReader):
 
     def take(self, record: Record, tail: Tail) -> None:
         talk, kind = tail.conversation, record.get("type")
+        if kind == "queue-operation" and record.get("reason") == "absorbed_mid_turn":
+            _absorbed(record, tail)
         if kind in ("ai-title", "custom-title"):
             talk.title = fields.string(record.get("customTitle") or record.get("aiTitle"))
         if kind not in ("user", "assistant", "attachment"):
@@ -43,13 +44,14 @@ class ClaudeCode(JsonlReader):
         if tail.path.name.startswith("agent-"):
             talk.id, tail.delegated = fields.string(record.get("sessionId")) or talk.id, True
         tail.work_in(record.get("cwd"))
-        if not tail.delegated:
-            talk.branch = fields.string(record.get("gitBranch")) or talk.branch
+        tail.note_branch(record.get("gitBranch"))
 
         tail.begin(record.get("uuid"), record.get("timestamp"))
         message = fields.record(record.get("message"))
         content = message.get("content")
         if kind == "assistant":
+            if record.get("parentUuid"):
+                tail.state[_HAS_PARENTS] = "yes"
             if not record.get("isApiErrorMessage") and message.get("model") != "<synthetic>":
                 _reply(content, tail)
         elif not _results(record, content, tail):
@@ -57,8 +59,8 @@ class ClaudeCode(JsonlReader):
 
 
 def typed_words(content: object) -> tuple[Role, str]:
-    """What a user message says, less all that the program put in it."""
-    blocks = [elements.without(text, _INJECTED_ELEMENTS) for text in fields.texts(content)]
+    """What a user message says, without the text that the program added."""
+    blocks = [prompts.without_injected(text) for text in fields.texts(content) if not prompts.is_notice(text)]
     text = "\n".join(block for block in blocks if block and not block.startswith(_INJECTED_OPENINGS))
     if text.startswith(("<command-name>", "<command-message>")):
         return Role.ASIDE, elements.inside(text, "command-args")
@@ -76,30 +78,93 @@ def _reply(content: object, tail: Tail) -> None:
 
 
 def _prompt(record: Record, content: object, tail: Tail) -> None:
-    if attachment := fields.record(record.get("attachment")):  # a message sent while the agent was busy
-        queued = attachment.get("type") == "queued_command" and attachment.get("commandMode", "prompt") == "prompt"
-        content = attachment.get("prompt") if queued else None
+    attachment = fields.record(record.get("attachment"))
+    if attachment:  # perhaps a message sent while the agent was busy
+        if attachment.get("type") != "queued_command" or attachment.get("commandMode", "prompt") != "prompt":
+            return
+        content = attachment.get("prompt")
     role, text = typed_words(content)
-    if not text:
-        return
-    by_machine = fields.record(record.get("origin")).get("kind", "human") != "human"
-    if record.get("isCompactSummary") or role is Role.SUMMARY:
+    if text and (record.get("isCompactSummary") or role is Role.SUMMARY):
         tail.say(tail.key(), Role.SUMMARY, text)
-    elif not (record.get("isMeta") or by_machine or record.get("promptSource") == "system"):
-        tail.say(tail.key(), role, text)
+        return
+    if _is_from_machine(record) or _is_from_machine(attachment) or not text:
+        tail.disown(tail.key())
+        return
+    if tail.delegated:
+        return
+    tail.state[_ENTRYPOINT] = fields.string(record.get("entrypoint"))
+    tail.scripted = _is_scripted(record, text, tail)
+    if attachment:
+        _say_queued(tail.key(), role, text, tail, in_queue=False)
+        return
+    _notice_rewind(record, tail)
+    tail.follow_repository()
+    tail.note_branch(record.get("gitBranch"))
+    tail.say(tail.key(), role, text)
+
+
+def _is_from_machine(record: Record) -> bool:
+    origin = fields.record(record.get("origin")).get("kind", "human")
+    return origin != "human" or bool(record.get("isMeta")) or record.get("promptSource") == "system"
+
+
+def _is_scripted(record: Record, text: str, tail: Tail) -> bool:
+    """`promptSource: "sdk"` does not tell: the desktop app and the editor extension write that too."""
+    if fields.at(record, "origin", "kind") == "human" or record.get("promptSource") in ("typed", "queued"):
+        return False
+    entrypoint = tail.state.get(_ENTRYPOINT, "")
+    return prompts.is_generated(text) if entrypoint == _HEADLESS else entrypoint.startswith(_PROGRAMS)
+
+
+def _notice_rewind(record: Record, tail: Tail) -> None:
+    """A prompt without a parent may be a broken chain, so it is trusted to take back only a lone first prompt."""
+    parent = fields.string(record.get("parentUuid"))
+    if parent or (_HAS_PARENTS in tail.state and rewinds.count_prompts(tail) == 1):
+        rewinds.branch_from(tail, parent)
+    else:
+        rewinds.note_prompt(tail)
+
+
+def _absorbed(record: Record, tail: Tail) -> None:
+    """A message typed mid-turn, which some versions log only as it leaves the queue."""
+    role, text = typed_words(record.get("content"))
+    if text and not _is_from_machine(record):
+        tail.begin("", record.get("timestamp"))
+        tail.delegated, tail.scripted = False, _is_scripted(record, text, tail)
+        _say_queued(f"queued:{tail.at}:{_checksum(text)}", role, text, tail, in_queue=True)
+
+
+def _say_queued(key: str, role: Role, text: str, tail: Tail, *, in_queue: bool) -> None:
+    """Say once a message that may be logged both by the queue and as an attachment, in either order."""
+    checksum = _checksum(text)
+    own, other = ("absorbed", "attached") if in_queue else ("attached", "absorbed")
+    twin = tail.state.pop(f"{other}:{checksum}", "")
+    if not twin:
+        tail.state[f"{own}:{checksum}"] = key
+        tail.say(key, role, text)
+    elif not in_queue:  # the attachment's key is the better one: a fork copies it
+        for turn in tail.page.turns:
+            if turn.key == twin:
+                turn.key, turn.message_id = key, tail.message_id
+
+
+def _checksum(text: str) -> str:
+    return f"{zlib.crc32(text.encode(errors='replace')):08x}"
 
 
 def _results(record: Record, content: object, tail: Tail) -> bool:
-    """Each tool's outcome, and the human's words that came inside one. True if the message holds nothing else."""
+    """Record tool results and any words of the user's inside them. Returns whether the message has nothing else."""
     blocks = fields.records(content)
     results = [block for block in blocks if block.get("type") == "tool_result"]
     for block in results:
         call, output = fields.string(block.get("tool_use_id")), fields.text(block.get("content"))
-        refused = bool(block.get("is_error")) and output.startswith(_REFUSAL_OPENING)
+        refused = bool(block.get("is_error")) and refusals.is_refusal(output)
         tail.result(call, output, None if refused else bool(block.get("is_error")))
-        if refused and (words := _WORDS_WITH_REFUSAL.search(output)):
-            tail.say(tail.key(f"{call}:refusal"), Role.ASIDE, words[1])
+        if refused:
+            tail.scripted = _is_scripted(record, "", tail)
+            tail.say(tail.key(f"{call}:refusal"), Role.ASIDE, refusals.reason(output))
         if isinstance(result := record.get("toolUseResult"), dict) and "answers" in result:
+            tail.scripted = _is_scripted(record, "", tail)
             for number, question in enumerate(fields.records(result.get("questions"))):
                 answer = fields.string(fields.at(result, "answers", fields.string(question.get("question"))))
                 tail.ask(tail.key(f"{call}:{number}"), tools.question_text(question), answer)

@@ -6,13 +6,15 @@ from pathlib import Path
 
 from memtui.core import elements
 from memtui.records import Bookmark, Conversation, Role
-from memtui.sources import documents, fields, tools
+from memtui.sources import documents, fields, refusals, tools
+from memtui.sources.agent_homes import home_of
 from memtui.sources.fields import Record
 from memtui.sources.places import Place, configured, editor_data
 from memtui.sources.protocol import Page, Reader
 from memtui.sources.transcript import Transcript
 
 _SUFFIX = ".messages.json"
+_NOTICE_OPENINGS = ("[SYSTEM]", "[TASK RESUMPTION]", "The user approved switching to act mode")
 _SPOKEN_TOOLS = {"attempt_completion": "result", "plan_mode_respond": "response"}
 _XML_CALL = re.compile(
     r"^<(read_file|write_to_file|replace_in_file|apply_patch|execute_command|search_files|list_files|use_mcp_tool"
@@ -28,7 +30,7 @@ _EXIT_CODE = re.compile(r"^Command (?:failed|executed|exited)[^\n]{0,40}exit cod
 
 
 def _data() -> Path:
-    return configured("CLINE_DATA_DIR", configured("CLINE_DIR", "~/.cline") / "data")
+    return configured("CLINE_DATA_DIR", home_of("cline") / "data")
 
 
 class Sessions(Reader):
@@ -89,7 +91,10 @@ def _session_message(message: Record, key: str, transcript: Transcript) -> None:
         role, text = Role.ASIDE, elements.inside(text, "user_command")
     else:
         role, text = Role.HUMAN, elements.inside(text, "user_input") if "<user_input" in text else text
-    transcript.say(key, role, text)
+    if role.is_human and _is_notice(fields.record(message.get("metadata")), text):
+        transcript.disown(key)
+    else:
+        transcript.say(key, role, text)
     for block in fields.records(content):
         if block.get("type") == "tool_use":
             call_id, arguments = fields.string(block.get("id")), tools.arguments_of(block.get("input"))
@@ -100,7 +105,14 @@ def _session_message(message: Record, key: str, transcript: Transcript) -> None:
             said = [fields.string(step.get(part)) for step in steps for part in ("result", "error")]
             output = "\n".join(filter(None, said)) or fields.text(block.get("content"))
             failed = bool(block.get("is_error")) or any(step.get("success") is False for step in steps)
-            transcript.result(fields.string(block.get("tool_use_id")), output, failed)
+            refused = failed and refusals.is_refusal(output)
+            transcript.result(fields.string(block.get("tool_use_id")), output, None if refused else failed)
+
+
+def _is_notice(metadata: Record, text: str) -> bool:
+    """`userRunSpan: 0` does not tell: a message that the user sends mid-turn has it too."""
+    is_flagged = metadata.get("displayRole") in ("system", "status") or bool(metadata.get("kind"))
+    return is_flagged or text.startswith(_NOTICE_OPENINGS)
 
 
 class _Task(Transcript):

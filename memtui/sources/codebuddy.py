@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memtui.core import elements
 from memtui.records import Bookmark, Conversation, Role
-from memtui.sources import claude_code, documents, fields, tools
+from memtui.sources import claude_code, documents, fields, refusals, rewinds, tools
 from memtui.sources.agent_homes import home_of
 from memtui.sources.fields import Record
 from memtui.sources.jsonl import JsonlReader, Tail
@@ -16,6 +16,7 @@ from memtui.sources.protocol import Page, Reader
 from memtui.sources.transcript import Transcript
 
 _EDITOR_CONTEXT = ("user_info", "project_context", "additional_data", "rules", "system_reminder")
+_COMPACTOR = "compact"  # the built-in agent that summarises a long conversation
 _WORKSPACE = re.compile(r"^Workspace Folder: (.+)", re.MULTILINE)
 
 
@@ -44,13 +45,11 @@ class Cli(JsonlReader):
             arguments = tools.arguments_of(record.get("arguments"))
             tail.call(tail.key(call_id), record.get("name"), arguments, call_id=call_id)
         elif kind == "function_call_result":
-            result = extra.get("toolResult")
-            failed = bool(fields.at(result, "error") or fields.at(result, "rawResponse", "exitCode"))
-            tail.result(call_id, fields.text(record.get("output")), failed or record.get("status") == "incomplete")
+            _result(record, call_id, tail)
         elif kind == "message" and record.get("role") == "assistant":
-            tail.say(tail.key(text), Role.AGENT, text)
+            tail.say(tail.key(text), Role.SUMMARY if extra.get("agent") == _COMPACTOR else Role.AGENT, text)
         elif kind == "message" and record.get("role") == "user":
-            tail.say(tail.key(text), *_typed(record.get("content")))
+            _prompt(record, tail.key(text), tail)
 
 
 class Ide(Reader):
@@ -76,6 +75,30 @@ class Ide(Reader):
             name = os.path.basename(fields.string(listed.get("id")))  # an id must not lead out of the folder
             _ide_message(name, fields.record(documents.beside(folder / "messages" / f"{name}.json")), transcript)
         yield transcript.page
+
+
+def _prompt(record: Record, key: str, tail: Tail) -> None:
+    role, text = _typed(record.get("content"))
+    if role is Role.SUMMARY:
+        tail.say(key, role, text)
+    elif not text or fields.at(record, "providerData", "agent") == _COMPACTOR:
+        tail.disown(key)
+    elif not tail.delegated:
+        if parent := fields.string(record.get("parentId")):
+            rewinds.branch_from(tail, parent)
+        tail.follow_repository()
+        tail.say(key, role, text)
+
+
+def _result(record: Record, call_id: str, tail: Tail) -> None:
+    result, output = fields.at(record, "providerData", "toolResult"), fields.text(record.get("output"))
+    has_error = bool(fields.at(result, "error") or fields.at(result, "rawResponse", "exitCode"))
+    failed = has_error or record.get("status") == "incomplete"
+    if failed and refusals.is_refusal(output):
+        tail.result(call_id, output, None)
+        tail.say(tail.key("refusal"), Role.ASIDE, refusals.reason(output))
+    else:
+        tail.result(call_id, output, failed)
 
 
 def _typed(content: object) -> tuple[Role, str]:

@@ -8,9 +8,9 @@ import os
 import re
 from pathlib import Path
 
-from memtui.core import elements
+from memtui.core import elements, prompts
 from memtui.records import Outcome, Role
-from memtui.sources import fields, tools
+from memtui.sources import documents, fields, rewinds, tools
 from memtui.sources.agent_homes import home_of
 from memtui.sources.fields import Record
 from memtui.sources.jsonl import JsonlReader, Tail
@@ -22,7 +22,9 @@ _INJECTED_OPENINGS = (
     "<turn_aborted>", "<skill>", "<subagent_notification>", "<recommended_plugins>", "<goal_context>",
     "<codex_internal_context", "<hook_prompt", "<user_action>", "<image", "</image>",
 )  # fmt: skip
-_AFTER_EDITOR_STATE = "## My request for Codex:"
+_END_OF_KEYLESS_TEXT = "## My request for Codex:"  # a prompt's key is made from what follows this heading
+_IMPORTED_TURN = "external-import-"
+_IMPORTS = "external_agent_session_imports.json"
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call", "web_search_call", "tool_search_call")
 _EXIT_CODE = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d{1,9})", re.MULTILINE)
 _FAILURES = ("apply_patch verification failed", "Script failed", "failed in sandbox", "exec_command failed")
@@ -56,11 +58,14 @@ class Codex(JsonlReader):
             turn = fields.string(item.get("turn_id"))
             if turn != tail.state.get("turn", ""):
                 tail.state.update(turn=turn, count="0")
+        elif item.get("type") == "thread_rolled_back":
+            count = item.get("num_turns")
+            rewinds.rewind_by(tail, count if isinstance(count, int) else 0)
         elif item.get("type") == "thread_name_updated":
             tail.conversation.title = fields.string(item.get("thread_name"))
         elif kind == "compacted":
             _say(Role.SUMMARY, fields.string(item.get("message")), tail)
-        elif kind != "event_msg":
+        elif kind != "event_msg" and not _is_copy(tail):
             _item(item, tail)
 
 
@@ -73,6 +78,22 @@ def _header(meta: Record, tail: Tail) -> None:
     talk.branch, talk.remote = fields.string(git.get("branch")), fields.string(git.get("repository_url"))
     if "subagent" in fields.record(meta.get("source")):
         tail.state["delegated"] = "yes"
+    if meta.get("source") == "mcp" or "sdk" in fields.string(meta.get("originator")):
+        tail.state["started by"] = "program"
+    elif meta.get("source") == "exec":
+        tail.state["started by"] = "command line"
+
+
+def _is_copy(tail: Tail) -> bool:
+    """Whether this turn was imported from another agent's log, which memtui reads itself unless it is gone."""
+    if not tail.state.get("turn", "").startswith(_IMPORTED_TURN):
+        return False
+    if "original" not in tail.state:
+        imports = fields.records(fields.at(documents.beside(home_of("codex") / _IMPORTS), "records"))
+        own = [each for each in imports if each.get("imported_thread_id") == tail.conversation.log_id]
+        is_gone = bool(own) and not os.path.exists(fields.string(own[0].get("source_path")))
+        tail.state["original"] = "gone" if is_gone else "kept"
+    return tail.state["original"] == "kept"
 
 
 def _item(item: Record, tail: Tail) -> None:
@@ -88,13 +109,24 @@ def _item(item: Record, tail: Tail) -> None:
 
 
 def _prompt(item: Record, tail: Tail) -> None:
-    talk, typed = tail.conversation, []
+    talk, blocks = tail.conversation, []
     for block in map(str.strip, fields.texts(item.get("content"))):
         if block.startswith("<environment_context>"):
             talk.cwd = talk.cwd or elements.inside(block, "cwd")
         if not block.startswith(_INJECTED_OPENINGS):
-            typed.append(block.rpartition(_AFTER_EDITOR_STATE)[2].strip())
-    _say(Role.HUMAN, "\n".join(typed), tail)
+            blocks.append(block.rpartition(_END_OF_KEYLESS_TEXT)[2].strip())
+    if not "\n".join(blocks):
+        return
+    key = _next_key("\n".join(blocks), tail)
+    rewinds.note_prompt(tail)
+    text = "\n".join(prompts.without_editor_state(block) for block in blocks if not prompts.is_notice(block))
+    if not text:
+        tail.disown(key)
+        return
+    started_by = tail.state.get("started by")
+    tail.scripted = started_by == "program" or (started_by == "command line" and prompts.is_generated(text))
+    tail.follow_repository()
+    tail.say(key, Role.HUMAN, text)
 
 
 def _say(role: Role, text: str, tail: Tail) -> None:
@@ -105,7 +137,7 @@ def _say(role: Role, text: str, tail: Tail) -> None:
 def _next_key(text: str, tail: Tail) -> str:
     """Messages have no ids. A fork's replay keeps each turn's id, so count within the turn."""
     if not tail.state.get("turn"):
-        return f"{tail.conversation.id}@{tail.number}:{text}"
+        return f"{tail.conversation.log_id}@{tail.number}:{text}"
     tail.state["count"] = str(int(tail.state["count"]) + 1)
     return f"{tail.unique(tail.state['turn'])}:{tail.state['count']}:{text}"
 

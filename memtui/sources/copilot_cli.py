@@ -5,7 +5,7 @@ from pathlib import Path
 
 from memtui.core import elements
 from memtui.records import Role
-from memtui.sources import fields, tools
+from memtui.sources import fields, refusals, tools
 from memtui.sources.agent_homes import home_of
 from memtui.sources.fields import Record
 from memtui.sources.jsonl import JsonlReader, Tail
@@ -32,8 +32,9 @@ class CopilotCli(JsonlReader):
         tail.delegated = bool(record.get("agentId") or data.get("parentToolCallId"))
         if kind in ("session.start", "session.resume", "session.context_changed"):
             context = fields.record(data.get("context", data))
-            talk.cwd = talk.cwd or fields.string(context.get("cwd"))
-            talk.branch = fields.string(context.get("branch")) or talk.branch
+            tail.work_in(context.get("cwd"))
+            tail.follow_repository()
+            tail.note_branch(context.get("branch"))
         elif kind == "session.title_changed":
             talk.title = fields.string(data.get("title"))
         elif kind == "session.compaction_complete":
@@ -60,6 +61,10 @@ def _call(request: Record, tail: Tail) -> None:
 def _result(data: Record, tail: Tail) -> None:
     output = fields.string(fields.at(data, "result", "content") or fields.at(data, "error", "message"))
     failed = data.get("success") is False
+    if failed and refusals.is_refusal(output):
+        tail.result(fields.string(data.get("toolCallId")), output, None)
+        tail.say(tail.key("refusal"), Role.ASIDE, refusals.reason(output))
+        return
     if exited := _EXIT_CODE.search(output, max(0, len(output) - 200)):  # "success" says only that the shell ran
         output, failed = output[: exited.start()], failed or exited[1] != "0"
     tail.result(fields.string(data.get("toolCallId")), output, failed)

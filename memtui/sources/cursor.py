@@ -14,10 +14,9 @@ from pathlib import Path
 from memtui.core import elements
 from memtui.records import Bookmark, Conversation, NewTurn, Role
 from memtui.sources import documents, fields, jsonl, tools
-from memtui.sources.agent_homes import home_of
 from memtui.sources.databases import DatabaseReader
 from memtui.sources.fields import Record
-from memtui.sources.places import Place, application_data
+from memtui.sources.places import Place, configured, desktop_data
 from memtui.sources.protocol import Page, Reader
 from memtui.sources.transcript import Transcript
 from memtui.store.history.foreign import ForeignDatabase
@@ -57,7 +56,7 @@ class Transcripts(Reader):
     names = ("*.jsonl", "*.txt")
 
     def places(self) -> list[Place]:
-        return [Place(home_of("cursor") / "projects", "*/agent-transcripts/**")]
+        return [Place(configured("CURSOR_DATA_DIR", "~/.cursor") / "projects", "*/agent-transcripts/**")]
 
     def recognises(self, path: Path) -> bool:
         if path.suffix.lower() == ".txt":
@@ -84,7 +83,7 @@ class EditorDatabase(DatabaseReader):
     tables = (_TABLE,)
 
     def places(self) -> list[Place]:
-        return [Place(application_data() / "Cursor/User/globalStorage", only="state.vscdb")]
+        return [Place(data / "Cursor/User/globalStorage", only="state.vscdb") for data in desktop_data()]
 
     def activity(self, db: ForeignDatabase, since: int) -> dict[str, int]:
         chats: dict[str, int] = {}

@@ -1,6 +1,7 @@
 """Finding logs, and telling which have changed."""
 
 import os
+import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -27,10 +28,16 @@ class Log:
     modified: int
     stamp: str  # changes whenever there may be more to read
     exclusions: Exclusions
+    typed_in: tuple[str, ...]  # the folders in which a person types the prompts that come through an SDK
 
     @property
     def path(self) -> Path:
         return Path(self.name)
+
+    @property
+    def settings_digest(self) -> str:
+        """Changes with the settings that decide what is kept of a log."""
+        return _digest(self.exclusions, self.typed_in)
 
 
 class Survey:
@@ -44,6 +51,7 @@ class Survey:
         self.walk = Walk()
         self._settings = settings
         self._exclusions = Exclusions(settings.exclude_projects)
+        self._typed_in = tuple(os.path.normpath(os.path.expanduser(folder)) for folder in settings.typed_in)
         self._readers = [(s, reader) for s in SOURCES if s.agent not in settings.exclude_agents for reader in s.readers]
 
     def everywhere(self, projects: Iterable[str] = ()) -> "Survey":
@@ -112,7 +120,7 @@ class Survey:
 
     def _keep(self, source: Source, reader: Reader, name: str) -> None:
         if stat := self._stat(name):
-            self.logs[name] = _log(source, reader, name, stat, self._exclusions)
+            self.logs[name] = _log(source, reader, name, stat, self._exclusions, self._typed_in)
 
 
 def all_logs(settings: WatchSettings, projects: Iterable[str] = ()) -> list[Log]:
@@ -134,7 +142,7 @@ def logs_from(path: Path, settings: WatchSettings) -> list[Log]:
 def afresh(log: Log) -> Log:
     """The log as it is now, or as it was if it has gone."""
     try:
-        return _log(log.source, log.reader, log.name, os.stat(log.name), log.exclusions)
+        return _log(log.source, log.reader, log.name, os.stat(log.name), log.exclusions, log.typed_in)
     except OSError:
         return log
 
@@ -157,8 +165,8 @@ def check_settings(settings: WatchSettings) -> None:
                 f"watch.exclude_agents in {locations.settings()} names {agent!r}, which is no agent that memtui reads."
                 f" Choose from: {', '.join(agents)}."
             )
-    for key, paths in (("folders", settings.folders), ("exclude_projects", settings.exclude_projects)):
-        for path in paths:
+    for key in ("folders", "exclude_projects", "typed_in"):
+        for path in getattr(settings, key):
             if not os.path.isabs(os.path.expanduser(path)) or "\0" in path:
                 raise MemtuiError(
                     f"watch.{key} in {locations.settings()} has {path!r}, which is not a full path."
@@ -166,10 +174,18 @@ def check_settings(settings: WatchSettings) -> None:
                 )
 
 
-def _log(source: Source, reader: Reader, name: str, stat: os.stat_result, exclusions: Exclusions) -> Log:
-    stamp, modified = f"{stat.st_size}:{stat.st_mtime_ns}:{exclusions.digest}", stat.st_mtime_ns
+def _log(
+    source: Source, reader: Reader, name: str, stat: os.stat_result, exclusions: Exclusions, typed_in: tuple[str, ...]
+) -> Log:
+    stamp, modified = f"{stat.st_size}:{stat.st_mtime_ns}:{_digest(exclusions, typed_in)}", stat.st_mtime_ns
     for companion in reader.companions(name):
         with suppress(OSError):
             if (other := os.stat(companion)).st_size:
                 stamp, modified = f"{stamp}:{other.st_size}:{other.st_mtime_ns}", max(modified, other.st_mtime_ns)
-    return Log(source, reader, name, stat.st_size, modified, stamp, exclusions)
+    return Log(source, reader, name, stat.st_size, modified, stamp, exclusions, typed_in)
+
+
+def _digest(exclusions: Exclusions, typed_in: tuple[str, ...]) -> str:
+    if not typed_in:
+        return exclusions.digest
+    return f"{exclusions.digest}:{zlib.crc32(repr(typed_in).encode()):x}"

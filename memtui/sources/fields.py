@@ -79,7 +79,7 @@ def text(content: object) -> str:
 def file_path(uri: object) -> str:
     """The path in an editor's URI, which is a string or an object."""
     if isinstance(uri, str):
-        return unquote(re.sub(r"^[\w-]+://[^/]*", "", uri))
+        return unquote(re.sub(r"^(?:file://wsl[^/]*/[^/]+|[\w-]+://[^/]*)", "", uri))
     return string(at(uri, "fsPath") or at(uri, "path"))
 
 

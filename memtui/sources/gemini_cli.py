@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memtui.core import elements
 from memtui.records import Action, Bookmark, Conversation, Role
-from memtui.sources import documents, fields
+from memtui.sources import documents, fields, rewinds
 from memtui.sources.agent_homes import home_of
 from memtui.sources.fields import Record
 from memtui.sources.jsonl import JsonlReader, Tail
@@ -55,6 +55,9 @@ class GeminiCli(JsonlReader):
         talk, header = tail.conversation, fields.record(record.get("$set", record))
         if "type" in record:
             _message(record, tail)
+            return
+        if "$rewindTo" in record:
+            rewinds.rewind_to(tail, fields.string(record["$rewindTo"]))
             return
         if header.get("kind") == "subagent":
             tail.state["delegated"] = "yes"
@@ -110,6 +113,8 @@ def _prompt(message: Record, key: str, tail: Tail) -> None:
         talk.cwd = workspace[1] or workspace[2]
     typed = (elements.without(block, _INJECTED_ELEMENTS) for block in blocks)
     text = "\n".join(filter(None, typed)).partition(_REFERENCED_FILES)[0].strip()
+    if text:
+        rewinds.note_prompt(tail, tail.message_id)
     if message.get("displayContent") and re.match(r"/[\w:-]+(?:\s|$)", text):
         tail.say(key, Role.ASIDE, text.partition(" ")[2])
     elif text not in _CANNED and not text.startswith(_INJECTED_OPENINGS):

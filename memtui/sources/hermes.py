@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from memtui.records import Bookmark, Conversation, Role
-from memtui.sources import documents, fields, jsonl, tools
+from memtui.sources import documents, fields, jsonl, rewinds, tools
 from memtui.sources.agent_homes import home_of
 from memtui.sources.databases import DatabaseReader
 from memtui.sources.fields import Record
@@ -112,6 +112,8 @@ def _page(messages: Iterable[Record], transcript: Transcript, session_id: str, *
         if is_copy:
             continue
         transcript.begin(str(message.get("id") or ""), message.get("timestamp"))
+        if message.get("active") == 0 and not message.get("compacted") and message.get("timestamp"):
+            rewinds.rewind_message(transcript)
         role, text = message.get("role"), _content(message)
         if role == "tool":
             _result(fields.string(message.get("tool_call_id")), text, transcript)

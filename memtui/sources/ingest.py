@@ -5,20 +5,24 @@ import os
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from pathlib import PurePath
 
-from memtui.records import Bookmark
+from memtui.records import Bookmark, Conversation, Role
+from memtui.sources import worktrees, wsl
 from memtui.sources.cleaning import clean
 from memtui.sources.discovery import Log
+from memtui.sources.jsonl import first_folder
 from memtui.sources.projects import project_at
 from memtui.sources.protocol import Page, UnreadableError
 from memtui.sources.redaction import redact
 from memtui.sources.transcript import WORKING_FOLDER
 from memtui.store import Store
 
-UNREADABLE = "cannot be read"  # how the problem begins of a log that was set aside whole
+UNREADABLE = "cannot be read"  # the prefix of a bookmark's problem when the whole log was skipped
 EXCLUDED = "excluded"  # in a bookmark's state: the exclusions under which some of the log was passed over
+_SCRIPTED = "scripted"  # in a bookmark's state: the settings under which prompts from an SDK were read
 _TURNS_AT_ONCE = 1000
-_OPEN_QUESTIONS = "asks:"  # how the names begin of the only state that holds a conversation's words
+_OPEN_QUESTIONS = "asks:"  # the prefix of the only state entries that hold a conversation's words
 
 
 def unread(store: Store, logs: Iterable[Log]) -> list[Log]:
@@ -35,21 +39,26 @@ def read_log(store: Store, log: Log) -> Iterator[float]:
     """
     name, agent = bookmark_name(log), log.source.agent
     mark = store.bookmarks.get(name)
-    if not mark or mark.agent != agent or mark.state.get(EXCLUDED, log.exclusions.digest) != log.exclusions.digest:
+    if not mark or mark.agent != agent or _settings_changed(log, mark):
         mark = Bookmark(name, agent)
     if not mark.bad_lines:
         mark.problem = ""
     try:
         for page in log.reader.read(log.path, mark):
+            page.conversation.cwd = wsl.local_path(page.conversation.cwd)
             _leave_out_excluded(log, page, mark)
+            _attribute_scripted(log, page, mark)
             clean(page)
             project_id = _project(store, log, page, mark)
+            is_new_project = project_id and not store.sessions.any_in(project_id)
             for part in _parts(page):
                 with store.transaction():
                     if project_id:
                         _store(store, agent, part, project_id)
                     if part.progress is not None:
                         store.bookmarks.save(mark)
+            if project_id and is_new_project:
+                worktrees.adopt_removed(store, project_id)
             if page.progress is not None:
                 yield page.progress
     except sqlite3.Error:
@@ -94,7 +103,7 @@ def _reason(error: Exception) -> str:
 
 
 def _parts(page: Page) -> Iterator[Page]:
-    """A log that is read whole can be one huge page, and hooks wait while a transaction lasts."""
+    """Split a huge page, such as a log that is read whole: hooks wait while a transaction lasts."""
     starts = range(0, len(page.turns), _TURNS_AT_ONCE) or range(1)
     for start in starts[:-1]:
         yield Page(page.conversation, page.turns[start : start + _TURNS_AT_ONCE], progress=None)
@@ -108,18 +117,47 @@ def _leave_out_excluded(log: Log, page: Page, mark: Bookmark) -> None:
         page.turns, mark.state[EXCLUDED] = kept, log.exclusions.digest
 
 
+def _settings_changed(log: Log, mark: Bookmark) -> bool:
+    """Whether the log must be read again, because a setting that mattered for it has changed."""
+    read_under = {EXCLUDED: log.exclusions.digest, _SCRIPTED: log.settings_digest}
+    return any(mark.state.get(name, digest) != digest for name, digest in read_under.items())
+
+
+def _attribute_scripted(log: Log, page: Page, mark: Bookmark) -> None:
+    """Prompts that came through an SDK are a program's, except in the folders of `watch.typed_in`."""
+    if not any(turn.scripted for turn in page.turns):
+        return
+    mark.state[_SCRIPTED] = log.settings_digest
+    if any(PurePath(page.conversation.cwd).is_relative_to(folder) for folder in log.typed_in):
+        return
+    kept = []
+    for turn in page.turns:
+        if not turn.scripted:
+            kept.append(turn)
+        elif turn.role is Role.HUMAN:
+            kept.append(replace(turn, role=Role.PROGRAM))
+        else:
+            page.disowned.append(turn.key)
+    page.turns = kept
+
+
+def _is_forgotten(store: Store, agent: str, talk: Conversation) -> bool:
+    return any(store.forgotten.has_session(agent, native_id) for native_id in {talk.id, talk.log_id})
+
+
 def _project(store: Store, log: Log, page: Page, mark: Bookmark) -> int | None:
     """The page's project, or None if there is nothing to store."""
     talk = page.conversation
     known = store.sessions.find(log.source.agent, talk.id)
-    if not known and store.forgotten.has_session(log.source.agent, talk.id):
+    if not known and _is_forgotten(store, log.source.agent, talk):
         forget_in(mark, [talk.id])
         return None
     if not known and not page.turns:
         return None
     if page.is_cwd and not talk.cwd:
         talk.cwd = next(filter(page.is_cwd, [*log.exclusions.folders, *store.sessions.folders()]), "")
-    if log.exclusions.cover(talk.cwd or (known.cwd if known else "")):
+    began_in = first_folder(mark.state, talk)  # the agent still knows all that it saw there
+    if log.exclusions.cover(talk.cwd or (known.cwd if known else "")) or (began_in and log.exclusions.cover(began_in)):
         mark.state[EXCLUDED] = log.exclusions.digest
         return None
     return known.project_id if known and (known.cwd or not talk.cwd) else project_at(store, talk.cwd, talk.remote).id
@@ -127,6 +165,12 @@ def _project(store: Store, log: Log, page: Page, mark: Bookmark) -> int | None:
 
 def _store(store: Store, agent: str, page: Page, project_id: int) -> None:
     session_id, before = store.sessions.save(agent, page.conversation, project_id), store.turns.last_id()
-    if store.turns.add(agent, session_id, page.turns) + store.turns.complete(agent, page.outcomes):
+    changed = store.turns.add(agent, session_id, page.turns) + store.turns.complete(agent, page.outcomes)
+    if changed:
         store.sessions.count_turns(session_id, before)
         store.tasks.follow_up(session_id, before)
+    if store.turns.last_id() - before < len(page.turns):  # some were stored before
+        store.attribution.correct(agent, session_id, page.turns)
+    store.attribution.disown(agent, session_id, page.disowned)
+    for rewind in page.rewinds:
+        store.attribution.rewind(agent, page.conversation.log_id, rewind)

@@ -6,9 +6,11 @@ import io
 import json
 from abc import abstractmethod
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO, cast
 
+from memtui.core import repository
 from memtui.records import Bookmark, Conversation
 from memtui.sources import documents, fields
 from memtui.sources.fields import Record
@@ -29,7 +31,7 @@ class BadRecordError(Exception):
 
 
 class Tail(Transcript):
-    """A transcript that goes on where the last pass stopped."""
+    """A transcript that resumes where the last pass over the log stopped."""
 
     def __init__(self, path: Path, conversation: Conversation, state: dict[str, str]) -> None:
         super().__init__(conversation, float(state.get("at") or path.stat().st_mtime))
@@ -37,10 +39,11 @@ class Tail(Transcript):
         self.state = state
         self.number = int(state.get("number", 0))  # of the current record
         self._pages = {conversation.id: self.page}
+        self._working_folder = cache(repository.working_folder)  # it reads git's files
 
     def key(self, text: str = "") -> str:
         """A key for the current record, by its id or else its position, and by a text in it."""
-        own = self.unique(self.message_id) if self.message_id else f"{self.conversation.id}@{self.number}"
+        own = self.unique(self.message_id) if self.message_id else f"{self.conversation.log_id}@{self.number}"
         return f"{own}:{text}"
 
     def switch(self, conversation_id: str) -> None:
@@ -49,6 +52,30 @@ class Tail(Transcript):
         other = Conversation(conversation_id, self.state.get(f"cwd:{conversation_id}", ""))
         self.page = self._pages.setdefault(conversation_id, Page(other))
         self.conversation = self.page.conversation
+
+    def note_branch(self, recorded: object) -> None:
+        """The branch of the current folder, which is the session's unless that is in another repository."""
+        branch, talk = fields.string(recorded), self.conversation
+        if branch and branch != talk.branch and not self.delegated and not self._has_left(talk.cwd):
+            talk.branch = branch
+
+    def follow_repository(self) -> None:
+        """If the current folder is in another repository, file the turns from here on in a session of that project.
+
+        Call it only where the user acts, so that an agent's brief `cd` does not split a request from its answer.
+        """
+        if self.delegated or not self._has_left(self.conversation.cwd):
+            return
+        first = self.conversation.log_id
+        started_in = first_folder(self.state, self.conversation)
+        if started_in and not self._has_left(started_in):
+            self.switch(first)
+        else:
+            self.switch(self.conversation.id_in(repository.checkout_root(self.cwd) or self.cwd))
+        self.conversation.cwd = self.conversation.cwd or self.cwd
+
+    def _has_left(self, folder: str) -> bool:
+        return bool(folder and self.cwd) and self._working_folder(self.cwd, folder) != folder
 
     def turn_pages(self, progress: float) -> list[Page]:
         talk = self.conversation
@@ -99,6 +126,11 @@ class JsonlReader(Reader):
                     yield from tail.turn_pages(mark.offset / size)
         mark.head = _fingerprint(path, mark.offset)
         yield from tail.turn_pages(1.0)
+
+
+def first_folder(state: dict[str, str], conversation: Conversation) -> str:
+    """Where the log began, for a session that moved on from there to another repository. Otherwise ""."""
+    return state.get(f"cwd:{conversation.log_id}", "") if conversation.id != conversation.log_id else ""
 
 
 def opening(path: Path) -> Iterator[Record]:

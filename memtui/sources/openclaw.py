@@ -6,7 +6,7 @@ from pathlib import Path
 from memtui.core import elements
 from memtui.records import Conversation
 from memtui.sources import fields, pi
-from memtui.sources.agent_homes import home_of
+from memtui.sources.agent_homes import home_of, openclaw_config_folder
 from memtui.sources.databases import DatabaseReader
 from memtui.sources.fields import Record
 from memtui.sources.jsonl import LONGEST_LINE, Tail
@@ -33,7 +33,8 @@ _WRAPPERS = re.compile(
 
 
 def _agents() -> list[Path]:
-    return sorted({home_of("openclaw", home) / "agents" for home in _HOMES})
+    homes = {home_of("openclaw", home) for home in _HOMES} | {openclaw_config_folder()}
+    return sorted(home / "agents" for home in homes if home)
 
 
 class SessionFiles(pi.Pi):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from memtui.records import Bookmark, Conversation, Role
-from memtui.sources import documents, fields, tools
+from memtui.sources import documents, fields, refusals, tools
 from memtui.sources.databases import DatabaseReader
 from memtui.sources.fields import Record
 from memtui.sources.places import Place, configured
@@ -137,6 +137,9 @@ def _tool(part: Record, key: str, transcript: Transcript) -> None:
         error = fields.at(state, "error", "message") or state.get("error")
         turn.output = fields.text(state.get("output") or state.get("content") or error)
         turn.failed = state["status"] == "error" or name == "invalid" or bool(fields.at(state, "metadata", "exit"))
+    if state.get("status") == "error" and refusals.is_refusal(turn.output):
+        turn.failed = None
+        transcript.say(f"{key}:refusal", Role.ASIDE, refusals.reason(turn.output))
     if name == "question" and isinstance(answers := fields.at(state, "metadata", "answers"), list):
         for number, question in enumerate(fields.records(fields.at(state, "input", "questions"))[: len(answers)]):
             transcript.ask(f"{key}:{number}", tools.question_text(question), tools.answer_text(answers[number]))

@@ -1,9 +1,11 @@
 """pi: one JSONL file for each session. OpenClaw writes the same entries."""
 
+import os
 from collections.abc import Callable
 
 from memtui.records import Role
-from memtui.sources import fields, tools
+from memtui.sources import fields, rewinds, tools
+from memtui.sources.agent_homes import home_of
 from memtui.sources.fields import Record
 from memtui.sources.jsonl import JsonlReader, Tail
 from memtui.sources.places import Place, configured
@@ -13,7 +15,10 @@ from memtui.sources.transcript import Transcript
 
 class Pi(JsonlReader):
     def places(self) -> list[Place]:
-        return [Place(configured("PI_CODING_AGENT_DIR", "~/.pi/agent") / "sessions", "*")]
+        places = [Place(home_of("pi") / "sessions", "*")]
+        if os.environ.get("PI_CODING_AGENT_SESSION_DIR"):  # the logs lie directly in it
+            places.append(Place(configured("PI_CODING_AGENT_SESSION_DIR", "")))
+        return places
 
     def is_mine(self, record: Record) -> bool:
         return record.get("type") == "session" and "cwd" in record
@@ -31,6 +36,9 @@ def take_entry(entry: Record, transcript: Transcript, number: int, unwrap: Calla
     transcript.begin(entry.get("id"), timestamp)
     # Not by id: an upgrade gives old entries ids, and both that and a fork keep their times.
     moment = str(transcript.at) if fields.seconds(timestamp) else f"{talk.id}@{number}"
+    parent = fields.string(entry.get("parentId"))
+    if parent and (kind == "branch_summary" or message.get("role") == "user"):
+        rewinds.branch_from(transcript, parent)
     if kind == "session":
         talk.id, talk.cwd = fields.string(entry.get("id")) or talk.id, fields.string(entry.get("cwd"))
     elif kind == "session_info":
@@ -47,7 +55,11 @@ def _message(message: Record, transcript: Transcript, moment: str, unwrap: Calla
         speaker, text = Role.HUMAN, unwrap(text)
         if text.startswith("<skill name="):
             speaker, text = Role.ASIDE, text.partition("</skill>")[2].strip()
-        transcript.say(f"{moment}:{speaker}:{text}", speaker, text)
+        key = f"{moment}:{speaker}:{text}"
+        if fields.at(message, "__openclaw", "senderIsOwner") is False:  # someone else in a group chat
+            transcript.disown(key)
+        else:
+            transcript.say(key, speaker, text)
     elif role == "assistant" and message.get("model") not in ("delivery-mirror", "gateway-injected"):
         transcript.say(f"{moment}:{role}:{text}", Role.AGENT, text)
         for block in fields.records(message.get("content")):

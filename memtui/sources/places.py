@@ -10,6 +10,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from memtui.sources import wsl
+
 _EDITORS = ("Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf")
 _NEVER_LOGS = (".git", "node_modules", ".venv")
 _DEEPEST = 12
@@ -31,9 +33,16 @@ def application_data() -> Path:
     return configured("XDG_CONFIG_HOME", "~/.config")
 
 
+def desktop_data() -> list[Path]:
+    """Where desktop applications keep their data: under WSL, on the Windows side too."""
+    profile = wsl.windows_profile()
+    return [application_data(), profile / "AppData/Roaming"] if profile else [application_data()]
+
+
 def editor_data() -> list[Path]:
     """The `User` folder of VS Code, of its siblings, and of its server under SSH or WSL."""
-    return [*(application_data() / name / "User" for name in _EDITORS), Path.home() / ".vscode-server/data/User"]
+    desktops = [data / name / "User" for data in desktop_data() for name in _EDITORS]
+    return [*desktops, Path.home() / ".vscode-server/data/User"]
 
 
 @cache

@@ -1,11 +1,11 @@
-"""The one contract that every agent's reader lives behind."""
+"""The interface that every agent's reader implements."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from memtui.records import Bookmark, Conversation, NewTurn, Outcome
+from memtui.records import Bookmark, Conversation, NewTurn, Outcome, Rewind
 from memtui.sources.places import Place
 
 
@@ -23,6 +23,8 @@ class Page:
     conversation: Conversation
     turns: list[NewTurn] = field(default_factory=list)
     outcomes: list[Outcome] = field(default_factory=list)
+    rewinds: list[Rewind] = field(default_factory=list)
+    disowned: list[str] = field(default_factory=list)  # the keys of messages in the user's role that they did not type
     is_cwd: Callable[[str], bool] | None = None  # for a log that names its folder only by a slug or a hash
     progress: float | None = 1.0  # the share of the log read; None if the bookmark covers the next page too
 

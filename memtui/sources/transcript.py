@@ -1,7 +1,8 @@
-"""A conversation as a reader writes it down."""
+"""Collects one conversation's turns as a reader finds them."""
 
 from collections import Counter
 
+from memtui.core import prompts
 from memtui.records import Conversation, NewTurn, Outcome, Role
 from memtui.sources import fields, tools
 from memtui.sources.fields import Record
@@ -12,17 +13,20 @@ _SHORTEST_RANDOM_ID = 12
 
 
 class Transcript:
+    """A turn's key must never change between versions of memtui: forgotten turns are kept out by their keys."""
+
     def __init__(self, conversation: Conversation, at: float, *, delegated: bool = False) -> None:
         self.conversation = conversation
         self.page = Page(conversation)
         self.at = at
         self.delegated = delegated  # while set, turns are a sub-agent's, and its prompts are dropped
+        self.scripted = False  # while set, prompts come from a program that drives the agent
         self.message_id = ""
-        self.state: dict[str, str] = {}  # stored as it is: redact any text that goes in
+        self.state: dict[str, str] = {}  # saved in the bookmark unredacted: redact any text that goes in
         self._seen: Counter[str] = Counter()
 
     def begin(self, message_id: object, timestamp: object) -> None:
-        """Start a message. One with no time has that of the last."""
+        """Start a message. One without a timestamp takes that of the message before."""
         self.message_id = fields.string(message_id)[:200]
         self.at = fields.seconds(timestamp) or self.at
 
@@ -37,17 +41,28 @@ class Transcript:
             self.conversation.cwd = self.conversation.cwd or cwd
 
     def unique(self, own_id: str) -> str:
-        """A random id as it is, so that a fork's copy has the same key; a counter with its session's id."""
-        return own_id if len(own_id) >= _SHORTEST_RANDOM_ID else f"{self.conversation.id}:{own_id}"
+        """A random id is kept, so that a fork's copy has the same key. A short one gets the session's id in front."""
+        return own_id if len(own_id) >= _SHORTEST_RANDOM_ID else f"{self.conversation.log_id}:{own_id}"
 
     def nth(self, label: str) -> str:
-        """A key for what has no id, in a log that is read whole: people do type "yes" twice."""
+        """A numbered key for a message without an id, in a log that is read whole: people do type "yes" twice."""
         self._seen[label] += 1
-        return f"{self.conversation.id}:{label}:{self._seen[label]}"
+        return f"{self.conversation.log_id}:{label}:{self._seen[label]}"
 
     def say(self, key: str, role: Role, text: str) -> None:
-        if text and not (self.delegated and role.is_human):
-            self.page.turns.append(NewTurn(key, role, text, self.at, self.message_id, self.delegated, cwd=self.cwd))
+        if not text or (self.delegated and role.is_human):
+            return
+        turn = NewTurn(key, role, text, self.at, self.message_id, self.delegated, cwd=self.cwd)
+        if role.is_human:
+            turn.text, turn.scripted = prompts.without_markers(text), self.scripted
+        if turn.text:
+            self.page.turns.append(turn)
+        else:
+            self.disown(key)
+
+    def disown(self, key: str) -> None:
+        """Pass over a message that the user did not type. If it is already stored as theirs, that is corrected."""
+        self.page.disowned.append(key)
 
     def ask(self, key: str, question: str, answer: str) -> None:
         if answer:

@@ -14,7 +14,7 @@ from memtui.store.changes import Changes
 from memtui.store.code.files import Code
 from memtui.store.connection import damage_remedy as damage_remedy
 from memtui.store.connection import explain as explain
-from memtui.store.history import activity, bookmarks, habits, mentions, projects, sessions, turns, vectors
+from memtui.store.history import activity, attribution, bookmarks, habits, mentions, projects, sessions, turns, vectors
 from memtui.store.maintenance import cold, copies, erasure, forgotten, traces
 from memtui.store.maintenance.snapshots import Snapshots
 from memtui.store.memory import (
@@ -52,6 +52,7 @@ class Store:
         self.bookmarks = bookmarks.Bookmarks(db)
         self.sessions = sessions.Sessions(db)
         self.turns = turns.Turns(db)
+        self.attribution = attribution.Attribution(db)
         self.memories = memories.Memories(db)
         self.doubts = doubts.Doubts(db)
         self.changes = Changes(db)

@@ -59,9 +59,7 @@ def _path() -> Path:
 
 def _definition() -> str:
     command = [*launch.program(), "--profile", locations.profile(), "watch"]
-    variables = launch.environment() | {
-        name: os.environ[name] for name in agent_homes.VARIABLES if os.environ.get(name)
-    }
+    variables = launch.environment() | agent_homes.environment()
     if sys.platform == "darwin":
         agent = {
             "Label": _path().stem, "ProgramArguments": command, "EnvironmentVariables": variables, "RunAtLoad": True,

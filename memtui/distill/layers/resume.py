@@ -60,15 +60,14 @@ class Card:
 def latest_by_branch(store: Store, project_id: int | None, limit: int) -> list[Session]:
     """The last session on each project's branches, the latest first."""
     latest: dict[tuple[int, str], Session] = {}
-    for session in store.sessions.recent(project_id, 50 * limit):
-        if session.human_turns or session.first_prompt:
-            latest.setdefault((session.project_id, session.branch), session)
+    for session in store.sessions.attended(project_id, 50 * limit):
+        latest.setdefault((session.project_id, session.branch), session)
     return list(latest.values())[:limit]
 
 
 def resume_card(store: Store, project_id: int, branch: str = "") -> Card | None:
     """For the branch, or for the latest work if it has none. A last session of mere chatter is passed over."""
-    sessions = store.sessions.recent(project_id, 200)
+    sessions = store.sessions.attended(project_id, 200)
     sessions = [s for s in sessions if s.branch == branch] or [s for s in sessions if s.branch == sessions[0].branch]
     cards = []
     for session in sessions[:_SESSIONS_LOOKED_AT]:

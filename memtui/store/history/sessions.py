@@ -34,6 +34,21 @@ class Sessions(Tables):
         )
         return [Session(**row) for row in rows]
 
+    def attended(self, project_id: int | None, limit: int) -> list[Session]:
+        """Like `recent`, but only those in which the user typed something: not a timer's or a program's runs."""
+        rows = self._db.execute(
+            """
+            SELECT * FROM sessions WHERE (:project IS NULL OR project_id = :project) AND EXISTS (
+                SELECT 1 FROM turns WHERE session_id = sessions.id AND role IN ('human', 'aside') AND NOT rewound
+            ) ORDER BY ended_at DESC, id DESC LIMIT :limit
+            """,
+            {"project": project_id, "limit": limit},
+        )
+        return [Session(**row) for row in rows]
+
+    def any_in(self, project_id: int) -> bool:
+        return self._db.execute("SELECT 1 FROM sessions WHERE project_id = ?", (project_id,)).fetchone() is not None
+
     def count_by_agent(self) -> dict[str, int]:
         return {row[0]: row[1] for row in self._db.execute("SELECT agent, count(*) FROM sessions GROUP BY agent")}
 
@@ -69,10 +84,12 @@ class Sessions(Tables):
                 ended_at = max(ended_at, new.last),
                 first_prompt = iif(human_turns > 0, first_prompt, coalesce((
                     SELECT substr(text, 1, :opening) FROM turns
-                    WHERE session_id = :session AND role IN ('human', 'aside') ORDER BY role = 'aside', id LIMIT 1
+                    WHERE session_id = :session AND role IN ('human', 'aside', 'program')
+                    ORDER BY role = 'aside', id LIMIT 1
                 ), ''))
             FROM (
-                SELECT sum(role = 'human') AS humans, sum(role = 'tool') AS tools, min(at) AS first, max(at) AS last
+                SELECT sum(role IN ('human', 'program')) AS humans, sum(role = 'tool') AS tools,
+                    min(at) AS first, max(at) AS last
                 FROM turns WHERE session_id = :session AND id > :after
             ) AS new
             WHERE id = :session AND new.first IS NOT NULL
