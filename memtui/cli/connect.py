@@ -1,5 +1,6 @@
 """Connecting agents, watching from login, and trying a trigger."""
 
+import sqlite3
 import sys
 from collections.abc import Sequence
 
@@ -7,12 +8,14 @@ import click
 
 from memtui.cli.common import json_option, open_store, say, say_json, tell
 from memtui.core import conditions
-from memtui.deliver.connect import login, plans
-from memtui.deliver.connect.agents import AGENTS, agent_named
+from memtui.deliver.connect import health, login, plans
+from memtui.deliver.connect.agents import AGENTS, Agent, agent_named
 from memtui.deliver.connect.changes import Change
 from memtui.deliver.connect.receipts import receipt_of
+from memtui.deliver.connect.skills import install_skills
 from memtui.distill.triggers import past_calls, triggers
 from memtui.errors import MemtuiError
+from memtui.store import explain
 from memtui.text import day, one_line, plural, printable
 
 _SHOWN_CALLS = 15
@@ -24,36 +27,35 @@ _dry_run_option = click.option("--dry-run", is_flag=True, help="Show the changes
 
 @click.command("connect")
 @click.argument("name", metavar="[AGENT]", required=False)
+@click.option("--all", "every", is_flag=True, help="Every agent that is found on this machine.")
 @click.option("--hot/--no-hot", default=None, help="Whether sessions start with where work stands, from raw history.")
 @_yes_option
 @_dry_run_option
 @json_option
-def connect_command(name: str | None, hot: bool | None, yes: bool, dry_run: bool, as_json: bool) -> None:
-    """Set up an agent's hooks, MCP server and Skills. With no AGENT, list them."""
-    if name is None:
+def connect_command(name: str | None, every: bool, hot: bool | None, yes: bool, dry_run: bool, as_json: bool) -> None:
+    """Set up an agent's hooks, MCP server and Skills, or mend them. With no AGENT, list them."""
+    if name is None and not every:
         _list_agents(as_json)
         return
-    agent = agent_named(name)
-    receipt, changes = receipt_of(agent.key), plans.plan(agent, connected=True).changes
-    if not agent.is_found:
-        tell(f"{agent.title} was not found on this machine. Its files can be written all the same.")
+    agents = _chosen(name, every)
+    changes = {agent: plans.plan(agent, connected=True).changes for agent in agents}
+    all_changes = [change for each in changes.values() for change in each]
     problems: list[str] = []
-    if agreed := _agree(changes, yes, dry_run, as_json):
-        asks = not yes and receipt is None and bool(changes)
-        if hot is None:
-            hot = (
-                click.confirm(plans.HOT_QUESTION, err=True)
-                if asks and agent.has_hooks
-                else bool(receipt and receipt.hot)
-            )
-        problems = plans.connect(open_store(), agent, hot=hot)
-        tell(f"{agent.title} gets {agent.gets}. " + (agent.next_step if changes else "Its files were up to date."))
-        if asks and login.is_possible() and not login.is_on():
+    if agreed := _agree(all_changes, yes, dry_run, as_json):
+        new = [agent for agent in agents if changes[agent] and receipt_of(agent.key) is None]
+        hot_if_new = hot
+        if hot is None and not yes and any(agent.has_hooks for agent in new):
+            hot_if_new = click.confirm(plans.HOT_QUESTION, err=True)
+        for agent in agents:
+            plans.connect(agent, hot=hot_if_new if agent in new else hot)
+            tell(f"{agent.title} gets {agent.gets}. {agent.next_step if changes[agent] else 'It was up to date.'}")
+        problems = _install_skills()
+        if new and not yes and login.is_possible() and not login.is_on():
             if click.confirm("Run `memtui watch` at login, to learn from sessions as they happen?", err=True):
                 login.switch(on=True)
-        elif changes and not login.is_on():
+        elif all_changes and not login.is_on():
             tell("Prompts are matched by meaning while `memtui watch` runs; `memtui login` starts it at login.")
-    _report(changes, agreed, problems, as_json)
+    _report(all_changes, agreed, problems, as_json)
 
 
 @click.command("disconnect")
@@ -67,7 +69,8 @@ def disconnect_command(name: str, yes: bool, dry_run: bool, as_json: bool) -> No
     was_connected, changes = receipt_of(agent.key), plans.plan(agent, connected=False).changes
     problems: list[str] = []
     if agreed := _agree(changes, yes, dry_run, as_json):
-        problems = plans.disconnect(open_store(), agent)
+        plans.disconnect(agent)
+        problems = _install_skills()
         tell(f"{agent.title} {'is disconnected' if changes or was_connected else 'was not connected'}.")
     _report(changes, agreed, problems, as_json)
 
@@ -80,7 +83,7 @@ def disconnect_command(name: str, yes: bool, dry_run: bool, as_json: bool) -> No
 def login_command(off: bool, yes: bool, dry_run: bool, as_json: bool) -> None:
     """Run `memtui watch` now and at each login, with systemd or launchd."""
     change = login.plan(on=not off)
-    changes = [change] * (change.before != change.after)
+    changes = [change] if change.before != change.after else []
     if agreed := _agree(changes, yes, dry_run, as_json):
         login.switch(on=not off)
         tell(f"`memtui watch` {'does not start' if off else 'starts'} at login.")
@@ -121,21 +124,43 @@ def trigger_command(memory_id: int, trigger: str | None, as_json: bool) -> None:
             say(f"  {day(turn.at)}  {one_line(past_calls.call_line(turn), 100)}")
 
 
+def _chosen(name: str | None, every: bool) -> list[Agent]:
+    if name is not None and every:
+        raise MemtuiError("--all does not go with an agent's name. Leave one of them out.")
+    if name is not None:
+        agent = agent_named(name)
+        if not agent.is_found:
+            tell(f"{agent.title} was not found on this machine. Its files can be written all the same.")
+        return [agent]
+    found = [agent for agent in AGENTS if agent.is_found]
+    if not found:
+        raise MemtuiError("No agent was found on this machine. Name one, as in `memtui connect claude`.")
+    return found
+
+
+def _install_skills() -> list[str]:
+    try:
+        return install_skills(open_store())
+    except (MemtuiError, sqlite3.Error) as error:
+        cause = explain(error) if isinstance(error, sqlite3.Error) else error
+        return [f"The Skill folders in your projects were left as they are. {cause}"]
+
+
 def _list_agents(as_json: bool) -> None:
-    states = [(agent, receipt_of(agent.key)) for agent in AGENTS]
+    receipts = {agent: receipt_of(agent.key) for agent in AGENTS}
     if as_json:
         say_json(
             [
                 {"agent": a.name, "found": a.is_found, "connected": r is not None, "hot": bool(r and r.hot)}
-                for a, r in states
+                for a, r in receipts.items()
             ]
         )
         return
-    for agent, receipt in states:
-        say(
-            f"{agent.name:10} {agent.title:12} {'connected' if receipt else 'found' if agent.is_found else 'not found'}"
-        )
-    tell("Connect one with `memtui connect AGENT`.")
+    causes = {ailment.agent: f"connected, but {ailment.cause}" for ailment in health.ailments()}
+    for agent, receipt in receipts.items():
+        state = "connected" if receipt else "found" if agent.is_found else "not found"
+        say(f"{agent.name:10} {agent.title:12} {causes.get(agent.name, state)}")
+    tell("Connect one with `memtui connect AGENT`, or all that were found with `memtui connect --all`.")
 
 
 def _agree(changes: Sequence[Change], yes: bool, dry_run: bool, as_json: bool) -> bool:

@@ -1,9 +1,5 @@
 """The tools for agents: over MCP, and over HTTP."""
 
-import asyncio
-import gc
-import os
-import signal
 from contextlib import closing
 from pathlib import Path
 
@@ -27,16 +23,10 @@ _role_option = click.option("--role", default="", envvar="MEMTUI_ROLE", metavar=
 @_project_option
 def mcp_command(agent: str, role: str, project: Path | None) -> None:
     """Serve this project's memory, code and wiki to an agent, over MCP. The agent runs this."""
-    gc.disable()  # collecting takes a fifth of these imports' time, and agents wait only 5 s for the list of tools
-    from memtui.deliver import mcp_server, tools
+    from memtui.deliver.mcp_server import Server
 
-    # The SDK would wait for its thread that reads stdin. Each call commits by itself, so nothing is lost.
-    signal.signal(signal.SIGINT, lambda *_: os._exit(130))
-    gc.freeze()
-    gc.enable()
-    folder = project or Path(os.environ.get("CLAUDE_PROJECT_DIR") or ".").absolute()
-    with profile_for(folder), closing(tools.Toolbox(folder, AGENTS.get(agent, agent), "mcp", role)) as toolbox:
-        asyncio.run(mcp_server.serve(toolbox))
+    profile = click.get_current_context().find_root().params["profile"]
+    Server(AGENTS.get(agent, agent), role, str(project or ""), profile).serve()
 
 
 @click.command("serve")

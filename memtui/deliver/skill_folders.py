@@ -49,25 +49,31 @@ def skill_markdown(skill: Skill, own_files: Collection[str] = ()) -> str:
 
 def export_skill(store: Store, skill: Skill, parent: Path) -> Path:
     """Write the Skill's folder under `parent`, and return it."""
+    folder = parent / skill.procedure.name
+    contents = skill_contents(store, skill, folder)
+    for name in store.skill_files.names(skill.id) if contents else ():
+        if _reference(folder, name) not in contents:
+            with suppress(OSError):
+                _reference(folder, name).unlink()
+    for path, data in contents.items():
+        if data != blocks.read(path):
+            files.write_atomically(path, data)
+            store.copies.note(path, "skill")
+    return folder
+
+
+def skill_contents(store: Store, skill: Skill, folder: Path) -> dict[Path, bytes]:
+    """The files that belong in the Skill's folder. None, if the user's own copy of the same Skill is there."""
     if skill.status is not Status.APPROVED:
         raise MemtuiError(f"The Skill {skill.procedure.name} is {skill.status}. Approve it first.")
-    folder = parent / skill.procedure.name
     if (folder / "SKILL.md").exists() and not is_ours(folder):
         if _says_the_same(folder / "SKILL.md", skill):  # as the one that it was adopted from does
-            return folder
+            return {}
         raise MemtuiError(f"{folder} holds a Skill that memtui did not write. Rename one of the two.")
     own = store.skill_files.of(skill)
     copies = _project_files(store, skill, own) | own
-    contents = {_reference(folder, name): text for name, text in copies.items()}
-    contents[folder / "SKILL.md"] = skill_markdown(skill, own)
-    for name in set(store.skill_files.names(skill.id)) - copies.keys():
-        with suppress(OSError):
-            _reference(folder, name).unlink()
-    for path, text in contents.items():
-        if text.encode() != blocks.read(path):
-            files.write_atomically(path, text.encode())
-            store.copies.note(path, "skill")
-    return folder
+    contents = {_reference(folder, name): text.encode() for name, text in copies.items()}
+    return contents | {folder / "SKILL.md": skill_markdown(skill, own).encode()}
 
 
 def is_ours(folder: Path) -> bool:
@@ -90,7 +96,7 @@ def _resource(name: str, is_own: bool) -> str:
 
 
 def _project_files(store: Store, skill: Skill, own: Collection[str]) -> dict[str, str]:
-    """By its name, the text of each resource that lies in the project; by its path if the name is taken."""
+    """The text of each resource that lies in the project, by file name, or by path if that name is taken."""
     root, texts = Path(store.projects.get(skill.project_id).path).resolve(), {}
     for name in skill.procedure.resources:
         source = Path(os.path.realpath(root / name))

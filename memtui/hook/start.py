@@ -1,6 +1,6 @@
 """When a context gets its pack."""
 
-from memtui.core import client, dialects
+from memtui.core import dialects
 from memtui.core.dialects import Event
 from memtui.hook import ledger as channels
 from memtui.hook.context import Context
@@ -31,6 +31,8 @@ def is_due(event: Event, context: Context) -> bool:
 
 def pack(event: Event, ledger: Ledger, settings: HookSettings, room: int) -> tuple[str, str]:
     """The text for the model, and one line for the user."""
+    from memtui.core import client  # `socket` is slow to import, and most events need no pack
+
     context = ledger.context
     is_first = not context.has_pack
     asked = {

@@ -68,6 +68,7 @@ def examine(store: Store) -> Report:
         *_choices(store, settings),
         *_machinery(store, now, logs),
         *_keeping(store),
+        *(Finding(each.title, each.cause, each.remedy, each.is_dead) for each in now.connections),
     ]
     agents = [_agent(source, logs, now, settings) for source in SOURCES]
     return Report(agents, sorted(findings, key=lambda finding: not finding.is_fault))

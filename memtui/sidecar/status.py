@@ -1,10 +1,11 @@
 """How the background work stands, for any process that asks."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from memtui.config import Settings
 from memtui.core import client
+from memtui.deliver.connect import health
 from memtui.inference import catalog, integrity
 from memtui.records import Bookmark, Task
 from memtui.sources import discovery, ingest, registry
@@ -28,6 +29,7 @@ class Standing:
     failures: list[Task]
     problems: list[Bookmark]
     sessions: dict[str, int]  # by agent
+    connections: list[health.Ailment] = field(default_factory=list)  # those that need mending
 
     @property
     def backlog(self) -> int:
@@ -57,6 +59,7 @@ def standing(store: Store, settings: Settings, *, scan: bool = True) -> Standing
         failures=store.tasks.failed(),
         problems=problems,
         sessions=store.sessions.count_by_agent(),
+        connections=health.ailments(),
     )
 
 
@@ -70,6 +73,7 @@ def describe(now: Standing) -> list[tuple[str, str]]:
         ("Sessions", sessions or "none yet"),
         ("Backlog", f"{plural(now.unread_logs, 'unread log')}, {plural(sum(now.tasks.values()), 'task')}"),
     ]
+    lines += [("Agent", f"{each.title}: {each.cause}; {each.remedy}") for each in now.connections]
     for mark in now.problems[:_SHOWN_PROBLEMS]:
         skipped = f"{plural(mark.bad_lines, 'bad line')} skipped; " if mark.bad_lines else ""
         lines.append(("Problem", f"{mark.path}: {skipped}{mark.problem}"))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from memtui.core import elements, prompts
 from memtui.records import Outcome, Role
-from memtui.sources import documents, fields, rewinds, tools
+from memtui.sources import codex_scripts, documents, fields, rewinds, tools
 from memtui.sources.agent_homes import home_of
 from memtui.sources.fields import Record
 from memtui.sources.jsonl import JsonlReader, Tail
@@ -29,7 +29,6 @@ _CALLS = ("function_call", "custom_tool_call", "local_shell_call", "web_search_c
 _EXIT_CODE = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d{1,9})", re.MULTILINE)
 _FAILURES = ("apply_patch verification failed", "Script failed", "failed in sandbox", "exec_command failed")
 _STILL_RUNNING = re.compile(r"^Process running with session ID (\d+)", re.MULTILINE)
-_SCRIPTED_COMMAND = re.compile(r"""exec_command\(\{\s*"?cmd"?:\s*("(?:[^"\\]|\\.)*")""")
 
 
 class Codex(JsonlReader):
@@ -65,6 +64,8 @@ class Codex(JsonlReader):
             tail.conversation.title = fields.string(item.get("thread_name"))
         elif kind == "compacted":
             _say(Role.SUMMARY, fields.string(item.get("message")), tail)
+        elif fields.at(item, "item", "type") == "CommandExecution":  # a script need not print the exit code
+            tail.state["exit"] = str(fields.at(item, "item", "exit_code") or 0)
         elif kind != "event_msg" and not _is_copy(tail):
             _item(item, tail)
 
@@ -147,9 +148,9 @@ def _call(item: Record, tail: Tail) -> None:
     name = fields.string(item.get("name")) or fields.string(item.get("type")).removesuffix("_call")
     script = fields.string(item.get("input"))
     arguments = fields.record(item.get("arguments") or item.get("action")) or {"input": script}
-    if name == "exec" and (commands := _SCRIPTED_COMMAND.findall(script)):
-        commands = [fields.string(fields.record(f'{{"cmd":{literal}}}').get("cmd")) for literal in commands]
-        name, arguments = "exec_command", {"cmd": "\n".join(commands)}
+    tail.state.pop("exit", None)
+    if name == "exec":
+        name, arguments = codex_scripts.call_in(script) or (name, arguments)
     if name == "write_stdin" and (started := tail.state.pop(f"running:{arguments.get('session_id')}", "")):
         tail.state[f"polls:{key}"] = started
     if name == "request_user_input":
@@ -169,11 +170,19 @@ def _result(item: Record, tail: Tail) -> None:
     preamble, found, body = output.partition("\nOutput:\n")
     if exited := _EXIT_CODE.search(preamble[:500]):
         code = int(exited[1])
+    running = _STILL_RUNNING.search(preamble[:500])
+    process = running[1] if running else None
+    last_exit = tail.state.pop("exit", "0")
+    if output.startswith("Script "):
+        code = last_exit != "0"
+        if results := codex_scripts.results_in(body):
+            body = "\n".join(fields.string(result["output"]) for result in results)
+            code, process = results[-1].get("exit_code"), results[-1].get("session_id")
     # A slow command's exit code comes with a later poll, and belongs to the call that started it.
     started = tail.state.pop(f"polls:{key}", key)
     failed: bool | None = bool(code) or output.startswith(_FAILURES)
-    if running := _STILL_RUNNING.search(preamble[:500]):
-        tail.state[f"running:{running[1]}"], failed = started, None
+    if process is not None:
+        tail.state[f"running:{process}"], failed = started, None
     tail.page.outcomes += [Outcome(call, body if found else output, failed) for call in {key, started}]
 
 

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import PurePath
 
+from memtui.core import sessions_off
 from memtui.records import Bookmark, Conversation, Role
 from memtui.sources import worktrees, wsl
 from memtui.sources.cleaning import clean
@@ -148,6 +149,9 @@ def _is_forgotten(store: Store, agent: str, talk: Conversation) -> bool:
 def _project(store: Store, log: Log, page: Page, mark: Bookmark) -> int | None:
     """The page's project, or None if there is nothing to store."""
     talk = page.conversation
+    if sessions_off.is_marked(talk.id):
+        forget_in(mark, [talk.id])
+        return None
     known = store.sessions.find(log.source.agent, talk.id)
     if not known and _is_forgotten(store, log.source.agent, talk):
         forget_in(mark, [talk.id])

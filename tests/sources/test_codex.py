@@ -44,6 +44,28 @@ def test_patches_and_scripts_are_put_in_plain_terms(world, shop):
     assert Reading(world).calls == [("edit", "cart.py", None), ("shell", "ls -a", None), ("other", "text(1 + 1)", None)]
 
 
+def test_a_scripts_edits_and_failures_are_read(world, shop):
+    log = world.codex(shop)
+
+    def script(call_id, source, printed, exit_code=None):
+        log.item(type="custom_tool_call", name="exec", call_id=call_id, input=source)
+        if exit_code:
+            log.line("event_msg", {"type": "item_completed", "item": {"type": "CommandExecution", "exit_code": 2}})
+        log.item(type="custom_tool_call_output", call_id=call_id, output=f"Script completed\nOutput:\n{printed}")
+
+    def result(**fields):
+        return json.dumps({"wall_time_seconds": 1, "output": "…", **fields})
+
+    script("a", r'await tools.apply_patch("*** Begin Patch\n*** Add File: a b.py\n+x\n*** End Patch")', "{}")
+    script("b", "text(await tools.exec_command({workdir: '/x', cmd: 'make \\'a\\''}))", result(exit_code=2))
+    script("c", "text((await tools.exec_command({cmd: `make b`})).output)", "no rule", exit_code=2)
+    script("d", "text(await tools.exec_command({cmd: 'make c'}))", result(session_id=7))
+    script("e", "text(await tools.write_stdin({session_id: 7}))", result(exit_code=1))
+    script("f", "text(await tools.exec_command({cmd: 'make d'}))", result(exit_code=0))
+    calls = [call[1:] for call in Reading(world).calls if call[0] != "other"]
+    assert calls == [("a b.py", False), ("make 'a'", True), ("make b", True), ("make c", True), ("make d", False)]
+
+
 def test_an_answer_follows_its_question(world, shop):
     questions = {"questions": [{"id": "q", "question": "Which queue?"}]}
     world.codex(shop).call("request_user_input", questions, json.dumps({"answers": {"q": {"answers": ["Redis"]}}}))

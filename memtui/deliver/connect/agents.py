@@ -1,15 +1,18 @@
 """The agents that can be connected, and what goes into each one's files."""
 
 import json
+import os
 import shlex
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from memtui import files
 from memtui.core import dialects
 from memtui.deliver.connect import launch
-from memtui.deliver.connect.settings_files import Entry
+from memtui.deliver.connect.settings_files import Entry, SettingsText
 from memtui.errors import MemtuiError
 from memtui.sources import registry
 from memtui.sources.agent_homes import home_of
@@ -42,9 +45,7 @@ class Agent:
         return registry.title(self.key)
 
     def home(self) -> Path:
-        if (
-            self.name == "cursor"
-        ):  # the editor reads its hooks here, wherever the variable moves its command line's files
+        if self.name == "cursor":  # its variable moves only the command line's files, and not the editor's hooks
             return Path.home() / ".cursor"
         return home_of(dialects.AGENTS[self.name])
 
@@ -55,9 +56,11 @@ class Agent:
     def command(self, *options: str) -> str:
         return shlex.join([*launch.hook_arguments(self.name), *options])
 
-    def server(self) -> dict[str, object]:
+    def server(self, project: str = "") -> dict[str, object]:
+        """`project` is for an agent that starts the server outside the folder that it works in."""
         program, *arguments = launch.program()
-        return {"command": program, "args": [*arguments, "mcp", "--agent", self.key], "env": launch.environment()}
+        variables = launch.environment() | ({"MEMTUI_PROJECT": project} if project else {})
+        return {"command": program, "args": [*arguments, "mcp", "--agent", self.key], "env": variables}
 
 
 def agent_named(name: str) -> Agent:
@@ -77,30 +80,32 @@ def _grouped(agent: Agent, matchers: dict[str, str], unit: int = 1, **extra: str
     return entries
 
 
-def _claude_events(tools: str) -> dict[str, str]:
-    return {"SessionStart": "", "UserPromptSubmit": "", "PreToolUse": tools}
+def _claude_events(tools: str, after: str = "Bash") -> dict[str, str]:
+    return {"SessionStart": "", "UserPromptSubmit": "", "PreToolUse": tools, "PostToolUse": after}
 
 
-def _stdio(agent: Agent, **extra: object) -> list[Entry]:
-    return [Entry(("mcpServers", "memtui"), {"type": "stdio", **agent.server(), **extra})]
+def _stdio(agent: Agent, project: str = "", **extra: object) -> list[Entry]:
+    return [Entry(("mcpServers", "memtui"), {"type": "stdio", **agent.server(project), **extra})]
 
 
 def _first_there(*paths: Path) -> Path:
-    """A second file would hide the user's."""
+    """The agent reads only the first of these that exists, so creating an earlier one would hide the user's."""
     return next((path for path in paths if path.exists()), paths[0])
 
 
 def _claude(agent: Agent) -> Wanted:
+    events = _claude_events(_CLAUDE_TOOLS) | {"PostToolUseFailure": "Bash", "SubagentStart": ""}
     return {
-        agent.home() / "settings.json": _grouped(agent, _claude_events(_CLAUDE_TOOLS) | {"SubagentStart": ""}),
+        agent.home() / "settings.json": _grouped(agent, events),
         configured("CLAUDE_CONFIG_DIR", "~") / ".claude.json": _stdio(agent),
     }
 
 
 def _codex(agent: Agent) -> Wanted:
+    server = agent.server() | {"env_vars": ["MEMTUI_OFF"]}  # it passes on only the variables that are named
     return {
-        agent.home() / "hooks.json": _grouped(agent, _claude_events("Bash|Edit|Write")),
-        agent.home() / "config.toml": [Entry(("mcp_servers", "memtui"), agent.server())],
+        agent.home() / "hooks.json": _grouped(agent, _claude_events("Bash|Edit|Write") | {"SubagentStart": ""}),
+        agent.home() / "config.toml": [Entry(("mcp_servers", "memtui"), server)],
     }
 
 
@@ -109,26 +114,27 @@ def _cursor(agent: Agent) -> Wanted:
     hooks = [Entry(("hooks", e), {"command": agent.command(), "timeout": s}, listed=True) for e, s in events.items()]
     return {
         agent.home() / "hooks.json": [Entry(("version",), 1, shared=True), *hooks],
-        agent.home() / "mcp.json": _stdio(agent),
+        agent.home() / "mcp.json": _stdio(agent, "${workspaceFolder}"),
     }
 
 
 def _gemini(agent: Agent) -> Wanted:
-    events = {"SessionStart": "", "BeforeAgent": "", "BeforeTool": "run_shell_command|write_file|replace|read_file"}
-    server = Entry(("mcpServers", "memtui"), agent.server())
-    return {agent.home() / "settings.json": [*_grouped(agent, events, 1000, name="memtui"), server]}
+    tools = "run_shell_command|write_file|replace|read_file"
+    events = {"SessionStart": "", "BeforeAgent": "", "BeforeTool": tools, "AfterTool": tools}
+    hooks = _grouped(agent, events, 1000, name="memtui")
+    return {agent.home() / "settings.json": [*hooks, Entry(("mcpServers", "memtui"), agent.server())]}
 
 
 def _copilot(agent: Agent) -> Wanted:
-    # Any exit code but 0 denies the call, also the shell's own if memtui is ever uninstalled.
-    hooks = {
-        event: [{"type": "command", "command": f"{agent.command('--event', event)} || true", "timeoutSec": seconds}]
-        for event, seconds in {"sessionStart": _START_SECONDS, "preToolUse": _SECONDS}.items()
-    }
-    return {
-        agent.home() / "hooks/memtui.json": json.dumps({"version": 1, "hooks": hooks}, indent=2) + "\n",
-        agent.home() / "mcp-config.json": _stdio(agent, tools=["*"]),
-    }
+    hooks = [Entry(("version",), 1, shared=True)]
+    for event in ("sessionStart", "subagentStart", "userPromptSubmitted", "preToolUse", "postToolUse", "preCompact"):
+        # Any exit code but 0 denies the call, also the shell's own if memtui is ever uninstalled.
+        command = f"{agent.command('--event', event)} || true"
+        seconds = _START_SECONDS if event.endswith("Start") else _SECONDS
+        hooks.append(
+            Entry(("hooks", event), {"type": "command", "command": command, "timeoutSec": seconds}, listed=True)
+        )
+    return {agent.home() / "hooks/memtui.json": hooks, agent.home() / "mcp-config.json": _stdio(agent, tools=["*"])}
 
 
 def _opencode(agent: Agent) -> Wanted:
@@ -148,20 +154,29 @@ def _hermes(agent: Agent) -> Wanted:
     entries = [
         Entry(("hooks", "pre_llm_call"), on_prompt, listed=True),
         Entry(("hooks", "pre_tool_call"), on_call, listed=True),
+        Entry(("hooks", "post_tool_call"), on_call | {"matcher": "terminal"}, listed=True),
         Entry(("mcp_servers", "memtui"), agent.server()),
     ]
     return {agent.home() / "config.yaml": entries}
 
 
 def _openclaw(agent: Agent) -> Wanted:
-    return {agent.home() / "openclaw.json": [Entry(("mcp", "servers", "memtui"), agent.server())]}
+    home, former_home = agent.home(), Path.home() / ".clawdbot"
+    if home == Path.home() / ".openclaw":
+        home = _first_there(home, former_home)
+    named = os.environ.get("OPENCLAW_CONFIG_PATH")
+    settings = Path(named).expanduser() if named else _first_there(home / "openclaw.json", home / "clawdbot.json")
+    workspace = os.environ.get("OPENCLAW_WORKSPACE_DIR") or str(home / "workspace")
+    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):  # the plan reports a broken file
+        workspace = SettingsText(settings, files.decode(settings.read_bytes())).data["agents"]["defaults"]["workspace"]
+    return {settings: [Entry(("mcp", "servers", "memtui"), agent.server(os.path.expanduser(str(workspace))))]}
 
 
 def _codebuddy(agent: Agent) -> Wanted:
-    return {
-        agent.home() / "settings.json": _grouped(agent, _claude_events(_CLAUDE_TOOLS)),
-        _first_there(agent.home() / ".mcp.json", agent.home() / "mcp.json"): _stdio(agent),
-    }
+    hooks = _grouped(agent, _claude_events(_CLAUDE_TOOLS, after=_CLAUDE_TOOLS))
+    hooks += _grouped(agent, {"PreToolUse": "^Agent$"})
+    servers = _first_there(agent.home() / ".mcp.json", agent.home() / "mcp.json", Path.home() / ".codebuddy.json")
+    return {agent.home() / "settings.json": hooks, servers: _stdio(agent)}
 
 
 AGENTS = (
@@ -182,7 +197,7 @@ AGENTS = (
         "Start a new session. Gemini runs hooks only in folders that you have trusted.",
     ),
     Agent(
-        "copilot", _copilot, _NO_PROMPTS, (".github/skills",),
+        "copilot", _copilot, _ALL, (".github/skills",),
         "Start a new session.",
     ),
     Agent(

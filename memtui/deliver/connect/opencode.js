@@ -3,7 +3,7 @@ import { execFile } from "node:child_process"
 
 const [program, ...args] = COMMAND
 
-export const Memtui = async ({ directory }) => {
+export const Memtui = async ({ directory, client }) => {
   const given = new Map() // OpenCode builds the system prompt anew for each request
 
   // Any failure is silence.
@@ -11,7 +11,9 @@ export const Memtui = async ({ directory }) => {
     new Promise((resolve) => {
       const child = execFile(program, args, { timeout: 10000 }, (_, printed) => {
         try {
-          resolve(JSON.parse(printed).hookSpecificOutput ?? {})
+          const { hookSpecificOutput, systemMessage: message } = JSON.parse(printed)
+          resolve(hookSpecificOutput ?? {})
+          if (message) client.tui.showToast({ body: { message, variant: "info" } }).catch(() => {})
         } catch {
           resolve({})
         }
@@ -44,6 +46,12 @@ export const Memtui = async ({ directory }) => {
     "tool.execute.before": async ({ tool, sessionID }, { args: tool_input }) => {
       const { permissionDecisionReason } = await ask("PreToolUse", sessionID, { tool_name: tool, tool_input })
       if (permissionDecisionReason) throw new Error(permissionDecisionReason)
+    },
+    "tool.execute.after": async ({ tool, sessionID }, result) => {
+      if (typeof result?.output !== "string") return
+      const tool_response = tool === "bash" ? result.output : ""
+      const { additionalContext } = await ask("PostToolUse", sessionID, { tool_name: tool, tool_response })
+      if (additionalContext) result.output += `\n\n${additionalContext}`
     },
   }
 }

@@ -7,6 +7,8 @@ import msgspec
 from memtui import files
 from memtui.core.locations import receipt_path
 
+SETUP_VERSION = 2  # raise it when `connect` sets up more, so that users are told to connect again
+
 
 class Trace(msgspec.Struct):
     """How to take memtui out of one file."""
@@ -14,13 +16,17 @@ class Trace(msgspec.Struct):
     created: bool = False
     folders: list[str] = []  # made for it, the deepest first
     were_empty: list[list[str]] = []  # the keys that the user had with nothing in them
-    digest: str = ""  # of the text as it was left,
-    undo: list[tuple[int, int, str]] = []  # in which these spans go back to these strings
+    digest: str = ""  # of the text as `connect` left it
+    undo: list[tuple[int, int, str]] = []  # (start, end, old text): the edits that turn that text back
+    hooks: int = 0  # how many of memtui's the file was left with
+    has_server: bool = False
 
 
 class Receipt(msgspec.Struct):
     hot: bool = False  # whether sessions start with the hot layer
     traces: dict[str, Trace] = {}  # by path
+    program: str = ""  # that the agent was told to run
+    version: int = 1
 
 
 def receipt_of(agent: str) -> Receipt | None:

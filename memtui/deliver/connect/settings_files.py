@@ -4,13 +4,14 @@ import difflib
 import hashlib
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import accumulate
 from operator import getitem
 from pathlib import Path
 from typing import Any, Protocol
 
+from memtui.deliver.connect.choices import hook_with_choices, server_with_choices
 from memtui.deliver.connect.json_text import JsonText
 from memtui.deliver.connect.receipts import Trace
 
@@ -32,7 +33,7 @@ class Syntax(Protocol):
 @dataclass(frozen=True)
 class Entry:
     keys: tuple[str, ...]
-    value: object
+    value: Any
     listed: bool = False  # it is one item of the list at `keys`
     shared: bool = False  # the file needs it, but it is the user's to set
 
@@ -43,15 +44,36 @@ class SettingsText:
         from memtui.deliver.connect.yaml_text import YamlText
 
         syntaxes: dict[str, Syntax] = {".toml": TomlText(), ".yaml": YamlText()}
-        self._syntax = syntaxes.get(path.suffix) or JsonText(json5=path.name == "openclaw.json")
+        self._syntax = syntaxes.get(path.suffix) or JsonText(json5="claw" in path.name or path.suffix == ".json5")
         self.text, self.data = text, self._syntax.load(text)
         if not isinstance(self.data, dict):
             raise ValueError("it does not hold settings by name")
 
-    def holds_just(self, entries: Sequence[Entry]) -> bool:
-        ours = [self._at(keys) for keys in self._ours()]
-        wanted = [entry.value for entry in entries if not entry.shared]
-        return len(ours) == len(wanted) and all(value in ours for value in wanted)
+    def with_choices(self, entries: Sequence[Entry]) -> list[Entry]:
+        """The entries, each with what the user has changed in the one that is there."""
+        unmatched, merged = list(self._ours()), []
+        for entry in entries:
+            there = next((keys for keys in unmatched if keys[: len(entry.keys)] == entry.keys), None)
+            if there is None:
+                merged.append(entry)
+                continue
+            unmatched.remove(there)
+            merge = hook_with_choices if entry.listed else server_with_choices
+            merged.append(replace(entry, value=merge(entry.value, self._at(there))))
+        return merged
+
+    def lacking(self, entries: Sequence[Entry]) -> list[Entry] | None:
+        """The entries that are not there yet, or None if something of memtui's is there that is not among them."""
+        missing = [entry for entry in entries if not entry.shared or self._at(entry.keys) is None]
+        for keys in self._ours():
+            there = self._at(keys)
+            placed = (entry for entry in missing if keys[: len(entry.keys)] == entry.keys)
+            # A hook may stand in a group of the user's, beside one of their own.
+            same = next((entry for entry in placed if there in (entry.value, *entry.value.get("hooks", ()))), None)
+            if same is None:
+                return None
+            missing.remove(same)
+        return missing
 
     def empty_parents(self, entries: Sequence[Entry]) -> list[list[str]]:
         parents = {entry.keys[:depth] for entry in entries for depth in range(1, len(entry.keys) + 1)}
@@ -78,7 +100,7 @@ class SettingsText:
         self._become(self._syntax.insert(self.text, keys, key, value), expected)
 
     def remove_ours(self, were_empty: Sequence[list[str]]) -> None:
-        """With whatever held nothing else, unless the user had it there empty."""
+        """Also remove the keys that this leaves empty, unless the user had them there empty."""
         while keys := next(self._ours(), None):
             while len(keys) > 1 and len(self._at(keys[:-1])) == 1 and list(keys[:-1]) not in were_empty:
                 keys = keys[:-1]
@@ -135,7 +157,7 @@ def undone(trace: Trace, text: str) -> str | None:
 
 
 def _differences(offset: int, now: str, was: str) -> Iterator[tuple[int, int, str]]:
-    """Edits only add, so what was there is looked for in order, and the rest is to be cut."""
+    """The spans to cut from `now` to get `was`. Edits only add, so the old characters are all there, in order."""
     at = 0
     for kept, letter in enumerate(was):
         if (found := now.find(letter, at)) < 0:
@@ -148,7 +170,7 @@ def _differences(offset: int, now: str, was: str) -> Iterator[tuple[int, int, st
 
 
 def _copy(value: Any) -> Any:
-    """Unlike `deepcopy` it parts what YAML's aliases share, so that an edit which changes both is seen to be wrong."""
+    """A deep copy in which YAML aliases share nothing, so that an edit which changes both sides is caught."""
     if isinstance(value, dict):
         return {key: _copy(each) for key, each in value.items()}
     return list(map(_copy, value)) if isinstance(value, list) else value

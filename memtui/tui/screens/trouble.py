@@ -1,20 +1,27 @@
-"""What the sidecar could not read or do."""
+"""What the sidecar could not read or do, and the connections that need mending."""
 
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from memtui.deliver.connect import plans
+from memtui.deliver.connect.agents import agent_named
 from memtui.sidecar.status import describe, set_paused, standing
 from memtui.tui import look
 from memtui.tui.app_context import AppContext
+from memtui.tui.panes.agents import connecting_changes
 from memtui.tui.screens.dialog import Dialog
 from memtui.tui.widgets.detail import Detail
 
 
 class Trouble(Dialog[None]):
     DEFAULT_CSS = "Trouble Detail { height: auto; max-height: 80vh; }"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("r", "retry", "retry"), Binding("p", "pause", "pause")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("r", "retry", "retry"),
+        Binding("p", "pause", "pause"),
+        Binding("c", "reconnect", "reconnect"),
+    ]
 
     def __init__(self, context: AppContext) -> None:
         super().__init__()
@@ -29,7 +36,19 @@ class Trouble(Dialog[None]):
 
     def reload(self) -> None:
         self._now = standing(self.context.store, self.context.settings, scan=False)
-        self._detail.show([look.lines(look.labelled(f"{label:8}", text) for label, text in describe(self._now))])
+        blocks = [look.lines(look.labelled(f"{label:8}", text) for label, text in describe(self._now))]
+        self._to_mend = [agent_named(each.agent) for each in self._now.connections if not each.by_hand]
+        if self._to_mend:
+            blocks.append(look.keys(("c", "reconnect, with these changes")))
+            blocks += [block for agent in self._to_mend for block in connecting_changes(agent)]
+        self._detail.show(blocks)
+
+    def action_reconnect(self) -> None:
+        for agent in self._to_mend:
+            plans.connect(agent)
+        if self._to_mend:
+            self.dismiss(None)
+            self.context.done(" ".join(f"Reconnected {agent.title}. {agent.next_step}" for agent in self._to_mend))
 
     def action_retry(self) -> None:
         self.context.store.tasks.retry_failed()

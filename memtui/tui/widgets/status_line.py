@@ -41,6 +41,8 @@ class StatusLine(Horizontal):
     def show(self, now: Standing, pace: Pace) -> None:
         troubles = len(now.problems) + len(now.failures)
         warning = look.plain(f"{plural(troubles, 'problem')} (!)  ", look.WARNING) if troubles else Content()
+        if now.connections:
+            warning += look.plain(f"reconnect {now.connections[0].title} (!)  ", look.WARNING)
         if (summary := Content.assemble(warning, _summary(now, pace))) != self.standing.content:
             self.standing.update(summary)
 

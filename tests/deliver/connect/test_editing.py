@@ -1,8 +1,8 @@
 import io
 import json
-from contextlib import suppress
 from pathlib import Path
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
@@ -35,7 +35,7 @@ def check_round_trip(name, text, data):
     were_empty = settings.empty_parents(ENTRIES)
     for entry in ENTRIES:
         settings.add(entry)
-    assert settings.holds_just(ENTRIES)
+    assert settings.lacking(ENTRIES) == []
     note_undo(trace, text, settings.text)
     assert undone(trace, settings.text) == text
     settings.remove_ours(were_empty)
@@ -60,8 +60,9 @@ def test_any_text_is_read_as_json_reads_it_or_at_worst_refused(text):
     try:
         expected = json.loads(text)
     except ValueError:
-        with suppress(ValueError):  # comments and trailing commas are allowed here
-            JsonText().load(text)
+        if text.strip() and not set(text) & set("/,"):  # comments and trailing commas are allowed here
+            with pytest.raises(ValueError, match=r"not valid JSON|ends too early"):
+                JsonText().load(text)
     else:
         assert JsonText().load(text) == expected
 

@@ -59,3 +59,31 @@ def test_the_users_own_skill_of_the_same_name_is_reported_and_kept(world, shop, 
     assert "did not write" in world.json("connect", "claude", "--yes")["problems"][0]
     world.run("disconnect", "claude", "--yes")
     assert own.read_text() == "mine"
+
+
+def test_the_users_edits_and_files_in_a_skills_folder_are_never_lost(world, store, shop, approve):
+    skill_id = approve(shop)
+    world.run("connect", "claude", "--yes")
+    folder = shop / ".claude/skills/cut-a-release"
+    edited = (folder / "SKILL.md").read_text().replace("make release", "make release SIGN=1")
+    (folder / "SKILL.md").write_text(edited)
+    (folder / "references").mkdir()
+    (folder / "references/mine.md").write_text("mine")
+    assert not install_skills(store)
+    assert (folder / "SKILL.md").read_text() == edited
+    text = "# cut-a-release\n## When\nWhen releasing.\n## Steps\n- make ship"
+    assert "kept as SKILL.md.edited-1" in world.attempt("skills", "edit", skill_id, "--text", text).stderr
+    assert "make ship" in (folder / "SKILL.md").read_text()
+    world.run("disconnect", "claude", "--yes")
+    left = {path.name: path.read_text() for path in folder.rglob("*") if path.is_file()}
+    assert left == {"SKILL.md.edited-1": edited, "mine.md": "mine"}
+
+
+def test_a_folder_that_two_agents_share_by_a_link_outlives_one_of_them(world, shop, approve):
+    (shop / ".agents/skills").mkdir(parents=True)
+    (shop / ".claude").mkdir()
+    (shop / ".claude/skills").symlink_to("../.agents/skills")
+    approve(shop)
+    for command in (("connect", "claude"), ("connect", "codex"), ("disconnect", "claude")):
+        world.run(*command, "--yes")
+    assert (shop / ".agents/skills/cut-a-release/SKILL.md").exists()

@@ -18,9 +18,9 @@ from tests.support.world import MEMTUI
 SEARCH = json.dumps({"name": "search", "arguments": {"query": "pnpm"}})
 
 
-def client(cwd, *arguments, **variables):
+def client(cwd, *arguments, mode="auto", **variables):
     command, *rest = [*MEMTUI, "mcp", *arguments]
-    return Client(StdioServerParameters(command=command, args=rest, cwd=cwd, env=os.environ | variables))
+    return Client(StdioServerParameters(command=command, args=rest, cwd=cwd, env=os.environ | variables), mode=mode)
 
 
 def request(url, path, body=None, **headers):
@@ -58,6 +58,44 @@ async def test_the_official_client_lists_and_calls_the_tools(models, shop, store
 async def test_claude_codes_project_outranks_the_working_folder(world, shop, rule):
     async with client(world.project("blog"), CLAUDE_PROJECT_DIR=str(shop)) as agent:
         assert rule.text in (await agent.call_tool("get_context", {})).content[0].text
+
+
+def exchange(cwd, *messages, **variables):
+    """Send everything at once, and return the server's lines."""
+    lines = [each if isinstance(each, str) else json.dumps({"jsonrpc": "2.0", **each}) for each in messages]
+    env = os.environ | variables
+    printed = subprocess.check_output([*MEMTUI, "mcp"], input="\n".join(lines), cwd=cwd, env=env, text=True)
+    return list(map(json.loads, printed.splitlines()))
+
+
+@pytest.mark.parametrize("mode", ["legacy", "2026-07-28"])
+async def test_the_official_client_is_served_in_both_generations_of_the_protocol(shop, rule, mode):
+    async with client(shop, mode=mode) as agent:
+        assert len((await agent.list_tools()).tools) == len(tools.listing())
+        assert rule.text in (await agent.call_tool("get_context", {})).content[0].text
+
+
+def test_the_folder_that_the_editor_has_open_is_served(world, shop, rule):
+    hello = {"id": 1, "method": "initialize", "params": {"capabilities": {"roots": {}}}}
+    call = {"id": 2, "method": "tools/call", "params": {"name": "get_context"}}
+    roots = {"id": "memtui-roots", "result": {"roots": [{"uri": shop.as_uri()}]}}
+    _, asked, answer = exchange(world.home, hello, call, roots, MEMTUI_PROJECT="${workspaceFolder}")
+    assert (asked["method"], asked["id"]) == ("roots/list", roots["id"])
+    assert rule.text in answer["result"]["content"][0]["text"]
+    assert rule.text in str(exchange(world.home, call, MEMTUI_PROJECT=str(shop)))
+
+
+def test_a_bad_message_gets_an_error_and_the_server_goes_on(shop):
+    bad = ["{oops", "[1]", {"id": 1, "method": "nope"}, {"id": 2, "method": "ping", "params": [1]}]
+    *errors, pong = exchange(shop, *bad, {"method": "notifications/initialized"}, {"id": 3, "method": "ping"})
+    assert [each["error"]["code"] for each in errors] == [-32700, -32600, -32601, -32602]
+    assert pong["result"] == {}
+
+
+def test_the_cached_list_of_tools_is_the_real_one_and_memory_off_lists_none(shop, rule):
+    listing = {"id": 1, "method": "tools/list"}
+    assert [exchange(shop, listing)[0]["result"]["tools"] for _ in range(2)] == [tools.listing()] * 2
+    assert exchange(shop, listing, MEMTUI_OFF="1")[0]["result"]["tools"] == []
 
 
 def test_listing_the_tools_loads_no_model_and_opens_no_store(world):
