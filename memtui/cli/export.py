@@ -19,13 +19,15 @@ from memtui.recall.service import Recall
 from memtui.records import SMALLEST_BUDGET
 from memtui.review import loadouts
 from memtui.text import day, one_line
+from memtui.wiki.index import refresh_if_indexed
 
 _NAMED_MISFITS = 20
 _PACK = "pack"
 
 
 @click.command("export")
-@click.option("--task", default="", help="Put what bears on this first.")
+@click.option("--task", default="", help="Add the lessons, documents and code that bear on this.")
+@click.option("--history", is_flag=True, help="With --task: also quote past sessions on it, which are not reviewed.")
 @click.option("--resume", is_flag=True, help="Add the resume card, which quotes raw history.")
 @click.option("--session", "session_id", help="Hand off this session, in place of the latest.")
 @click.option("--budget", type=click.IntRange(SMALLEST_BUDGET), metavar="TOKENS", help="Default: pack.budget.")
@@ -68,7 +70,7 @@ def _memory_pack(output: Path | None, as_json: bool, **choices: Any) -> None:
 
 
 def _context_pack(
-    form: Format, output: Path | None, as_json: bool, task: str, resume: bool, session_id: str | None,
+    form: Format, output: Path | None, as_json: bool, task: str, history: bool, resume: bool, session_id: str | None,
     budget: int | None, loadout_name: str | None, agent: str, role: str, copy: bool, keep_current: bool,
 ) -> None:  # fmt: skip
     store, settings, folder = open_store(), load_settings(), Path.cwd()
@@ -78,8 +80,18 @@ def _context_pack(
     loadout = store.loadouts.named(loadout_name) if loadout_name else store.loadouts.bound(agent, role)
     branch = repository.branch(str(folder)) if resume else None
     request = PackRequest(
-        project, budget or loadout.budget or settings.pack.budget, task, branch, session, loadout=loadout
+        project,
+        budget or loadout.budget or settings.pack.budget,
+        task,
+        branch,
+        session,
+        loadout=loadout,
+        history=history,
     )
+    if history and not task:
+        raise MemtuiError("--history quotes the past sessions on a task. Add --task.")
+    if task and not session:
+        refresh_if_indexed(store, project, folder)
     recall, path = Recall(store, Models(settings.models)), output or formats.default_place(form, folder)
     if keep_current and path is None:
         raise MemtuiError("Only a file can be kept current. Add --output, or a --format that has its own place.")

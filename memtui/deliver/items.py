@@ -30,9 +30,12 @@ class Section(StrEnum):
     PERSONA = "About the user"
     RULES = "Standing rules"
     TASK = "Relevant to this task"
+    DOCUMENTS = "Documents that bear on this task"
+    CODE = "Code that bears on this task"
     NOTES = "Decisions and facts"
     SKILLS = "Skills"
     MAP = "Project map"
+    PAST = "Past sessions on this task (quoted from raw history, not reviewed)"
     HOT = "Where work stands (quoted from raw history, not reviewed)"
 
 

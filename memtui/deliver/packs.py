@@ -7,22 +7,24 @@ from dataclasses import dataclass, replace
 from memtui.core import marker
 from memtui.core.asset_keys import memory_key
 from memtui.core.loadouts import EVERYTHING, Loadout
-from memtui.deliver import items
+from memtui.deliver import items, task_items
 from memtui.deliver.inert import inert
 from memtui.deliver.items import Item, Section
 from memtui.distill.layers import resume
 from memtui.errors import MemtuiError
-from memtui.recall.memories import relevant
-from memtui.recall.service import SEARCH_FLOOR, Recall
+from memtui.recall.memories import Match
+from memtui.recall.query import Query
+from memtui.recall.service import Recall
 from memtui.records import SMALLEST_BUDGET, Field, Project, Session, Status
 from memtui.store import Store
 from memtui.text import one_line, plural
 
 PINNED, DROPPED = "pinned", "dropped"
 
-# The share of the budget that each section is sure of, in the order in which they then take what is left.
+# Each section in turn takes up to its share of the budget. Then, in the same order, they take what is left.
 _SHARES = {
-    Section.TASK: 0.2, Section.RULES: 0.25, Section.PERSONA: 0.1, Section.HOT: 0.25, Section.NOTES: 0.1,
+    Section.TASK: 0.2, Section.RULES: 0.25, Section.PERSONA: 0.1, Section.HOT: 0.25, Section.PAST: 0.2,
+    Section.DOCUMENTS: 0.1, Section.CODE: 0.05, Section.NOTES: 0.1,
     Section.SKILLS: 0.05, Section.MAP: 0.05,
 }  # fmt: skip
 _MOST_FOR_A_TASK = 10
@@ -40,6 +42,7 @@ class PackRequest:
     sections: Collection[Section] = tuple(Section)
     known: Collection[str] = ()  # keys of items that the agent has already
     loadout: Loadout = EVERYTHING
+    history: bool = False  # quote past sessions on the task; so does a named loadout that holds history
 
 
 @dataclass(frozen=True)
@@ -132,15 +135,23 @@ def record(store: Store, request: PackRequest, pack: Pack, agent: str, where: st
 
 def _candidates(store: Store, recall: Recall, request: PackRequest) -> list[Item]:
     project_id = request.project.id
-    ranked = recall.deliverable(request.task, project_id, request.loadout) if request.task else []
-    found = list(
-        items.memory_items(store.memories.deliverable(project_id), relevant(ranked, SEARCH_FLOOR, _MOST_FOR_A_TASK))
-    )
+    matches, found = _for_the_task(store, recall, request) if request.task else ([], [])
+    found = [*items.memory_items(store.memories.deliverable(project_id), matches), *found]
     found += [*items.skill_items(store, project_id), *items.map_items(store, project_id)]
     card = resume.session_card(store, request.hand_off) if request.hand_off else None
     if card is None and request.resume_branch is not None:
         card = resume.resume_card(store, project_id, request.resume_branch)
     return found + list(items.hot_items(store, card) if card else ())
+
+
+def _for_the_task(store: Store, recall: Recall, request: PackRequest) -> tuple[list[Match], list[Item]]:
+    """The memories that bear on it, and the other items that do."""
+    project_id, query = request.project.id, Query.of(store, request.task)
+    results = [result for result in recall.for_agent(query, project_id, request.loadout) if not result.weak]
+    found = [*task_items.page_items(query, results), *task_items.symbol_items(store, project_id, query, results)]
+    if request.history or request.loadout.id:  # a loadout without history got no turns
+        found += task_items.past_items(store, query, results)
+    return [result.found for result in results if isinstance(result.found, Match)][:_MOST_FOR_A_TASK], found
 
 
 def _withheld(item: Item, request: PackRequest, choice: str) -> str:

@@ -22,7 +22,8 @@ _BATCH = 16
 _LONGEST_QUERY = 500
 _EXCERPT = 240
 
-Ranked = list[tuple[int, float, int]]  # a section's id, its score, and where in its words the best passage starts
+# A section's id, its score, where in its words the best passage starts, and that passage's cosine if it has a vector.
+Ranked = list[tuple[int, float, int, float | None]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,8 @@ class Hit:
     section: Section
     score: float  # about a cosine
     excerpt: str
+    prose: str  # all of the section's words
+    cosine: float | None
 
 
 def search_pages(
@@ -40,12 +43,17 @@ def search_pages(
     """The best sections first, from the sidecar if it answers in `patience` seconds. With no model, by keywords."""
     query = query[:_LONGEST_QUERY].encode(errors="replace").decode()
     answer: Any = client.ask("pages", patience, text=query, project_id=project_id, count=count, loadout=loadout.id)
-    ranked: Ranked = answer["ranked"] if answer else rank_sections(store, models, query, project_id, count, loadout)
-    places = {section_id: (score, start) for section_id, score, start in ranked}
-    return [
-        Hit(page, section, places[section.id][0], _excerpt(prose, query, places[section.id][1]))
-        for page, section, prose in store.wiki.found(list(places))
-    ]
+    ranked: Ranked = (
+        answer["sections"]
+        if "sections" in (answer or ())
+        else rank_sections(store, models, query, project_id, count, loadout)
+    )
+    by_id = {entry[0]: entry for entry in ranked}
+    hits = []
+    for page, section, prose in store.wiki.found(list(by_id)):
+        _, score, start, cosine = by_id[section.id]
+        hits.append(Hit(page, section, score, _excerpt(prose, query, start), prose, cosine))
+    return hits
 
 
 def rank_sections(
@@ -68,11 +76,11 @@ def rank_sections(
         nearest = {rows[i][0]: (float(cosines[i]), rows[i][1]) for i in np.argsort(cosines).tolist()}
     # For a section that has no vector, keywords speak for meaning too.
     usual = float(np.mean([nearest[key][0] for key in list(bm25)[:10] if key in nearest] or [_FLOOR]))
-    ranked = []
+    ranked: Ranked = []
     for key in bm25.keys() | {key for key, (cosine, _) in nearest.items() if cosine >= _FLOOR} - left_out:
         share = bm25.get(key, 0.0) / best_keyword
         cosine, start = nearest.get(key, (usual * share, 0))
-        ranked.append((key, cosine + _KEYWORDS * share, start))
+        ranked.append((key, cosine + _KEYWORDS * share, start, cosine if key in nearest else None))
     return sorted(ranked, key=lambda entry: (-entry[1], entry[0]))[:count]
 
 
@@ -104,4 +112,4 @@ def _excerpt(prose: str, query: str, start: int) -> str:
     if not shared:
         return one_line(prose[start:], _EXCERPT)
     skipped = best.rfind(" ", 0, max(0, min(shared) - _EXCERPT // 2)) + 1
-    return "…" * bool(skipped) + one_line(best[skipped:], _EXCERPT)
+    return ("…" if skipped else "") + one_line(best[skipped:], _EXCERPT)

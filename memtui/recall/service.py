@@ -3,12 +3,16 @@
 from typing import Any
 
 from memtui.core import client
-from memtui.core.loadouts import EVERYTHING, Loadout
+from memtui.core.loadouts import EVERYTHING, HISTORY, Loadout
+from memtui.inference import catalog
 from memtui.inference.models import Models
 from memtui.recall.foresight import DEPTH
 from memtui.recall.memories import Match, rank_memories
+from memtui.recall.pages import Hit, search_pages
+from memtui.recall.query import Query
+from memtui.recall.results import Result, one_ranking
 from memtui.recall.turn_index import TurnIndex
-from memtui.recall.turns import Gates, search_turns
+from memtui.recall.turns import Gates, TurnHit, search_turns
 from memtui.records import Memory, Status, Turn
 from memtui.store import Store
 
@@ -23,29 +27,38 @@ class Recall:
         self._store, self._models, self._patience = store, models, patience
         self._indexes: dict[int | None, TurnIndex] = {}
 
-    def turns(self, query: str, project_id: int | None, count: int) -> list[Turn]:
+    def history(self, query: str, project_id: int | None, count: int) -> list[TurnHit]:
         answer: Any = client.ask("turns", self._patience, text=query, project_id=project_id, count=count)
-        if answer is not None:
-            return self._store.turns.many(answer["ids"])
+        if answer is not None and "hits" in answer:  # a sidecar that was started before an upgrade gives none
+            return self._hits(answer)
         index = self._indexes.setdefault(project_id, TurnIndex(project_id))
         return search_turns(self._store, self._models, index, query, project_id, Gates(count))
 
     def turns_while_typing(self, query: str, project_id: int | None, count: int) -> list[Turn]:
         """The last word may be unfinished. Half a word that no turn has finds nothing, however near in meaning."""
         typed = self._store.turns.many(list(self._store.turns.matching(query, project_id, count, typing=True)))
-        best = self.turns(query, project_id, _BY_MEANING) if typed or " " in query else []
+        hits = self.history(query, project_id, _BY_MEANING) if typed or " " in query else []
+        best = [hit.turn for hit in hits if not hit.weak]
         return list({turn.id: turn for turn in [*best, *typed]}.values())
 
-    def for_agent(self, query: str, project_id: int, loadout: Loadout = EVERYTHING) -> tuple[list[Match], list[Turn]]:
-        """Deliverable memories and turns, the best first. Foresight may have them ready."""
-        answer: Any = client.ask("search", self._patience, text=query, project_id=project_id, loadout=loadout.id)
-        ranked = self._ranked(query, self._store.memories.deliverable(project_id, loadout), answer)[:DEPTH]
-        return ranked, self.turns(query, project_id, DEPTH) if answer is None else self._store.turns.many(answer["ids"])
+    def everything(self, query: Query, project_id: int | None, pages_of: int | None, count: int) -> list[Result]:
+        """For the user: approved and waiting memories, the documents of the project `pages_of`, and history."""
+        statuses = Status.APPROVED, Status.PENDING
+        answer = client.ask("memories", self._patience, text=query.text, project_id=project_id, statuses=statuses)
+        matches = self._ranked(query.text, self._store.memories.of(project_id, statuses), answer)[:count]
+        pages = self._pages(query.text, pages_of, count, EVERYTHING) if pages_of else []
+        turns = self.history(query.text, project_id, count)
+        return one_ranking(query, matches, pages, turns, by_meaning=self._has_embedder(answer))
 
-    def deliverable(self, query: str, project_id: int, loadout: Loadout) -> list[Match]:
-        """All that an agent with this loadout may be given, ranked."""
-        answer = client.ask("deliverable", self._patience, text=query, project_id=project_id, loadout=loadout.id)
-        return self._ranked(query, self._store.memories.deliverable(project_id, loadout), answer)
+    def for_agent(self, query: Query, project_id: int, loadout: Loadout = EVERYTHING) -> list[Result]:
+        """Only what an agent with this loadout may be given. Foresight may have it ready."""
+        answer: Any = client.ask("search", self._patience, text=query.text, project_id=project_id, loadout=loadout.id)
+        matches = self._ranked(query.text, self._store.memories.deliverable(project_id, loadout), answer)[:DEPTH]
+        turns: list[TurnHit] = []
+        if loadout.priority(HISTORY):
+            turns = self._hits(answer) if "hits" in (answer or ()) else self.history(query.text, project_id, DEPTH)
+        pages = self._pages(query.text, project_id, DEPTH, loadout)
+        return one_ranking(query, matches, pages, turns, by_meaning=self._has_embedder(answer))
 
     def memories(
         self, query: str, project_id: int | None, statuses: tuple[Status, ...] = (Status.APPROVED,)
@@ -53,6 +66,26 @@ class Recall:
         """All of them, ranked."""
         answer = client.ask("memories", self._patience, text=query, project_id=project_id, statuses=statuses)
         return self._ranked(query, self._store.memories.of(project_id, statuses), answer)
+
+    def _has_embedder(self, answer: Any) -> bool:
+        """Whether this answer, or without one this process, ranks by meaning."""
+        return catalog.EMBEDDER.path.exists() and (answer is not None or self._models is not None)
+
+    def _pages(self, query: str, project_id: int, count: int, loadout: Loadout) -> list[Hit]:
+        if self._store.wiki.root(project_id) is None:
+            return []
+        patience = self._patience
+        return search_pages(self._store, self._models, query, project_id, count, patience=patience, loadout=loadout)
+
+    def _hits(self, answer: Any) -> list[TurnHit]:
+        """The sidecar sends ids. A turn may have been erased since."""
+        ids = [number for turn_id, _, _, later in answer["hits"] for number in (turn_id, later) if number]
+        turns = {turn.id: turn for turn in self._store.turns.many(ids)}
+        return [
+            TurnHit(turns[turn_id], relevance, weak, turns.get(later))
+            for turn_id, relevance, weak, later in answer["hits"]
+            if turn_id in turns
+        ]
 
     def _ranked(self, query: str, memories: list[Memory], answer: Any) -> list[Match]:
         if answer is None:

@@ -72,6 +72,9 @@ class Snapshot:
         places = self._by_id[np.searchsorted(self.turns, wanted, sorter=self._by_id) % len(self.turns)]
         return np.compress(self.turns[places] == wanted, places)
 
+    def vectors_at(self, places: Numbers) -> Vectors:
+        return self._vectors[self._rows[places]]
+
     def cosines(self, vector: Vectors, wanted: Numbers) -> Vectors:
         """In a long history they are exact only for the nearest turns and at the `wanted` places."""
         # Not `@`: BLAS would start threads, which doubles the time when another program wants a core.

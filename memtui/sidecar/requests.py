@@ -34,11 +34,9 @@ class Answers:
 
     def turns(self, text: str, project_id: int | None, count: int) -> dict[str, object]:
         with self._store() as store:
-            return {
-                "ids": [
-                    turn.id for turn in search_turns(store, self._models, self._index, text, project_id, Gates(count))
-                ]
-            }
+            hits = search_turns(store, self._models, self._index, text, project_id, Gates(count))
+        sent = [(hit.turn.id, hit.relevance, hit.weak, hit.later and hit.later.id) for hit in hits]
+        return {"ids": [hit.turn.id for hit in hits], "hits": sent}
 
     def memories(self, text: str, project_id: int | None, statuses: list[str]) -> dict[str, object]:
         with self._store() as store:
@@ -55,7 +53,9 @@ class Answers:
 
     def pages(self, text: str, project_id: int, count: int, loadout: int = 0) -> dict[str, object]:
         with self._store() as store:
-            return {"ranked": rank_sections(store, self._models, text, project_id, count, store.loadouts.get(loadout))}
+            return {
+                "sections": rank_sections(store, self._models, text, project_id, count, store.loadouts.get(loadout))
+            }
 
     def prompt(self, text: str, project_id: int, context: str, loadout: int = 0) -> dict[str, object]:
         """The memories that a prompt needs, as (id, why). `context` names the agent's session."""

@@ -25,6 +25,7 @@ class AppContext:
     tell: Callable[[str, bool], None]  # shows a message; True makes it an error
     changed: Callable[[], None]  # redraws what the store holds
     show: Callable[[str, Hashable], None]  # goes to the list with this title and, unless None, to this in it
+    last_search: str = ""
     reset_id: str = field(init=False)  # the store's, when it was last looked at; see `Store.reset_id`
 
     def __post_init__(self) -> None:
@@ -46,7 +47,7 @@ class AppContext:
 
     def follow_reset(self) -> None:
         """After a restore or a forgetting, a project may be gone or go by another id."""
-        self.reset_id = self.store.reset_id()
+        self.reset_id, self.last_search = self.store.reset_id(), ""
         self.folder, shown = project_at(self.store, self.folder.path), self.project and self.project.path
         self.project = next((project for project in self.store.projects.in_use() if project.path == shown), None)
 

@@ -56,6 +56,12 @@ def index_wiki(
     return Indexed(root, len(fresh) + len(gone), problems)
 
 
+def refresh_if_indexed(store: Store, project: Project, folder: Path) -> None:
+    """Before a search of everything, so that it quotes no page that has since been deleted or ignored."""
+    if store.wiki.root(project.id) is not None:
+        index_wiki(store, project, folder)
+
+
 def refresh(store: Store, project: Project) -> Indexed:
     """Index again, for a caller who has no folder in mind."""
     root = store.wiki.root(project.id)

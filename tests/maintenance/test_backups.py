@@ -202,9 +202,9 @@ def test_a_search_that_holds_vectors_in_memory_follows_a_restore(world, shop, mo
     world.run("sync")
     with Store() as store:
         recall = Recall(store, models)
-        assert len(recall.turns("kitten", None, 1)) == 1
+        assert len(recall.history("kitten", None, 1)) == 1
         world.run("restore", world.root / "backup", "--yes")
-        assert [turn.text for turn in recall.turns("billing sums", None, 1)] == [
+        assert [hit.turn.text for hit in recall.history("billing sums", None, 1)] == [
             "the invoice totals are rounded wrongly"
         ]
 

@@ -9,6 +9,7 @@ from memtui.distill import probation
 from memtui.distill.layers import predicting
 from memtui.distill.writing import Duty
 from memtui.recall.foresight import Foresight
+from memtui.recall.query import Query
 from memtui.recall.service import Recall
 from memtui.review import layers, review
 from memtui.sidecar import server
@@ -108,10 +109,9 @@ def test_a_prompt_readies_the_agents_search_until_memory_changes(models, store, 
     with server.serving(Answers(Settings(), models).requests()):
         assert client.ask("prompt", 60, text=TASK, project_id=project_id, context="session")["needed"]
         wait_until(lambda: client.ask("search", 60, text="payments", project_id=project_id)["foreseen"])
-        best = Recall(store).for_agent("payments", project_id)[0][0].memory
-        assert "idempotent" in best.text
+        assert "idempotent" in Recall(store).for_agent(Query.of(store, "payments"), project_id)[0].found.memory.text
         new = review.add(store, project_id, "Payments are in cents.")
-        assert Recall(store).for_agent("payments", project_id)[0][0].memory == new
+        assert Recall(store).for_agent(Query.of(store, "payments"), project_id)[0].found.memory == new
 
 
 def test_a_foreseen_search_ranks_memories_as_any_search_would(models, store, project_id):

@@ -26,7 +26,7 @@ def search(world, store, models, shop):
         if embed:
             embed_turns(store, models, store.tasks.due(Job.EMBED, 1000, float("inf")))
         found = search_turns(store, models, index, query, project_at(store, shop).id, Gates(**gates))
-        return [turn.text for turn in found]
+        return [hit.turn.text for hit in found]
 
     return find
 
@@ -102,7 +102,7 @@ def test_a_long_history_is_searched_by_sketches_with_the_same_result(world, shop
         world.claude(shop).user(text)
         exact = search("duplicate payment charge")
         found = search_turns(store, models, sketched, "duplicate payment charge", None, Gates())
-        assert [turn.text for turn in found] == exact
+        assert [hit.turn.text for hit in found] == exact
 
 
 def test_a_command_is_found_even_if_its_words_are_too_common_to_rank(world, shop, search, monkeypatch):

@@ -27,11 +27,17 @@ async def test_one_search_leads_to_a_memory_a_page_a_symbol_or_a_turn(world, sho
     for command in (["sync"], ["code", "index"], ["wiki", "index"], ["add", "A refund needs two approvers."]):
         world.run(*command, cwd=shop)
     async with running_app(shop) as pilot:
-        for place, shown in enumerate(["─ Approved ─", "return 42", "README.md:3", "you · "]):
+        for place, shown in enumerate(["─ Approved ─", "README.md:3", "you · ", "return 42"]):
             await pilot.press("ctrl+f", *"refund")
             await drawn(pilot)
             await pilot.press(*["down"] * place, "enter")
             assert shown in await drawn(pilot)
+            if shown == "you · ":
+                await pilot.press("escape")
+                assert "A refund needs two approvers." in await drawn(pilot)  # back at the results
+                await pilot.press("escape")
+        await pilot.press("ctrl+f")
+        assert "A refund takes a fortnight." in await drawn(pilot)  # the query is still there
 
 
 async def test_the_palette_runs_any_key_by_its_name_and_the_theme_is_kept(world, shop):

@@ -12,7 +12,7 @@ import msgspec
 
 from memtui.config import load_settings
 from memtui.core import marker
-from memtui.deliver.tools import code, memory, wiki
+from memtui.deliver.tools import code, memory, search, wiki
 from memtui.deliver.tools.protocol import Caller, Line, Tool
 from memtui.errors import MemtuiError
 from memtui.inference.models import Models
@@ -25,7 +25,7 @@ from memtui.text import one_line, printable
 LARGEST_ANSWER = 9_000  # bytes: what every agent takes whole
 
 _TABLE: tuple[type[Tool], ...] = (
-    memory.Search, memory.GetContext, memory.Read, memory.Propose,
+    search.Search, search.ReadHistory, memory.GetContext, memory.Read, memory.Propose,
     code.Find, code.Definition, code.Neighbours, code.Impact, code.Source,
     wiki.Search, wiki.Read,
 )  # fmt: skip

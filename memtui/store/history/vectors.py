@@ -32,10 +32,33 @@ class TurnVectors(Tables):
         query = "SELECT json_group_array(id) FROM sessions WHERE project_id = ?"
         return tuple(sorted(json.loads(self._db.execute(query, (project_id,)).fetchone()[0])))
 
-    def count_holding(self, word: str, most: int) -> int:
-        """How many turns hold one of `terms.words`, counting no further than `most`."""
-        query = "SELECT count(*) FROM (SELECT 1 FROM turns_fts WHERE turns_fts MATCH ? LIMIT ?)"
-        return int(self._db.execute(query, (f'"{word}"', most)).fetchone()[0])
+    def count(self, project_id: int | None, most: int) -> int:
+        """How many turns a project has, counting no further than `most`."""
+        sessions = "SELECT id FROM sessions WHERE ?1 IS NULL OR project_id = ?1"
+        query = f"SELECT count(*) FROM (SELECT 1 FROM turns WHERE session_id IN ({sessions}) LIMIT ?2)"
+        return int(self._db.execute(query, (project_id, most)).fetchone()[0])
+
+    def holding(self, word: str, most: int) -> list[int]:
+        """Up to `most` of the turns that hold one of `terms.words`, in any project."""
+        query = "SELECT json_group_array(rowid) FROM (SELECT rowid FROM turns_fts WHERE turns_fts MATCH ? LIMIT ?)"
+        return list(json.loads(self._db.execute(query, (f'"{word}"', most)).fetchone()[0]))
+
+    def any_in(self, turn_ids: Sequence[int], project_id: int | None) -> bool:
+        query = (
+            "SELECT 1 FROM json_each(?1) AS given CROSS JOIN turns ON turns.id = given.value"
+            " CROSS JOIN sessions ON sessions.id = session_id WHERE ?2 IS NULL OR project_id = ?2 LIMIT 1"
+        )
+        return bool(self._db.execute(query, (json.dumps(turn_ids), project_id)).fetchone())
+
+    def closing_messages(self, turn_ids: Sequence[int]) -> set[int]:
+        """Those of these turns with which the agent ended its work and handed back to the user."""
+        query = """
+            SELECT id FROM turns AS own WHERE id IN (SELECT value FROM json_each(?)) AND role = 'agent' AND coalesce((
+                SELECT role FROM turns WHERE session_id = own.session_id AND id > own.id AND NOT delegated
+                ORDER BY id LIMIT 1
+            ), 'human') IN ('human', 'aside') AND NOT delegated
+        """
+        return {row[0] for row in self._db.execute(query, (json.dumps(turn_ids),))}
 
     def latest_holding(self, words: Sequence[str], project_id: int | None, limit: int) -> dict[int, float]:
         """BM25 scores of the last turns that hold all these words, the best first: for words too common to rank."""

@@ -32,25 +32,26 @@ _MARKS = {_IN: ("✓", look.GOOD), _NO_ROOM: ("…", look.WARNING), _WITHHELD: (
 
 class Packs(Pane[Entry]):
     ABOUT = "The exact text that an agent starts with, and why each item is in or out."
-    WITHOUT_A_ROW = ("set_task", "set_budget", "toggle_resume", "pick_loadout")
+    WITHOUT_A_ROW = ("set_task", "set_budget", "toggle_resume", "toggle_history", "pick_loadout")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("t", "set_task", "task"),
         Binding("a", f"choose('{packs.PINNED}')", "pin"),
         Binding("r", f"choose('{packs.DROPPED}')", "drop"),
         Binding("b", "set_budget", "budget"),
         Binding("R", "toggle_resume", "resume"),
+        Binding("H", "toggle_history", "past sessions", tooltip="quote past sessions on the task"),
         Binding("L", "pick_loadout", "see it through a loadout", show=False),
     ]
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
         self._task_text, self._budget, self._resume = "", context.settings.pack.budget, False
-        self._loadout_id = 0
+        self._loadout_id, self._history = 0, False
         self._made_for: Hashable = None
         self._choices: dict[str, str] = {}
 
     def request(self) -> PackRequest:
-        request = replace(super().request(), loadout=self.store.loadouts.get(self._loadout_id))
+        request = replace(super().request(), loadout=self.store.loadouts.get(self._loadout_id), history=self._history)
         return replace(request, budget=self._budget, task=self._task_text, resume_branch="" if self._resume else None)
 
     def load(self, query: str) -> Sequence[Entry]:
@@ -62,6 +63,7 @@ class Packs(Pane[Entry]):
             request.budget,
             request.task,
             self._resume,
+            self._history,
             request.loadout.id,
         )
         if made_for != self._made_for:  # the store also changes whenever a turn is read
@@ -131,6 +133,14 @@ class Packs(Pane[Entry]):
         self._resume = not self._resume
         self.context.done(
             "With the resume card, which quotes raw history." if self._resume else "Without the resume card."
+        )
+
+    def action_toggle_history(self) -> None:
+        if not self._task_text:
+            raise MemtuiError("Past sessions are chosen by the task. Press t to set one.")
+        self._history = not self._history
+        self.context.done(
+            "With quotes from past sessions, not reviewed." if self._history else "Without past sessions."
         )
 
     def action_choose(self, choice: str) -> None:

@@ -15,14 +15,18 @@ from memtui.codegraph import lookup
 from memtui.core import terms
 from memtui.core.asset_keys import skill_key
 from memtui.distill.layers import dossiers
-from memtui.recall.memories import relevant
-from memtui.recall.pages import Hit, search_pages
+from memtui.recall.memories import Match
+from memtui.recall.pages import Hit
+from memtui.recall.query import Query
+from memtui.recall.results import Result
 from memtui.recall.service import Recall
+from memtui.recall.turns import TurnHit, searchable
 from memtui.records import Entity, Memory, Skill, Status, Turn
 from memtui.review import skills
+from memtui.sources import registry
 from memtui.store import Store
 from memtui.store.code.records import Symbol
-from memtui.text import ago, excerpt
+from memtui.text import day, excerpt, one_line
 from memtui.tui import look, places
 from memtui.tui.app_context import AppContext
 from memtui.tui.background import run_in_thread
@@ -34,8 +38,10 @@ from memtui.tui.widgets.rows import Rows
 
 _PAUSE_SECONDS = 0.12
 _PATIENCE = 1.0
-_OF_EACH, _ALIKE, _TURNS = 6, 3, 30
-_NEAR_IN_MEANING = 0.4
+_RESULTS, _NAMED, _CLOSEST = 30, 3, 5
+_PASSAGE = 280  # characters
+_LIVING = (Status.APPROVED, Status.PENDING)
+_NO_ANSWER = "Nothing answers this. These come closest:"
 
 
 class Found(NamedTuple):
@@ -43,13 +49,15 @@ class Found(NamedTuple):
     text: str
     source: str
     thing: Memory | Skill | Entity | Hit | Symbol | Turn
+    weak: bool = False
 
 
 class Search(Dialog[None]):
     DEFAULT_CSS = """
     Search > Vertical { height: 90%; max-width: 140; }
     Search Rows { height: 1fr; }
-    Search Static { height: 5; border-top: solid $foreground 25%; }
+    Search #preview { height: 6; border-top: solid $foreground 25%; }
+    Search #verdict { display: none; padding: 0 1; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down,ctrl+n", "move(1)", "down"),
@@ -60,12 +68,14 @@ class Search(Dialog[None]):
         super().__init__()
         self.context, self._asked = context, ""
         self.rows: Rows[Found] = Rows(id, self._label, "Memories, Skills, dossiers, pages, code and all that was said.")
-        self._preview = Static()
+        self._preview = Static(id="preview")
+        self._verdict = Static(look.plain(_NO_ANSWER, look.WARNING), id="verdict")
 
     def compose(self) -> ComposeResult:
         where = self.context.project.name if self.context.project else "all projects"
         with self.frame(f"Search {where}", ("↑↓", "move"), ("enter", "go there")):
-            yield Input(placeholder="Type to search")
+            yield Input(self.context.last_search, placeholder="Type to search")
+            yield self._verdict
             yield self.rows
             yield self._preview
 
@@ -73,7 +83,7 @@ class Search(Dialog[None]):
         self.rows.can_focus = False
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        self._asked = event.value.strip()
+        self._asked = self.context.last_search = event.value.strip()
         self._search(self._asked)
 
     def on_input_submitted(self) -> None:
@@ -81,16 +91,15 @@ class Search(Dialog[None]):
 
     def on_rows_moved(self) -> None:
         found = self.rows.current
-        parts = (
-            [look.line(found.source, look.MUTED), self._marked(excerpt(found.text, self._asked, 400))] if found else []
-        )
+        parts = [look.line(found.source, look.MUTED), self._marked(one_line(found.text, 400))] if found else []
         self._preview.update(look.lines(parts))
 
     def on_rows_opened(self) -> None:
         if (found := self.rows.current) is None:
             return
-        self.dismiss(None)
         context = self.context
+        if not isinstance(found.thing, Turn):  # a conversation opens on top, and esc leads back to the results
+            self.dismiss(None)
         match found.thing:
             case Memory() as memory:
                 places.show_memory(context, memory)
@@ -116,7 +125,8 @@ class Search(Dialog[None]):
                 _everything, query, self.context.project_id, (self.context.project or self.context.folder).id
             )
             self.rows.when_empty = "Nothing matches."
-            self.rows.show(await run_in_thread(lambda store: list(find(store))) if query else [])
+            self.rows.show(await run_in_thread(find) if query else [])
+            self._verdict.display = any(found.weak for found in self.rows.items)
             self.rows.go_to_top()
 
     def _label(self, found: Found) -> Content:
@@ -127,23 +137,63 @@ class Search(Dialog[None]):
         return look.stressing(look.plain(text), terms.words(self._asked))
 
 
-def _everything(query: str, project_id: int | None, repository: int, store: Store) -> Iterator[Found]:
-    """Pages and code are those of one project, the `repository`."""
-    recall, asked = Recall(store, patience=_PATIENCE), query.casefold()
-    near = relevant(recall.memories(query, project_id, (Status.APPROVED, Status.PENDING)), _NEAR_IN_MEANING, _OF_EACH)
-    typed = list(store.memories.matching(query, project_id, tuple(Status), typing=True))
-    alike = sorted((each.memory.id for each in near), key=lambda number: number not in typed)[:_ALIKE]
-    for memory in store.memories.many(list(dict.fromkeys([*alike, *typed]))[:_OF_EACH]):
-        yield Found("memory", memory.text, f"{memory.status} {memory.kind} · {ago(memory.said_at)}", memory)
-    for skill in store.skills.of(project_id):
-        if asked in (text := skills.as_text(skill.procedure)).casefold():
-            yield Found("Skill", text.removeprefix("# "), f"{skill.procedure.name} · {skill.status}", skill)
-    for entity in [each for each in dossiers.subjects(store, repository) if asked in each.name.casefold()][:_OF_EACH]:
+def _everything(text: str, project_id: int | None, repository: int, store: Store) -> list[Found]:
+    """The answers in one ranking, with what has the text in its name after the first few. Or else the closest.
+
+    Pages and code are those of one project, the `repository`.
+    """
+    query = Query.of(store, text)
+    results = Recall(store, patience=_PATIENCE).everything(query, project_id, repository, _RESULTS)
+    rows = [row for result in results if not result.weak for row in _rows(store, query, result)]
+    rows += _unfinished(store, query, project_id)
+    rows[_NAMED:_NAMED] = _named(store, text, project_id, repository)
+    if not rows:
+        rows = [row._replace(weak=True) for result in results[:_CLOSEST] for row in _rows(store, query, result)]
+    first = {(type(row.thing), row.text): row for row in reversed(rows)}
+    return [row for row in rows if first[type(row.thing), row.text] is row]
+
+
+def _named(store: Store, text: str, project_id: int | None, repository: int) -> Iterator[Found]:
+    asked = text.casefold()
+    for skill in store.skills.of(project_id, _LIVING):
+        whole = skills.as_text(skill.procedure).removeprefix("# ")
+        if asked in whole.casefold():
+            yield Found("Skill", whole, f"{skill.procedure.name} · {skill.status}", skill)
+    for entity in [each for each in dossiers.subjects(store, repository) if asked in each.name.casefold()][:_NAMED]:
         yield Found("dossier", entity.name, entity.kind, entity)
-    for symbol in lookup.search(store, repository, query, _OF_EACH):
+    for symbol in lookup.search(store, repository, text, _NAMED):
         yield Found("code", symbol.qualified or symbol.path, f"{symbol.kind} · {symbol.place}", symbol)
-    for hit in search_pages(store, None, query, repository, _OF_EACH, patience=_PATIENCE):
-        yield Found("page", hit.excerpt or hit.section.trail, f"{hit.page.path} · {hit.section.trail}", hit)
-    turns = recall.turns_while_typing(query, project_id, _TURNS)
-    for turn in {each.text: each for each in turns}.values():  # once, however often it was said
-        yield Found(speaker(turn)[0], f"{turn.text} {turn.output}", ago(turn.at), turn)
+
+
+def _unfinished(store: Store, query: Query, project_id: int | None) -> Iterator[Found]:
+    """What has every word, of which the last may be only begun."""
+    for memory in store.memories.many(list(store.memories.matching(query.text, project_id, _LIVING, typing=True))):
+        if query.is_all_in(memory.text):
+            yield _memory_row(memory)
+    for turn in store.turns.many(list(store.turns.matching(query.text, project_id, _RESULTS, typing=True))):
+        if query.is_all_in(searchable(turn)):
+            yield _turn_row(store, query, turn)
+
+
+def _rows(store: Store, query: Query, result: Result) -> Iterator[Found]:
+    match result.found:
+        case Match(memory=memory):
+            yield _memory_row(memory)
+        case Hit(page=page, section=section, prose=prose) as hit:
+            yield Found("page", query.passage(prose, _PASSAGE) or section.trail, f"{page.path} · {section.trail}", hit)
+        case TurnHit(turn=turn, later=later):
+            yield _turn_row(store, query, turn)
+            if later:
+                yield _turn_row(store, query, later)._replace(kind="↳ later")
+
+
+def _memory_row(memory: Memory) -> Found:
+    source = f"{memory.status} {memory.kind} · {day(memory.said_at)}"
+    return Found("memory" if memory.status is Status.APPROVED else "inbox", memory.text, source, memory)
+
+
+def _turn_row(store: Store, query: Query, turn: Turn) -> Found:
+    session = store.sessions.get(turn.session_id)
+    about = one_line(session.title or session.first_prompt, 40)
+    source = " · ".join(filter(None, [day(turn.at), registry.title(session.agent), f"turn {turn.id}", about]))
+    return Found(speaker(turn)[0], query.passage(searchable(turn), _PASSAGE), source, turn)
