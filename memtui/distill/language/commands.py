@@ -86,7 +86,7 @@ def is_browsing(name: str) -> bool:
 def signature(command: Command) -> str:
     """The program and its subcommand: what stays the same from one run of a step to the next."""
     words = [command.program, *command.words[1:]]
-    while inner := shell.launched(words):
+    while words[:2] != ["mise", "run"] and (inner := shell.launched(words)):
         words = inner
     if words[0] == "git":
         while len(words) > 3 and words[1] in ("-C", "-c"):

@@ -63,6 +63,8 @@ class Parameters:
         name = next((self._names[value] for value in values if value in self._names), "")
         if not name:
             name = _name(values[0], prefix if prefix.endswith("=") else before, command)
+            if name == "value" and prefix.endswith("/"):
+                name = "name"
             taken = {each for each in self._names.values() if re.fullmatch(rf"{name}\d*", each)}
             if taken and name != "path":
                 name = f"{name}{len(taken) + 1}"

@@ -202,7 +202,8 @@ def _repeats(routine: Routine, better: Routine) -> bool:
     queries = {move.signature for step in routine.steps for move in step.values() if move.verb is Verb.QUERY}
     has_same_runs = 2 * len(set(routine.runs) & set(better.runs)) >= len(routine.runs)
     is_mostly_shared = 2 * len(shared) > len(routine.telling)
-    return has_same_runs or (is_mostly_shared and (bool(shared - queries) or 2 * len(shared) >= len(better.telling)))
+    is_distinctive = bool(shared - queries) or len(shared) >= min(3, len(better.telling))
+    return has_same_runs or (is_mostly_shared and is_distinctive)
 
 
 def _sessions(runs: Collection[Run]) -> int:

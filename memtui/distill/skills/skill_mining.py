@@ -89,10 +89,12 @@ def _named_draft(store: Store, models: Models, routine: Routine) -> Procedure:
 
 
 def _is_about(store: Store, skill: Skill, routine: Routine) -> bool:
-    """Whether some version of the Skill is this routine: it has most of its telling moves, and not much else."""
+    """Whether the routine's runs follow some version of the Skill. One that the user judged must be most of it too."""
+    is_draft = skill.status is Status.PENDING and not skill.edited
     for version in store.skills.versions(skill.id):
-        has_the_moves = 2 * len(routine.telling.intersection(version.signatures)) >= len(routine.telling)
-        if has_the_moves and 2 * sum(follows(run, version.signatures) for run in routine.runs) >= len(routine.runs):
+        is_most = 2 * len(routine.telling.intersection(version.signatures)) >= len(routine.telling)
+        followers = sum(follows(run, version.signatures) for run in routine.runs)
+        if (is_draft or is_most) and 2 * followers >= len(routine.runs):
             return True
     return False
 

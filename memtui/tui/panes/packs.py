@@ -39,7 +39,7 @@ class Packs(Pane[Entry]):
         Binding("r", f"choose('{packs.DROPPED}')", "drop"),
         Binding("b", "set_budget", "budget"),
         Binding("R", "toggle_resume", "resume"),
-        Binding("H", "toggle_history", "past sessions", tooltip="quote past sessions on the task"),
+        Binding("H", "toggle_history", "quote past sessions on the task", show=False),
         Binding("L", "pick_loadout", "see it through a loadout", show=False),
     ]
 
@@ -87,7 +87,10 @@ class Packs(Pane[Entry]):
 
     def describe(self, item: Entry) -> tuple[str, Sequence[Content]]:
         pack, why = self._pack, f"{item.item.why}; {packs.count_tokens(item.item.text)} tokens"
-        facts = [look.labelled("Task", self._task_text)] if self._task_text else []
+        facts = []
+        if self._task_text:
+            hint = "" if self._history else " (H adds past sessions)"
+            facts.append(look.labelled("Task", self._task_text + hint))
         facts.append(look.labelled(item.fate, why, _MARKS[item.fate][1]))
         left_out = [] if item.fate == _IN else [look.quote(item.item.text)]
         return f"{pack.project} · {pack.tokens:,} of {pack.budget:,} tokens", [

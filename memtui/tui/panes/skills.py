@@ -19,7 +19,7 @@ from memtui.tui.screens.dialog import Ask, typed_path
 
 
 class Skills(AssetPane[Skill]):
-    ABOUT = "Commands that worked, as procedures. Connected agents get the approved ones."
+    ABOUT = "Routines that you repeat, as steps. Connected agents get the approved ones."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("a", "approve", "approve"),
         Binding("r", "reject", "reject"),
@@ -50,7 +50,7 @@ class Skills(AssetPane[Skill]):
         return skill_card(self.store, item)
 
     def when_empty(self) -> Sequence[Content]:
-        why = "When the same commands work in two sessions, they are drafted here. Or press n on a session."
+        why = "What you keep asking for is drafted here. Or open a session, and press s at both ends of a stretch."
         return [look.heading("No Skills yet."), look.plain(why), look.keys(("3", "sessions"))]
 
     def applies(self, action: str, item: Skill) -> bool:

@@ -130,7 +130,10 @@ class Search(Dialog[None]):
             self.rows.go_to_top()
 
     def _label(self, found: Found) -> Content:
-        text = self._marked(excerpt(found.text, self._asked, max(20, self.rows.size.width - 12)))
+        width = max(20, self.rows.size.width - 12)
+        opening = one_line(found.text, width)
+        shows_a_match = any(word in opening.lower() for word in terms.words(self._asked))
+        text = self._marked(opening if shows_a_match else excerpt(found.text, self._asked, width))
         return Content.assemble(look.plain(f"{found.kind:8}", look.PRIMARY), text)
 
     def _marked(self, text: str) -> Content:
