@@ -29,7 +29,7 @@ class Answers:
         self.foresight = Foresight(self._predict, self._retrieve, lambda texts: models.embedder().embed(texts))
 
     def requests(self) -> Requests:
-        asks = self.turns, self.memories, self.deliverable, self.pages, self.prompt, self.search, self.briefing
+        asks = self.turns, self.memories, self.pages, self.prompt, self.search, self.briefing
         return {ask.__name__: ask for ask in asks}
 
     def turns(self, text: str, project_id: int | None, count: int) -> dict[str, object]:
@@ -45,7 +45,7 @@ class Answers:
             )
         return {"ranked": [(match.memory.id, match.score, match.why) for match in ranked]}
 
-    def deliverable(self, text: str, project_id: int, loadout: int = 0, count: int | None = None) -> dict[str, object]:
+    def _deliverable(self, text: str, project_id: int, loadout: int = 0, count: int | None = None) -> dict[str, object]:
         """Memories as (id, score, why)."""
         with self._store() as store:
             ranked = self._rank(store, text, project_id, loadout)[:count]
@@ -81,11 +81,11 @@ class Answers:
             if (found := self.foresight.take(project_id, text, fingerprint)) is None:
                 return self._retrieve(project_id, text, loadout) | {"foreseen": False}
             if loadout or found["query"] != text.lower():  # either can put another memory first
-                found = found | self.deliverable(text, project_id, loadout, DEPTH)
+                found = found | self._deliverable(text, project_id, loadout, DEPTH)
             return found | {"foreseen": True}
 
     def _retrieve(self, project_id: int, text: str, loadout: int = 0) -> dict[str, object]:
-        return self.deliverable(text, project_id, loadout, DEPTH) | self.turns(text, project_id, DEPTH)
+        return self._deliverable(text, project_id, loadout, DEPTH) | self.turns(text, project_id, DEPTH)
 
     def _rank(self, store: Store, text: str, project_id: int, loadout: int) -> list[Match]:
         memories = store.memories.deliverable(project_id, store.loadouts.get(loadout))

@@ -34,19 +34,6 @@ class Mentions(Tables):
         rows = self._db.execute(query, {"name": entity.name, "project": entity.project_id, "limit": limit})
         return [Mention(turn, session, EntityKind(kind), *rest) for turn, session, kind, *rest in rows]
 
-    def turns_linked_to(self, text: str, project_id: int | None) -> list[int]:
-        """The turns that mention what `text` names, or what is mentioned in one turn with that."""
-        rows = self._db.execute(
-            f"""
-            WITH named AS (SELECT DISTINCT name FROM mentions WHERE length(name) > 3 AND instr(:text, lower(name))),
-                naming AS (SELECT turn_id FROM mentions WHERE name IN named),
-                linked AS (SELECT name FROM mentions WHERE turn_id IN naming)
-            SELECT turn_id FROM mentions WHERE name IN linked AND (:project IS NULL OR {_OF_PROJECT})
-            """,
-            {"text": text.encode(errors="replace").decode().lower(), "project": project_id},
-        )
-        return [row[0] for row in rows]
-
     def names_near(self, entity: Entity) -> list[str]:
         """What comes up in the same turns, or in at least two of the same sessions."""
         rows = self._db.execute(

@@ -197,6 +197,6 @@ def _memory_row(memory: Memory) -> Found:
 
 def _turn_row(store: Store, query: Query, turn: Turn) -> Found:
     session = store.sessions.get(turn.session_id)
-    about = one_line(session.title or session.first_prompt, 40)
+    about = one_line(session.title or session.first_prompt, 28)
     source = " · ".join(filter(None, [day(turn.at), registry.title(session.agent), f"turn {turn.id}", about]))
     return Found(speaker(turn)[0], query.passage(searchable(turn), _PASSAGE), source, turn)
