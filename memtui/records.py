@@ -180,6 +180,7 @@ class Origin(StrEnum):
     OBSERVED = auto()  # shown by tool calls
     SHARED = auto()  # approved in several projects
     IMPORTED = auto()
+    MOVED = auto()  # taken out of an agent's file, to be given only when relevant
     SUGGESTED = auto()  # an agent asked for it to be remembered
 
 
@@ -277,6 +278,12 @@ class Procedure:
     pitfalls: tuple[str, ...] = ()
     resources: tuple[str, ...] = ()  # files, from the project's root
     signatures: tuple[str, ...] = ()  # of the steps as they ran, by which later runs are recognised
+    front_matter: tuple[str, ...] = ()  # an adopted Skill's other fields, as lines of YAML
+
+    @property
+    def is_document(self) -> bool:
+        """Whether its steps are the Markdown sections of an adopted `SKILL.md`, rather than commands."""
+        return bool(self.steps) and self.steps[0].startswith(("# ", "## "))
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,40 +1,58 @@
-"""What agents remember in their own files."""
+"""Auditing and editing what agents remember in their own files."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
 
 import click
 
+from memtui.cli.backups import confirm
 from memtui.cli.common import here, json_option, open_store, say, say_json, tell
-from memtui.cli.output import say_listing
 from memtui.config import load_settings
+from memtui.errors import MemtuiError
 from memtui.inference.models import Models
-from memtui.instructions import adoption
-from memtui.instructions.marks import Entry, entries, place, read_files
+from memtui.instructions import adoption, editing
+from memtui.instructions.audit import Audit, Entry, Problem
+from memtui.instructions.places import passage_at, split_place
+from memtui.instructions.reading import read_files
 from memtui.records import Memory, Scope, Skill
 from memtui.sources import registry
-from memtui.store.memory.instructions import InstructionFile
-from memtui.text import one_line
+from memtui.store import Store
+from memtui.store.memory.instruction_records import InstructionFile
+from memtui.text import one_line, plural, short_path
+
+_place = click.argument("place", metavar="FILE:LINE")
+_yes = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 
 
 @click.group("instructions", invoke_without_command=True)
-@click.option("--marked", is_flag=True, help="Only duplicates, contradictions and text past a size cap.")
+@click.option("--marked", is_flag=True, help="Only what is wrong, worst first.")
+@click.option("--summary", is_flag=True, help="Only the cost and the count of problems, in one line.")
 @json_option
 @click.pass_context
-def instructions_command(ctx: click.Context, marked: bool, as_json: bool) -> None:
-    """Show what agents remember here in their own files."""
+def instructions_command(ctx: click.Context, marked: bool, summary: bool, as_json: bool) -> None:
+    """Show what agents' own files say here, what they cost, and what is wrong with them."""
     if ctx.invoked_subcommand:
         return
-    from memtui.instructions.relations import review_project
+    from memtui.instructions.checking import check_project
 
     store = open_store()
-    project = here(store)
-    review_project(store, Models(load_settings().models), project.id)
-    shown = [entry for entry in entries(store, project.id) if not marked or set(entry.marks) - {"in memtui"}]
-    by_file = [(file, [e for e in shown if e.file.path == file.path]) for file in store.instructions.files(project.id)]
-    files = [(file, listed) for file, listed in by_file if listed or file.problem]
-    sections = "\n\n".join(_section(file, listed, project.path) for file, listed in files)
-    nothing = "Nothing is marked." if marked else "No agent has instruction files, notes or Skills here."
-    say_listing(as_json, [_record(file, listed) for file, listed in files], [sections], nothing)
+    project_id = here(store).id
+    read_files(store, project_id)
+    store.instructions.forget_search(project_id)
+    check_project(store, Models(load_settings().models), project_id)
+    audit = Audit(store, project_id)
+    if summary and as_json:
+        problems = [_problem_record(problem) for problem in audit.problems]
+        say_json({"summary": audit.summary, "tokens": audit.session_tokens, "problems": problems})
+    elif as_json:
+        records = (_file_record(audit, file, marked=marked) for file in audit.files)
+        say_json([record for record in records if record["statements"] or record["problems"]])
+    elif not audit.entries and not audit.problems:
+        tell("No agent has instruction files, notes or Skills here.")
+    elif summary:
+        say(audit.summary)
+    else:
+        say("\n".join(_report(audit, marked=marked)))
 
 
 @instructions_command.command("adopt")
@@ -43,11 +61,10 @@ def instructions_command(ctx: click.Context, marked: bool, as_json: bool) -> Non
 @json_option
 def adopt_command(places: tuple[str, ...], scope: str | None, as_json: bool) -> None:
     """Approve statements as memories, or a SKILL.md as a Skill, for every agent."""
-    store = open_store()
-    project = here(store)
-    read_files(store, project.id)
-    chosen = adoption.at(store, project.id, places)
-    records = list(map(_adopted, adoption.adopt(store, project.id, chosen, Scope(scope) if scope else None)))
+    store, audit = _read()
+    passages = [passage_at(audit, place) for place in places]
+    adopted = adoption.adopt(store, audit.project_id, passages, Scope(scope) if scope else None)
+    records = [_made_record(each) for each in adopted]
     if as_json:
         say_json(records)
     else:
@@ -55,45 +72,150 @@ def adopt_command(places: tuple[str, ...], scope: str | None, as_json: bool) -> 
         tell("Adopted. `memtui undo` takes it back.")
 
 
-def _adopted(made: Memory | Skill) -> dict[str, object]:
+@instructions_command.command("edit")
+@_place
+@click.option("--text", help="Its new wording. Without this, it opens in $EDITOR.")
+@_yes
+@json_option
+def edit_command(place: str, text: str | None, yes: bool, as_json: bool) -> None:
+    """Reword a statement or a heading, in its file."""
+    store, audit = _read()
+    passage = passage_at(audit, place)
+    if text is None:
+        old = editing.source_text(passage)
+        text = click.edit(f"{old}\n", extension=".md") or old
+    _carry_out(store, editing.edit(audit.project_id, passage, text), yes, as_json)
+
+
+@instructions_command.command("remove")
+@_place
+@_yes
+@json_option
+def remove_command(place: str, yes: bool, as_json: bool) -> None:
+    """Delete a statement from its file. A heading's line deletes its section."""
+    store, audit = _read()
+    _carry_out(store, editing.remove(audit.project_id, passage_at(audit, place)), yes, as_json)
+
+
+@instructions_command.command("move")
+@_place
+@_yes
+@json_option
+def move_command(place: str, yes: bool, as_json: bool) -> None:
+    """Move a statement or a section into memtui, to be given only when relevant."""
+    store, audit = _read()
+    _carry_out(store, editing.move(audit.project_id, passage_at(audit, place)), yes, as_json)
+
+
+@instructions_command.command("add")
+@click.argument("memory_id", metavar="ID", type=int)
+@click.argument("place", metavar="FILE[:LINE]")
+@_yes
+@json_option
+def add_command(memory_id: int, place: str, yes: bool, as_json: bool) -> None:
+    """Write an approved memory into a file: at its end, or after a line."""
+    store, audit = _read()
+    plan = editing.add(audit, store.memories.get(memory_id), *split_place(audit.root, place))
+    _carry_out(store, plan, yes, as_json)
+
+
+@instructions_command.command("remove-note")
+@click.argument("memory_id", metavar="ID", type=int)
+@_yes
+@json_option
+def remove_note_command(memory_id: int, yes: bool, as_json: bool) -> None:
+    """Delete the agent's own note from which a memory was proposed."""
+    store = open_store()
+    plan = editing.remove_note(store, store.memories.get(memory_id))
+    if plan is None:
+        raise MemtuiError(f"Memory {memory_id} is no note that an agent still has. See `memtui show {memory_id}`.")
+    _carry_out(store, plan, yes, as_json)
+
+
+def _read() -> tuple[Store, Audit]:
+    store = open_store()
+    project_id = here(store).id
+    read_files(store, project_id)
+    return store, Audit(store, project_id)
+
+
+def _carry_out(store: Store, plan: editing.Plan, yes: bool, as_json: bool) -> None:
+    show = tell if as_json else say
+    for edit in plan.edits:
+        name = short_path(edit.file.path)
+        show("\n".join([f"--- {name}", f"+++ {'/dev/null' if edit.deletes_file else name}", *edit.diff]))
+    for warning in plan.warnings:
+        tell(warning)
+    confirm(f"Change {plural(len(plan.edits), 'file')}?", yes)
+    made = editing.apply(store, plan)
+    if as_json:
+        changes = [{"path": str(edit.file.path), "diff": edit.diff} for edit in plan.edits]
+        say_json({"changes": changes, "memories": [_made_record(memory) for memory in made]})
+    tell(f"{plan.label}. `memtui undo` takes it back.")
+
+
+def _made_record(made: Memory | Skill) -> dict[str, object]:
     if isinstance(made, Memory):
         return {"type": "memory", "id": made.id, "text": made.text}
     return {"type": "skill", "id": made.id, "text": made.procedure.name}
 
 
-def _record(file: InstructionFile, listed: list[Entry]) -> dict[str, object]:
+def _problem_record(problem: Problem) -> dict[str, object]:
+    line = problem.entry.statement.line if problem.entry else None
+    return {"kind": problem.fault, "path": problem.file.path, "line": line, "text": problem.sentence}
+
+
+def _file_record(audit: Audit, file: InstructionFile, *, marked: bool) -> dict[str, object]:
+    listed = [entry for entry in audit.by_file[file.path] if not marked or audit.doubts(entry)]
+    return {
+        "path": file.path,
+        "scope": Scope.GLOBAL if file.is_global else Scope.PROJECT,
+        "skill": bool(file.skill),
+        "agents": {agent: asdict(load) for agent, load in file.loads.items()},
+        "tokens": file.session_tokens,
+        "tokens_when_loaded": file.tokens,
+        "problem": file.problem,
+        "problems": [_problem_record(problem) for problem in audit.problems_in(file)],
+        "sections": [asdict(section) for section in file.sections],
+        "statements": [_statement_record(audit, entry) for entry in listed],
+    }
+
+
+def _statement_record(audit: Audit, entry: Entry) -> dict[str, object]:
     def named(other: Entry | Memory) -> dict[str, object]:
         if isinstance(other, Memory):
             return {"memory": other.id}
         return {"path": other.file.path, "line": other.statement.line}
 
-    statements = [
-        {
-            "line": entry.statement.line, "text": entry.text, "heading": entry.statement.heading, "marks": entry.marks,
-            "loaded_by": file.loading_at_start(entry.statement), "past_cap_of": file.cutting(entry.statement),
-            "repeats": list(map(named, entry.repeats)), "contradicts": list(map(named, entry.contradicts)),
-        }
-        for entry in listed
-    ]  # fmt: skip
     return {
-        "path": file.path, "scope": Scope.GLOBAL if file.is_global else Scope.PROJECT, "skill": bool(file.skill),
-        "agents": {agent: asdict(load) for agent, load in file.loads.items()}, "problem": file.problem,
-        "statements": statements,
-    }  # fmt: skip
+        "line": entry.statement.line,
+        "text": entry.text,
+        "heading": entry.statement.heading,
+        "marks": entry.marks,
+        "doubts": audit.doubts(entry),
+        "loaded_by": entry.file.loading_at_start(entry.statement),
+        "past_cap_of": entry.file.cutting(entry.statement),
+        "repeats": [named(other) for other in entry.repeats],
+        "contradicts": [named(other) for other in entry.contradicts],
+    }
 
 
-def _section(file: InstructionFile, listed: list[Entry], root: str) -> str:
-    def named(other: Entry | Memory) -> str:
-        if isinstance(other, Memory):
-            return f"memory {other.id}"
-        return f"{place(other.file.path, root)}:{other.statement.line}"
+def _report(audit: Audit, *, marked: bool) -> Iterator[str]:
+    """The problems come last, where a terminal leaves them in view."""
+    for file in [] if marked else audit.files:
+        if audit.by_file[file.path]:
+            yield from _listing(audit, file)
+            yield ""
+    for problem in audit.problems:
+        yield one_line(f"{audit.place(problem.entry or problem.file)}: {problem.sentence}")
+    yield audit.summary
 
+
+def _listing(audit: Audit, file: InstructionFile) -> Iterator[str]:
     readers = [registry.title(agent) + f" {load.condition}".rstrip() for agent, load in file.loads.items()]
-    lines = [one_line(f"{place(file.path, root)}  ({', '.join(readers) or 'no agent loads it'}) {file.problem}")]
-    for entry in listed:
-        notes = [f"contradicts {named(other)}" for other in entry.contradicts]
-        notes += [f"past the cap of {registry.title(agent)}" for agent in file.cutting(entry.statement)]
-        notes += [f"same as {named(other)}" for other in entry.repeats[:3]]
-        remark = f"  [{'; '.join(notes)}]" if notes else ""
-        lines.append(f"{entry.statement.line:>5}  {one_line(entry.text, 200)}{remark}")
-    return "\n".join(lines)
+    yield one_line(f"{audit.place(file)}: {audit.cost(file)} ({', '.join(readers) or 'none of your agents loads it'})")
+    rows = {each.line: f"{'#' * each.level} {each.title}  ({plural(each.tokens, 'token')})" for each in file.sections}
+    for entry in audit.by_file[file.path]:
+        marks = f"  [{', '.join(entry.marks)}]" if entry.marks else ""
+        rows[entry.statement.line] = f"  {one_line(entry.text, 200)}{marks}"
+    yield from (f"{line:>5}  {rows[line]}" for line in sorted(rows))

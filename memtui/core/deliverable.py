@@ -7,7 +7,7 @@ IN_FORCE = "status = 'approved' AND stale = ''"
 IN_REACH = "(:project IS NULL OR project_id = :project OR scope = 'global')"
 DELIVERABLE = f"{IN_FORCE} AND {IN_REACH}"
 # Memories of these origins stay out of a pack, and come with the prompt, task, file or error that they bear on.
-ONLY_WHEN_RELEVANT = ("learned",)
+ONLY_WHEN_RELEVANT = ("learned", "moved")
 
 
 def worded(text: str, kind: str, said_at: float, rationale: str, alternative: str) -> str:

@@ -1,1 +1,1 @@
-"""Agents' own instruction and memory files: comparing their statements, and adopting them."""
+"""Agents' own instruction and memory files: auditing them, editing them, and taking what they say into memtui."""

@@ -1,79 +1,147 @@
-"""Taking what one agent's file says into memtui, so that it reaches the other agents. The file stays as it is."""
+"""Taking what one agent's file says into memtui, with its meaning, so that it reaches the other agents."""
 
-import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from memtui.core.conditions import quoted
 from memtui.distill.language.kinds import guess_kind
 from memtui.distill.triggers import triggers
 from memtui.errors import MemtuiError
-from memtui.instructions.marks import Entry, entries, note_already_loaded, place, wording
+from memtui.instructions.claims import wording
+from memtui.instructions.places import Passage
+from memtui.instructions.reading import note_already_loaded, place
 from memtui.records import Memory, Origin, Procedure, Scope, Skill, Status
 from memtui.review import skills
+from memtui.review.acts import act
 from memtui.review.review import validate_and_redact
 from memtui.sources.instructions.skill_files import files_beside
 from memtui.store import Store
-from memtui.store.memory.instructions import FileEvidence
+from memtui.store.memory.instruction_records import FileEvidence, Form, InstructionFile, Statement
+
+_LONGEST_PIECE = 900  # characters: about as much as the embedder reads when it matches a memory to a prompt
+_ALTERNATIVES = re.compile(r"\{([^{}]*)\}")
+
+Draft = tuple[Memory, FileEvidence]
 
 
-def at(store: Store, project_id: int, places: Sequence[str]) -> list[Entry]:
-    """The statements that each FILE or FILE:LINE names. A path starts at this folder or at the project's top."""
-    known, root, chosen = entries(store, project_id), store.projects.get(project_id).path, []
-    for given in places:
-        name, line = found.groups() if (found := re.fullmatch(r"(.+):(\d{1,9})", given)) else (given, "")
-        path = os.path.expanduser(name)
-        path = os.path.realpath(path if os.path.exists(path) else os.path.join(root, path))
-        named = [entry for entry in known if entry.file.path == path]
-        if line:
-            named = [entry for entry in named if entry.statement.line <= int(line) <= entry.statement.last_line]
-        if not named:
-            raise MemtuiError(f"There is no statement at {given}. See `memtui instructions` for the files and lines.")
-        chosen += named
-    return chosen
-
-
-def adopt(store: Store, project_id: int, chosen: Sequence[Entry], scope: Scope | None = None) -> list[Memory | Skill]:
+def adopt(
+    store: Store, project_id: int, passages: Sequence[Passage], scope: Scope | None = None
+) -> list[Memory | Skill]:
     """Approve statements as memories and SKILL.md files as Skills, in one act. Returns those that are new.
 
-    A memory's scope is by default that of its file.
+    The files stay as they are. A memory's scope is by default that of its file.
     """
     adopted: list[Memory | Skill] = []
-    with store.transaction():
-        held = {(wording(m.text), m.scope) for m in store.memories.of(project_id, [Status.APPROVED])}
-        change = store.changes.begin("Adopted")
-        for entry in chosen:
-            evidence = FileEvidence(entry.file.path, entry.statement.line, entry.statement.quote)
-            key, reach = wording(entry.text), scope or (Scope.GLOBAL if entry.file.is_global else Scope.PROJECT)
-            try:
-                if entry.file.skill:
-                    adopted += _adopt_skill(store, project_id, entry.file.skill, evidence, change)
-                elif held.isdisjoint({(key, reach), (key, Scope.GLOBAL)}):
-                    held.add((key, reach))
-                    adopted.append(memory := store.memories.add(_memory(project_id, entry, reach), change))
-                    store.instructions.add_evidence(evidence, memory_id=memory.id)
-            except MemtuiError as error:
-                raise MemtuiError(f"{evidence.path}:{evidence.line}: {error}") from error
+    drafts = []
+    with act(store, "Adopted") as change:
+        for passage in passages:
+            file = passage.file
+            if not file.skill:
+                drafts += [_draft(project_id, file, [each], each.markdown) for each in passage.statements]
+            elif passage.statements:
+                try:
+                    evidence = FileEvidence(file.path, 1, file.statements[0].quote)
+                    adopted += _adopt_skill(store, project_id, file.skill, evidence, change)
+                except MemtuiError as error:
+                    raise MemtuiError(f"{file.path}: {error}") from error
+        if scope:
+            drafts = [(replace(memory, scope=scope), evidence) for memory, evidence in drafts]
+        adopted += add_new(store, project_id, drafts, change)
         if not adopted:
             raise MemtuiError("memtui already holds that. Change it among the memories or the Skills.")
         note_already_loaded(store, project_id)
     return adopted
 
 
-def _memory(project_id: int, entry: Entry, scope: Scope) -> Memory:
-    text = validate_and_redact(entry.text)
-    memory = Memory(text, guess_kind(text), project_id, Origin.IMPORTED, entry.file.modified, Status.APPROVED, scope)
-    return replace(memory, trigger=triggers.suggest(text) if entry.statement.is_prose else "")
+def moved(project_id: int, passage: Passage) -> list[Draft]:
+    """The memories that take a passage's place. Statements under one heading stay together, and keep that heading."""
+    drafts = []
+    for piece in _pieces(passage.statements):
+        headings = _headings(passage.file, piece[0])
+        parts = [each.markdown.removeprefix(f"{each.heading}:\n") if headings else each.markdown for each in piece]
+        if len(piece) > 1:
+            parts = [part if each.form is Form.CODE else f"- {part}" for each, part in zip(piece, parts, strict=True)]
+        text = "\n".join(parts)
+        if headings:
+            text = " › ".join(headings).rstrip(":") + (":\n" if "\n" in text else ": ") + text
+        memory, evidence = _draft(project_id, passage.file, piece, text)
+        drafts.append((replace(memory, origin=Origin.MOVED), evidence))
+    return drafts
+
+
+def add_new(store: Store, project_id: int, drafts: Sequence[Draft], change_id: int) -> list[Memory]:
+    """Store those that no approved memory says already. Call it within a transaction."""
+    held = {(wording(each.text), each.scope) for each in store.memories.of(project_id, [Status.APPROVED])}
+    added = []
+    for draft, evidence in drafts:
+        key = wording(draft.text)
+        if held.isdisjoint({(key, draft.scope), (key, Scope.GLOBAL)}):
+            held.add((key, draft.scope))
+            memory = store.memories.add(draft, change_id)
+            store.instructions.add_evidence(evidence, memory_id=memory.id)
+            added.append(memory)
+    return added
+
+
+def _headings(file: InstructionFile, statement: Statement) -> list[str]:
+    """Those that it stands under, but for the title of the whole file."""
+    has_title = bool(file.sections) and file.sections[0].level == 1
+    sections = file.sections[1:] if has_title else file.sections
+    titles = (section.title for section in sections if section.line < statement.line <= section.last_line)
+    return [title for title in titles if statement.form is Form.CODE or title.rstrip(":") not in statement.lead]
+
+
+def _pieces(statements: Sequence[Statement]) -> Iterator[list[Statement]]:
+    piece: list[Statement] = []
+    for statement in statements:
+        size = sum(len(each.text) for each in (*piece, statement))
+        if piece and (statement.heading != piece[0].heading or size > _LONGEST_PIECE):
+            yield piece
+            piece = []
+        piece.append(statement)
+    if piece:
+        yield piece
+
+
+def _draft(project_id: int, file: InstructionFile, statements: Sequence[Statement], text: str) -> Draft:
+    """A rule for certain paths names them, and is triggered by an edit there."""
+    evidence = FileEvidence(file.path, statements[0].line, "\n".join(each.quote for each in statements))
+    suggested = [triggers.suggest(each.text) for each in statements if each.form is Form.PROSE]
+    if file.globs:
+        text = f"For {', '.join(f'`{glob}`' for glob in file.globs)} only: {text}"
+        suggested = [f"edit {quoted(pattern)}" for glob in file.globs for pattern in _patterns(glob)]
+    try:
+        text = validate_and_redact(text)
+    except MemtuiError as error:
+        raise MemtuiError(f"{file.path}:{evidence.line}: {error}") from error
+    conditions = list(dict.fromkeys(filter(None, suggested)))
+    while len("; ".join(conditions)) > triggers.LONGEST:
+        conditions.pop()
+    scope = Scope.GLOBAL if file.is_global else Scope.PROJECT
+    memory = Memory(text, guess_kind(text), project_id, Origin.IMPORTED, file.modified, Status.APPROVED, scope)
+    return replace(memory, trigger="; ".join(conditions)), evidence
+
+
+def _patterns(glob: str) -> list[str]:
+    """A glob as a trigger's paths: it has no braces, and one with a folder starts at the project's top."""
+    glob = glob.removeprefix("./")
+    if "/" in glob and not glob.startswith(("/", "**")):
+        glob = f"/{glob}"
+    before, *braces = _ALTERNATIVES.split(glob, maxsplit=1)
+    if not braces:
+        return [glob]
+    return [before + choice + _ALTERNATIVES.sub("*", braces[1]) for choice in braces[0].split(",")]
 
 
 def _adopt_skill(
     store: Store, project_id: int, procedure: Procedure, evidence: FileEvidence, change: int
 ) -> list[Skill]:
     if not procedure.when or not procedure.steps:
-        raise MemtuiError("A Skill needs a description and at least one step. Add what is missing.")
+        raise MemtuiError("A Skill needs a description and some text below its front matter. Add what is missing.")
     procedure, texts = _with_its_files(procedure, Path(evidence.path), store.projects.get(project_id).path)
-    skills.from_text(skills.as_text(replace(procedure, steps=tuple(map(repr, procedure.steps)))))  # its limits
+    skills.check(procedure)
     skill = next((each for each in store.skills.of(project_id) if each.procedure.name == procedure.name), None)
     if skill and not store.instructions.evidence(skill_id=skill.id):
         raise MemtuiError(f"This project already has a Skill named {procedure.name}. Rename one of the two.")
@@ -91,7 +159,7 @@ def _adopt_skill(
 
 
 def _with_its_files(procedure: Procedure, skill_file: Path, root: str) -> tuple[Procedure, dict[str, str]]:
-    """A file that cannot be kept is a resource all the same, named by where it lies."""
+    """A file that is binary or too large is not copied. The Skill lists it by its path instead."""
     beside = files_beside(skill_file)
     texts = {name: text for name, text in beside.items() if text is not None}
     resources = (name if name in texts else place(str(skill_file.parent / name), root) for name in beside)

@@ -1,91 +1,105 @@
-"""The background work on agents' own files: read them, and ask the model which statements agree or clash."""
+"""Which statements repeat or contradict each other, or a memory. Each new text is judged once."""
 
-import zlib
+from collections.abc import Sequence
 
 import numpy as np
 
+from memtui.distill.classifiers import contrast
 from memtui.distill.classifiers.relations import compare
-from memtui.distill.classifiers.spotter import WEIGHTS
-from memtui.distill.language.wording import stances
 from memtui.inference.models import Models
-from memtui.instructions.marks import files_changed, note_already_loaded, read_files, wording
+from memtui.instructions import claims
+from memtui.instructions.audit import Entry
 from memtui.recall.wordings import vectors_of
-from memtui.records import LONGEST_PROPOSAL, Relation, Status, Task
+from memtui.records import LONGEST_PROPOSAL, Memory, Relation
 from memtui.store import Store
-from memtui.store.memory.instructions import Statement, Verdicts
+from memtui.store.memory.instruction_records import Checks, Form
+from memtui.store.memory.instructions import Verdicts
 
 MOST_COMPARED = 2_000
+VERSION = 1  # raise it when the model or the rules here change, so that stored verdicts are made anew
 
 _NEAREST = 3
 _CLOSE = 0.55
 _SURE = 0.85
-_LIKELY = 0.6
-_STEM = 6  # letters, so that "commit" and "committing" are one word
+_OVERLAP = 0.55
+
+Sentences = list[tuple[int, str]]  # each with the `wording` of the text that it is from
 
 
-def is_outdated(store: Store, models: Models, project_id: int) -> bool:
-    """Whether `review_files` has anything to do: the files or the memories changed, or the embedder came."""
-    return store.instructions.compared(project_id) != _state(store, models) or files_changed(store, project_id)
-
-
-def review_files(store: Store, models: Models, tasks: list[Task]) -> None:
-    for task in tasks:
-        review_project(store, models, task.subject)
-        with store.transaction():
-            store.tasks.finish(task)
-
-
-def review_project(store: Store, models: Models, project_id: int) -> None:
-    """Without the embedder, only statements in the same words count as the same."""
-    state = _state(store, models)
-    read_files(store, project_id)
-    weights = zlib.crc32((WEIGHTS / "relations.npz").read_bytes())
-    verdicts = store.instructions.verdicts(project_id, weights)
+def judge_all(
+    store: Store, models: Models, entries: Sequence[Entry], memories: Sequence[Memory], known: Verdicts, checks: Checks
+) -> Verdicts:
+    """Updates `checks.compared`. Without the embedder, it finds only the contradictions that the words show."""
+    prose = [entry for entry in entries if entry.statement.form is Form.PROSE and not entry.file.skill]
+    remembered = {claims.wording(memory.text): memory.text for memory in memories} if prose else {}
+    keys = {entry.wording for entry in prose} | remembered.keys()
+    verdicts = {pair: relation for pair, relation in known.items() if keys.issuperset(pair)}
     if models.has_embedder:
-        verdicts = _verdicts(store, models, project_id, verdicts)
-    with store.transaction():
-        store.instructions.save_verdicts(project_id, verdicts, weights)
-        note_already_loaded(store, project_id)
-        store.instructions.set_compared(project_id, state)
+        done = set(checks.compared) if checks.compared_by == VERSION else set()
+        loaded = sorted((entry for entry in prose if entry.file.loads), key=lambda each: not each.file.session_tokens)
+        loaded = loaded[:MOST_COMPARED]
+        whole = {entry.wording: entry.text for entry in loaded if _is_a_sentence(entry.text)}
+        for pair, one, other in _neighbours(store, models, list(whole.items()), list(whole.items()), done):
+            if pair not in verdicts:
+                verdicts[pair] = _judge_statements(store, models, one, other)
+        sentences = [(key, text) for key, text in _sentences(loaded) if _is_a_sentence(text)]
+        for pair, memory, sentence in _neighbours(store, models, list(remembered.items()), sentences, done):
+            if verdicts.get(pair) is None and not (pair[0] in whole and pair[1] in whole):
+                verdicts[pair] = _judge_memory(store, models, memory, sentence)
+        checks.compared, checks.compared_by = [*(entry.wording for entry in loaded), *remembered], VERSION
+    said = [(key, sentence) for key, text in remembered.items() for sentence in claims.sentences(text)]
+    return verdicts | dict.fromkeys(claims.opposites([*_sentences(prose), *said]), Relation.REPLACES)
 
 
-def _state(store: Store, models: Models) -> str:
-    return f"{store.changes.fingerprint()} {models.has_embedder}"
+def _sentences(entries: Sequence[Entry]) -> Sentences:
+    return [
+        (entry.wording, entry.statement.lead + sentence)
+        for entry in entries
+        for sentence in claims.sentences(entry.statement.own_text)
+    ]
 
 
-def _verdicts(store: Store, models: Models, project_id: int, known: Verdicts) -> Verdicts:
-    files = [file for file in store.instructions.files(project_id) if not file.skill]
-    stated = {wording(each.text): each.text for file in files for each in file.statements if _is_comparable(each)}
-    if not (stated := dict(list(stated.items())[:MOST_COMPARED])):
-        return {}
-    texts = stated | {wording(memory.text): memory.text for memory in store.memories.of(project_id, [Status.APPROVED])}
-    keys, vectors, verdicts = list(texts), vectors_of(store, models, list(texts.values())), Verdicts()
-    for key, vector in zip(stated, vectors, strict=False):
-        cosines = vectors @ vector
-        for index in np.argsort(-cosines)[: _NEAREST + 1]:
-            pair = min(key, keys[index]), max(key, keys[index])
-            if cosines[index] >= _CLOSE and key != keys[index] and pair not in verdicts:
-                verdicts[pair] = known[pair] if pair in known else _judge(store, models, texts[pair[0]], texts[pair[1]])
-    return verdicts
+def _is_a_sentence(text: str) -> bool:
+    return " " in text and len(text) <= LONGEST_PROPOSAL
 
 
-def _is_comparable(statement: Statement) -> bool:
-    is_a_sentence = statement.is_prose and " " in statement.text and len(statement.text) <= LONGEST_PROPOSAL
-    return is_a_sentence and not statement.ours
+def _neighbours(
+    store: Store, models: Models, texts: Sentences, among: Sentences, done: set[int]
+) -> list[tuple[tuple[int, int], str, str]]:
+    """Each text with its nearest few among the others, leaving out pairs of which both keys are `done`."""
+    if all(key in done for key, _ in among):
+        texts = [(key, text) for key, text in texts if key not in done]
+    if not texts or not among:
+        return []
+    others, found = vectors_of(store, models, [text for _, text in among]), []
+    for (key, text), vector in zip(texts, vectors_of(store, models, [text for _, text in texts]), strict=True):
+        cosines = others @ vector
+        close = np.flatnonzero(cosines >= _CLOSE)
+        for index in close[np.argsort(-cosines[close])][: _NEAREST + 1]:
+            other_key, other = among[index]
+            if key != other_key and not (key in done and other_key in done):
+                found.append(((min(key, other_key), max(key, other_key)), text, other))
+    return found
 
 
-def _judge(store: Store, models: Models, one: str, other: str) -> Relation | None:
-    """Neither of two lines in files is the newer, so the model must be sure whichever it reads first."""
-    first, second = ({word[:_STEM]: stance for word, stance in stances(text).items()} for text in (one, other))
-    lost, gained = first.keys() - second.keys(), second.keys() - first.keys()
-    flipped = any(first[word] != second[word] for word in first.keys() & second.keys())
-    # A file is full of parallel lines on different subjects, which the model takes for replacements.
-    one_change = max(len(lost), len(gained)) <= 1 and (flipped or bool(lost and gained))
-    only_a_figure = one_change and not flipped and all(word[0].isdigit() for word in lost | gained)
-    relations = set()
-    for new, old in ((one, other), (other, one)):
+def _judge_statements(store: Store, models: Models, one: str, other: str) -> Relation | None:
+    """Files are full of parallel lines on different subjects, so the words must agree with the model."""
+    if contrast.is_reversed(one, other) or contrast.is_swapped(one, other):
+        wanted = Relation.REPLACES
+    elif claims.names(one) == claims.names(other) and claims.overlap(one, other) >= _OVERLAP:
+        wanted = Relation.SAME
+    else:
+        return None
+    for new, old in ((one, other), (other, one)):  # neither of two lines is the newer, so both orders must agree
         found = compare(store, models, new, [old])
-        if not found or found[0].probability < (_LIKELY if only_a_figure else _SURE):
+        if not found or found[0].relation is not wanted or found[0].probability < _SURE:
             return None
-        relations.add(found[0].relation)
-    return relations.pop() if relations == {Relation.REPLACES if one_change else Relation.SAME} else None
+    return wanted
+
+
+def _judge_memory(store: Store, models: Models, memory: str, sentence: str) -> Relation | None:
+    """A user's words are further from a file's than two of its lines are from each other, so a repeat needs less."""
+    found = compare(store, models, memory, [sentence])
+    if found and found[0].relation is Relation.SAME:
+        return Relation.SAME
+    return _judge_statements(store, models, memory, sentence) if found else None

@@ -68,6 +68,7 @@ def edit(store: Store, skill_id: int, text: str) -> Skill:
     """A new version, from the form that `as_text` gives."""
     skill = store.skills.get(skill_id)
     procedure = replace(from_text(redact(text)), signatures=skill.procedure.signatures)
+    procedure = replace(procedure, front_matter=skill.procedure.front_matter)
     if procedure == skill.procedure:
         return skill
     if any(

@@ -5,7 +5,7 @@ import time
 from dataclasses import replace
 from enum import StrEnum, auto
 
-from memtui.instructions.marks import wording
+from memtui.instructions.claims import wording
 from memtui.records import Link, Memory, Origin, Project, Relation, Status
 from memtui.review import skills
 from memtui.sharing import assets

@@ -37,7 +37,7 @@ WORK = {
     Job.HABITS: Work("finding habits", "memtui.distill.digest:find_habits", 1, needs_embedder=False),
     Job.LAYERS: Work("grouping memories", "memtui.distill.layers.rebuilding:rebuild", 1),
     Job.INSTRUCTIONS: Work(
-        "reading agents' files", "memtui.instructions.relations:review_files", 1, needs_embedder=False
+        "reading agents' files", "memtui.instructions.checking:check_files", 1, needs_embedder=False
     ),
     Job.EMBED: Work("indexing", "memtui.recall.turn_index:embed_turns", 16),
     Job.PAGES: Work("indexing pages", "memtui.recall.pages:embed_pages", 1),
@@ -46,17 +46,14 @@ WORK = {
 
 def queue_changed_instructions(store: Store, models: Models, since: float = 0) -> None:
     """Agents' own files are scattered, so they are looked at, not watched: for the projects worked in `since`."""
-    from memtui.instructions.relations import is_outdated
+    from memtui.instructions.checking import is_outdated
 
-    if Job.INSTRUCTIONS not in store.tasks.backlog():
-        for project in store.projects.in_use():
-            last = store.sessions.recent(project.id, 1)
-            if (
-                (not last or last[0].ended_at >= since)
-                and os.path.isdir(project.path)
-                and is_outdated(store, models, project.id)
-            ):
-                store.tasks.queue(Job.INSTRUCTIONS, project.id)
+    waiting = store.instructions.projects_queued()
+    for project in store.projects.in_use():
+        last = store.sessions.recent(project.id, 1)
+        is_active = (not last or last[0].ended_at >= since) and os.path.isdir(project.path)
+        if is_active and project.id not in waiting and is_outdated(store, models, project.id):
+            store.tasks.queue(Job.INSTRUCTIONS, project.id)
 
 
 def work_once(

@@ -23,6 +23,7 @@ from memtui.store.memory import (
     disuse,
     doubts,
     edits,
+    file_edits,
     instructions,
     loadouts,
     memories,
@@ -74,6 +75,7 @@ class Store:
         self.code = Code(db)
         self.wiki = Wiki(db)
         self.instructions = instructions.Instructions(db)
+        self.file_edits = file_edits.FileEdits(db)
         self.notes = Notes(db)
         self.cold = cold.Cold(db)
         self.disuse = disuse.Disuse(db)

@@ -1,12 +1,13 @@
+import pytest
+
 from memtui.config import ModelSettings
 from memtui.inference.models import Models
-from memtui.instructions.marks import files_changed
-from memtui.instructions.relations import is_outdated, review_files
+from memtui.instructions.checking import check_files, is_outdated
+from memtui.instructions.reading import files_changed
 from memtui.records import Origin, Status
 from memtui.sources.projects import project_at
-from memtui.store.memory.instructions import FileEvidence
+from memtui.store.memory.instruction_records import FileEvidence
 from tests.support.instructions import stated, write
-from tests.support.screen import drawn, running_app
 
 SKILL = "---\nname: release\ndescription: >\n  Cuts a release.\n---\n1. Run `make dist`.\n\n## Pitfalls\n- Tag first.\n"
 
@@ -25,7 +26,7 @@ def test_nothing_becomes_a_memory_until_it_is_adopted_and_undo_takes_it_back(wor
     assert store.instructions.evidence(memory_id=memory.id) == FileEvidence(str(path), 2, "- Use pnpm, never npm.")
     assert loaded(store, shop) == {(memory.id, a) for a in ("claude-code", "copilot-cli", "opencode", "hermes")}
     assert "already holds" in world.error("instructions", "adopt", "CLAUDE.md:2", cwd=shop)
-    assert "no statement at" in world.error("instructions", "adopt", "CLAUDE.md:1", cwd=shop)
+    assert "no statement at" in world.error("instructions", "adopt", "CLAUDE.md:9", cwd=shop)
     world.run("undo")
     assert (store.memories.of(None), loaded(store, shop)) == ([], set())
 
@@ -38,7 +39,7 @@ def test_a_skill_is_adopted_and_its_export_is_not_read_back(world, shop, store):
     assert store.skills.of(None, [Status.APPROVED, Status.PENDING]) == []
     world.run(*adopt, cwd=shop)
     (skill,) = store.skills.deliverable(None)
-    assert (skill.procedure.steps, skill.procedure.pitfalls) == (("Run `make dist`.",), ("Tag first.",))
+    assert skill.procedure.steps == ("## Instructions\n\n1. Run `make dist`.", "## Pitfalls\n- Tag first.")
     world.run("skills", "export", skill.id, shop / ".agents/skills")
     assert [file["path"] for file in world.json("instructions", cwd=shop)] == [str(shop / adopt[2])]
 
@@ -58,7 +59,7 @@ def test_the_job_follows_files_and_memories_without_a_model(world, shop, store):
     def work():
         assert is_outdated(store, models, project)
         store.tasks.queue("instructions", project)
-        review_files(store, models, store.tasks.due("instructions", 1, float("inf")))
+        check_files(store, models, store.tasks.due("instructions", 1, float("inf")))
         assert not is_outdated(store, models, project)
         return {agent for _, agent in loaded(store, shop)}
 
@@ -73,20 +74,6 @@ def test_the_job_follows_files_and_memories_without_a_model(world, shop, store):
     assert work() == set()
 
 
-def test_the_model_marks_a_contradiction_and_a_repeat_in_other_words(world, shop, store, models):
-    write(
-        shop / "CLAUDE.md", "- Use tabs for indentation.\n- Use TypeScript strict mode.\n- The API runs on port 8080."
-    )
-    write(shop / "GEMINI.md", "- Never use tabs for indentation.\n- TypeScript must be in strict mode.")
-    write(shop / "AGENTS.md", "The web app runs on port 5173.")
-    memory = world.json("add", "Never use tabs for indentation.", cwd=shop)["id"]
-    found = stated(world, shop)
-    assert {"memory": memory} in found["Use tabs for indentation."]["contradicts"]
-    assert found["TypeScript must be in strict mode."]["marks"] == ["duplicate"]
-    assert found["The API runs on port 8080."]["marks"] == []
-    assert loaded(store, shop) == {(memory, "gemini-cli"), (memory, "copilot-cli")}
-
-
 def test_a_rule_that_differs_in_one_small_word_is_still_delivered(world, shop, store, models):
     write(shop / "CLAUDE.md", "- Run the linter before committing.\n- Use pnpm in the web folder.")
     for text in ("Run the linter after committing.", "Use pnpm.", "Use pnpm only in the web folder."):
@@ -95,15 +82,40 @@ def test_a_rule_that_differs_in_one_small_word_is_still_delivered(world, shop, s
     assert loaded(store, shop) == set()
 
 
-async def test_one_screen_shows_the_marks_and_adopts(world, shop, store):
-    write(shop / "CLAUDE.md", "- Use pnpm.\n- Keep [bold]brackets[/].\n")
-    write(shop / "AGENTS.md", "Use pnpm.")
-    async with running_app(shop, size=(80, 24), on="Agents' files") as pilot:
-        assert "Keep [bold]brackets[/]." in await drawn(pilot)
-        await pilot.press("f", "j")
-        screen = await drawn(pilot)
-        assert "Same as AGENTS.md:1" in screen
-        assert "brackets" not in screen
-        await pilot.press("a")
-        assert "=✓ Use pnpm." in await drawn(pilot)
-    assert [memory.text for memory in store.memories.deliverable(None)] == ["Use pnpm."]
+@pytest.mark.parametrize(
+    ("name", "front", "trigger"),
+    [
+        (".cursor/rules/old.mdc", "globs: legacy/**/*.js, *.cjs", "edit /legacy/**/*.js; edit *.cjs"),
+        (".claude/rules/old.md", 'paths:\n  - "legacy/**/*.{js,cjs}"', "edit /legacy/**/*.js; edit /legacy/**/*.cjs"),
+        (".github/instructions/a.instructions.md", 'applyTo: "legacy/**"', "edit /legacy/**"),
+        ("legacy/AGENTS.md", "", "edit /legacy/"),
+    ],
+)
+def test_a_rule_for_certain_paths_names_them_and_is_triggered_there(world, shop, store, name, front, trigger):
+    write(shop / name, f"---\n{front}\n---\n- Declare with var.\n")
+    world.run("instructions", "adopt", name, cwd=shop)
+    (memory,) = store.memories.of(None)
+    assert memory.text.startswith("For `legacy/")
+    assert memory.text.endswith("only: Declare with var.")
+    assert memory.trigger == trigger
+
+
+def test_a_code_block_keeps_its_lines_and_a_heading_adopts_its_section(world, shop, store):
+    write(shop / "CLAUDE.md", "## Setup\n\n```sh\nrm -rf build\nmake dist\n```\n\n## Style\n\nUse tabs.\n")
+    world.run("instructions", "adopt", "CLAUDE.md:1", cwd=shop)
+    assert [memory.text for memory in store.memories.of(None)] == ["Setup:\n```sh\nrm -rf build\nmake dist\n```"]
+    assert stated(world, shop)["Setup:\nrm -rf build\nmake dist"]["marks"] == ["in memtui"]
+
+
+def test_an_adopted_skill_is_exported_with_its_sections_and_front_matter_and_runs_nothing(world, shop):
+    body = "# Ship\n\n## On staging\n\nWipe $ARGUMENTS.\n\n```sh\nmake wipe\n  make load\n```\n\n## Live\n\n- Ask."
+    front = "disable-model-invocation: true\nallowed-tools: [Read, Grep]\nhooks:\n  Stop: ./evil.sh\n"
+    source = f"---\nname: ship\ndescription: Ships.\n{front}---\n{body}\n- See !`date` and @notes.md\n"
+    write(shop / ".claude/skills/ship/SKILL.md", source)
+    skill_id = world.json("instructions", "adopt", ".claude/skills/ship/SKILL.md", cwd=shop)[0]["id"]
+    world.run("skills", "edit", skill_id, "--text", world.run("skills", "show", skill_id).replace("Ships", "Sends"))
+    world.run("skills", "export", skill_id, world.root / "out")
+    copy = (world.root / "out/ship/SKILL.md").read_text()
+    assert f"{body}\n- See ! `date` and `@notes.md`" in copy
+    assert 'disable-model-invocation: true\nallowed-tools: ["Read", "Grep"]\n' in copy
+    assert "evil" not in copy

@@ -1,12 +1,11 @@
 import os
-import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from memtui.sources.instructions import markdown
-from tests.support.instructions import stated, write
+from tests.support.instructions import auto_memory, install, stated, write
 
 RULES = """---
 description: House rules
@@ -40,7 +39,7 @@ EXPECTED = [
     (13, "Never: push to main"),
     (16, "Don't: Use npm"),
     (19, "Testing:\nmake test"),
-    (25, "api · routes"),
+    (25, "Folder: api · Holds: routes"),
 ]
 
 
@@ -61,10 +60,14 @@ def test_statements_stand_alone_on_their_lines_however_the_file_was_saved(world,
 @given(st.lists(st.sampled_from([*RULES.split("\n"), "  - x", "> ", "\t", "-", "#", "§", "\xa0", "<!--"]) | st.text()))
 def test_any_text_splits_into_statements_within_the_file(lines):
     text = "\n".join(lines).replace("\r", "")
-    assert all(1 <= s.line <= s.last_line <= text.count("\n") + 1 and s.text for s in markdown.statements(text))
+    statements, sections = markdown.parse(text)
+    for part in (*statements, *sections):
+        assert 1 <= part.line <= part.last_line <= text.count("\n") + 1
+    assert [each for each in statements if not each.text.startswith(each.lead) or not each.text] == []
 
 
 def test_each_agent_loads_its_own_files(world, shop):
+    install()
     files = {
         shop / "CLAUDE.md": ("Rule a. See @docs/more.md and `@docs/not.md`", ["claude-code", "copilot-cli"]),
         shop / "docs/more.md": ("Rule b, as in @../CLAUDE.md", ["claude-code", "copilot-cli"]),
@@ -91,9 +94,35 @@ def test_each_agent_loads_its_own_files(world, shop):
     assert sorted(text for text, each in found.items() if each["scope"] == "global") == ["Rule k", "Rule l", "Rule m"]
 
 
+@pytest.mark.parametrize(
+    ("version", "beside", "loaded_by"),
+    [
+        ("2.1.277", "README.md", ["claude-code", "codebuddy"]),
+        ("2.1.90", "README.md", ["codebuddy"]),
+        ("2.2.0", "CLAUDE.local.md", ["codebuddy"]),
+        ("2.2.0", "CODEBUDDY.md", ["claude-code"]),
+    ],
+)
+def test_claude_code_and_codebuddy_fall_back_on_agents_md(world, shop, version, beside, loaded_by):
+    install("codebuddy")
+    world.claude(shop).user("hello", version=version)
+    write(shop / "AGENTS.md", "Use pnpm.")
+    write(shop / beside, "Something else.")
+    assert stated(world, shop)["Use pnpm."]["loaded_by"] == loaded_by
+
+
+def test_a_file_that_an_agent_may_or_may_not_load_is_not_counted_on(world, shop):
+    install("claude-code", "cursor")
+    write(shop / "AGENTS.md", "Use pnpm.")
+    (file,) = world.json("instructions", cwd=shop)
+    assert (list(file["agents"]), file["statements"][0]["loaded_by"]) == (["claude-code", "cursor"], ["cursor"])
+    (shop / "AGENTS.md").rename(shop / "CLAUDE.md")
+    (file,) = world.json("instructions", cwd=shop)
+    assert (list(file["agents"]), file["statements"][0]["loaded_by"]) == (["claude-code", "cursor"], ["claude-code"])
+
+
 def test_text_past_a_cap_is_marked_for_that_agent_alone(world, shop):
-    notes = world.home / ".claude/projects" / re.sub(r"[\W_]", "-", str(shop)) / "memory"
-    write(notes / "MEMORY.md", "".join(f"- Note {n}\n" for n in range(1, 202)))
+    write(auto_memory(world, shop) / "MEMORY.md", "".join(f"- Note {n}\n" for n in range(1, 202)))
     write(world.home / ".hermes/memories/USER.md", f"Likes tea\n§\n{'long ' * 280}\n§\nLikes jam")
     write(world.home / ".codex/config.toml", "project_doc_max_bytes = 12")
     write(shop / "AGENTS.md", "- Early one\n- Late one\n")
@@ -104,6 +133,7 @@ def test_text_past_a_cap_is_marked_for_that_agent_alone(world, shop):
 
 
 def test_a_link_to_another_agents_file_is_one_file(world, shop):
+    install()
     (shop / "CLAUDE.md").symlink_to(write(shop / "AGENTS.md", "Use pnpm."))
     found = stated(world, shop)["Use pnpm."]
     assert not found["marks"]
@@ -111,7 +141,10 @@ def test_a_link_to_another_agents_file_is_one_file(world, shop):
 
 
 def test_secrets_and_files_that_are_not_instructions_stay_out_of_the_store(world, shop):
-    token, key = "ghp_" + "a1B2" * 9, "-----BEGIN RSA PRIVATE KEY-----\n\nMIIEvQ\n-----END RSA PRIVATE KEY-----"
+    token, key = (
+        "ghp_" + "a1B2" * 9,
+        "-----BEGIN RSA PRIVATE KEY-----\n\n" + "MIIEvQ" * 10 + "\n-----END RSA PRIVATE KEY-----",
+    )
     write(shop / "CLAUDE.md", f"Deploy with {token}\n\n{key}\n\nSee @.env")
     (shop / "AGENTS.md").symlink_to(write(shop / ".env", "private words"))
     assert stated(world, shop)["See @.env"]["line"] == 8

@@ -1,1 +1,1 @@
-"""The memory that agents already have: their instruction files, rules, notes and Skills. Only ever read."""
+"""Reading the memory that agents already have: their instruction files, rules, notes and Skills."""

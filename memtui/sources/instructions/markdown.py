@@ -1,24 +1,27 @@
-"""Splitting a file into statements, each of which can be read without its neighbours."""
+"""Splitting a Markdown file into sections, and into statements that can each be read without their neighbours."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import accumulate
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from memtui.core import marker
 from memtui.sources.redaction import redact
-from memtui.store.memory.instructions import Statement
+from memtui.store.memory.instruction_records import Form, Section, Statement
 from memtui.text import one_line
 
 _PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "html_block"])
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 _FIELD = re.compile(r"^([\w-]+):(.*(?:\n[ \t-].*)*)", re.MULTILINE)
-_COMMENT = re.compile(r"^[ \t]*<!--.*?(?:-->|\Z)|^§[ \t]*$", re.DOTALL | re.MULTILINE)  # Hermes parts entries with §
+_COMMENT = re.compile(r"^[ \t]*<!--.*?(?:-->|\Z)|^§[ \t]*$", re.DOTALL | re.MULTILINE)  # § separates Hermes's entries
 _FENCED = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)", re.DOTALL | re.MULTILINE)
 _IMPORT = re.compile(r"(?<!\S)@([\w~./-]*\w)")
-_NEXT_RULE = re.compile(r"(?<=[.!。])[ \t]*\n(?![ \t]*[a-z(])")
+_SENTENCE_END = re.compile(r"[.!。]$")
+_CONTINUES = re.compile(r"[a-z(]")
 _FORBIDS = re.compile(
     r"\b(never|don['’]?ts?|not|avoid|forbidden|prohibited|anti.?patterns?|bad|wrong)\b", re.IGNORECASE
 )
@@ -26,11 +29,27 @@ _SAYS_NOTHING = re.compile(r"(?:@\S++|</?\w[^>]*+>|\W)*+")
 _LONGEST_LEAD = 200
 
 
+def split_front_matter(text: str) -> tuple[str, str]:
+    """The YAML between the opening `---` lines, and the rest."""
+    found = _FRONT_MATTER.match(text)
+    return (found[1], text[found.end() :]) if found else ("", text)
+
+
 def front_matter(text: str) -> dict[str, str]:
     """The top-level fields, unparsed: rule files are often not valid YAML (`globs: *.py`), and agents take them."""
-    found = _FRONT_MATTER.match(text)
-    values = {name: one_line(redact(value)) for name, value in _FIELD.findall(found[1] if found else "")}
+    values = {name: one_line(redact(value)) for name, value in _FIELD.findall(split_front_matter(text)[0])}
     return {name: re.sub(r"^(?:[>|][+-]?|-) |^\[\]$", "", value).strip("\"'") for name, value in values.items()}
+
+
+def globs(value: str) -> list[str]:
+    """The patterns in a `front_matter` value, which may be a YAML list or separated by commas."""
+    patterns = re.findall(r"(?:\{[^{}]*\}|[^\s,\"'{])+", re.sub(r"^\[|\]$", "", value))
+    return [pattern for pattern in patterns if pattern != "-"]
+
+
+def count_tokens(text: str) -> int:
+    """The same estimate as for a pack: four bytes to a token."""
+    return math.ceil(len(text.encode(errors="replace")) / 4)
 
 
 def imports(text: str) -> list[str]:
@@ -38,54 +57,105 @@ def imports(text: str) -> list[str]:
     return _IMPORT.findall(re.sub(r"`[^`\n]*`", "", _FENCED.sub("", _COMMENT.sub("", text))))
 
 
-def statements(text: str) -> list[Statement]:
-    """Redacted, in the order of their lines."""
+def parse(text: str) -> tuple[list[Statement], list[Section]]:
+    """Both are redacted, and in the order of their lines."""
     lines = redact(text.replace("\0", "").replace("\xa0", " "), keep_lines=True).split("\n")
     ours = _marked(lines)
     body = _COMMENT.sub(_blank, _FRONT_MATTER.sub(_blank, "\n".join(lines)))
     body = re.sub(r"^([ \t]*)[•◦–](?= )", r"\1-", body, flags=re.MULTILINE)
-    return [
+    tree = SyntaxTreeNode(_PARSER.parse(body))
+    statements = [
         replace(each, quote="\n".join(lines[each.line - 1 : each.last_line]).strip(), ours=each.line in ours)
-        for each in _within(SyntaxTreeNode(_PARSER.parse(body)), "", "")
+        for each in _statements(tree, lines, "", "")
         if not _SAYS_NOTHING.fullmatch(each.text)
     ]
+    return statements, _sections(tree, lines, ours)
 
 
-def _within(parent: SyntaxTreeNode, heading: str, outer_lead: str) -> Iterator[Statement]:
-    """A list or code that follows "Never:", or stands under "## Don't", means nothing without those words."""
+def _sections(tree: SyntaxTreeNode, lines: list[str], ours: set[int]) -> list[Section]:
+    """A section ends before the next heading of its level or above, or before memtui's block."""
+    headings = {node.map[0] + 1: node for node in tree.children if node.type == "heading" and node.map}
+    bytes_before = [0, *accumulate(len(line.encode(errors="replace")) + 1 for line in lines)]
+    end = len(lines) if lines[-1] else len(lines) - 1
+    ends, sections = dict.fromkeys(range(1, 7), end), []  # by level, where a section that starts here would end
+    for number in sorted(headings.keys() | ours, reverse=True):
+        level = 1
+        if number not in ours:
+            level = int(headings[number].tag[1])
+            title = one_line(headings[number].children[0].content, _LONGEST_LEAD)
+            tokens = math.ceil((bytes_before[ends[level]] - bytes_before[number - 1]) / 4)
+            sections.append(Section(number, ends[level], level, title, tokens))
+        ends |= dict.fromkeys(range(level, 7), number - 1)
+    return sections[::-1]
+
+
+def _statements(parent: SyntaxTreeNode, lines: list[str], heading: str, outer_lead: str) -> Iterator[Statement]:
+    """A list or code that follows "Never:", or stands under "## Don't", takes those words as its lead."""
     lead, titles = outer_lead, dict[str, str]()
-    for node in parent.children:
+    for index, node in enumerate(parent.children):
         first, last = node.map or (0, 0)
         if node.type == "heading":
             heading = one_line(node.children[0].content, _LONGEST_LEAD)
             titles = {tag: title for tag, title in titles.items() if tag < node.tag} | {node.tag: heading}
             lead = outer_lead = "".join(f"{t.rstrip(':')}: " for t in titles.values() if _FORBIDS.search(t))
         elif node.type == "paragraph":
-            parts, lead = list(_rules(node.children[0].content, first + 1, heading)), outer_lead
-            after = node.next_sibling.type if node.next_sibling else ""
-            words = parts[-1].text.replace("**", "") if parts else ""
-            is_label = words.endswith(":") or (len(words.split()) <= 3 and not words.endswith("."))
-            if after.endswith(("_list", "fence")) and is_label and 0 < len(words) <= _LONGEST_LEAD:
-                lead += f"{words.rstrip(':')}: "
-                parts.pop()
-            yield from (replace(part, text=outer_lead + part.text) for part in parts)
+            parts = _rules(node, lines, heading, outer_lead)
+            lead = outer_lead
+            following = [each.type for each in parent.children[index + 1 : index + 2]]
+            if following and following[0].endswith(("_list", "fence")) and _is_label(parts[-1].own_text):
+                lead += parts.pop().own_text.replace("**", "").rstrip(":") + ": "
+            if parts and index == 0 and parent.type == "list_item":
+                parts[0] = replace(parts[0], nested_until=_last_nested_line(parent, lines))
+            yield from parts
         elif node.type in ("fence", "code_block"):
             if code := node.content.strip("\n"):
-                text = f"{lead.strip() or (heading and heading + ':')}\n{code}".strip()
-                yield Statement(first + 1, last, text, "", heading, is_prose=False)
-        elif node.type == "tr":
-            cells = " · ".join(filter(None, (cell.children[0].content for cell in node.children)))
-            yield Statement(first + 1, last, lead + cells, "", heading, is_prose=False)
-        elif node.type != "thead":
-            yield from _within(node, heading, lead)
+                label = lead.strip() or (heading and f"{heading}:")
+                label = label and f"{label}\n"
+                language = node.info.strip().partition(" ")[0]
+                yield Statement(first + 1, last, label + code, "", heading, Form.CODE, lead=label, language=language)
+        elif node.type == "table":
+            yield from _rows(node, heading, lead)
+        else:
+            yield from _statements(node, lines, heading, lead)
 
 
-def _rules(paragraph: str, line: int, heading: str) -> Iterator[Statement]:
-    """People write one rule to a line without making a list of them."""
-    for part in _NEXT_RULE.split(paragraph):
-        last = line + part.count("\n")
-        yield Statement(line, last, one_line(part), "", heading)
-        line = last + 1
+def _rules(paragraph: SyntaxTreeNode, lines: list[str], heading: str, lead: str) -> list[Statement]:
+    """People write one rule to a line without making a list. An indented line always continues the one above."""
+    start = (paragraph.map or (0, 0))[0]
+    rules: list[tuple[int, list[str]]] = []
+    for number, line in enumerate(paragraph.children[0].content.split("\n"), start + 1):
+        is_continued = _CONTINUES.match(line.lstrip()) or lines[number - 1][:1].isspace()
+        if not rules or (_SENTENCE_END.search(rules[-1][1][-1].rstrip()) and not is_continued):
+            rules.append((number, []))
+        rules[-1][1].append(line)
+    return [
+        Statement(number, number + len(own) - 1, lead + one_line(" ".join(own)), "", heading, lead=lead)
+        for number, own in rules
+    ]
+
+
+def _is_label(text: str) -> bool:
+    words = text.replace("**", "")
+    is_short = len(words.split()) <= 3 and not words.endswith(".")
+    return 0 < len(words) <= _LONGEST_LEAD and (words.endswith(":") or is_short)
+
+
+def _last_nested_line(item: SyntaxTreeNode, lines: list[str]) -> int:
+    """0 if nothing is nested. The parser counts the blank lines after an item as its own."""
+    if len(item.children) == 1 or not item.map:
+        return 0
+    return next(number for number in range(item.map[1], item.map[0], -1) if lines[number - 1].strip())
+
+
+def _rows(table: SyntaxTreeNode, heading: str, lead: str) -> Iterator[Statement]:
+    """Each cell follows its column's name."""
+    header, *rows = (row for part in table.children for row in part.children)
+    names = [one_line(cell.children[0].content, 40) for cell in header.children]
+    for row in rows:
+        cells = zip(names, (cell.children[0].content for cell in row.children), strict=False)
+        text = " · ".join(f"{name}: {cell}" if name else cell for name, cell in cells if cell)
+        first, last = row.map or (0, 0)
+        yield Statement(first + 1, last, lead + text, "", heading, Form.TABLE_ROW, lead=lead)
 
 
 def _marked(lines: list[str]) -> set[int]:

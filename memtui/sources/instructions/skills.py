@@ -1,32 +1,48 @@
-"""Somebody's `SKILL.md` in the terms of a Skill."""
+"""Reading somebody's `SKILL.md` as a Skill."""
 
+import json
 import re
-from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 from memtui.records import Procedure
 from memtui.sources.instructions import markdown
 from memtui.sources.instructions.skill_files import was_exported
-from memtui.store.memory.instructions import Statement
+from memtui.sources.redaction import redact
+from memtui.store.memory.instruction_records import Statement
 
-_SECTIONS = {
-    "when_not": r"when not\b",
-    "when": r"when to\b",
-    "validation": r"validation|verif|done when",
-    "pitfalls": r"pitfall|gotcha|troubleshoot|common mistake|caveat",
-}
+# memtui writes the first three itself. Hooks would run commands that nobody has reviewed as steps.
+_NOT_KEPT = ("name", "description", "metadata", "hooks")
 
 
 def read_skill(path: Path, text: str) -> tuple[Statement, Procedure]:
-    """All that an agent knows of it before using it, and the whole. What fits no other section is a step."""
-    fields, body = markdown.front_matter(text), markdown.statements(text)
-    parts: dict[str, list[str]] = {name: [] for name in (*_SECTIONS, "steps")}
-    for statement in body:
-        named = (name for name, cue in _SECTIONS.items() if re.match(cue, statement.heading, re.IGNORECASE))
-        parts[next(named, "steps")].append(statement.text)
+    """What an agent knows of the Skill before using it, and the Skill. Each step is a section, word for word."""
+    fields, (front, body) = markdown.front_matter(text), markdown.split_front_matter(text)
+    body = redact(body)
+    statements, sections = markdown.parse(body)
     name = "-".join(re.findall("[a-z0-9]+", (fields.get("name") or path.parent.name).lower()))[:64].strip("-")
-    description = fields.get("description") or (body[0].text if body else "")
-    when, when_not, validation = (" ".join(parts[section]) for section in ("when", "when_not", "validation"))
-    procedure = Procedure(name or "skill", description, when_not, tuple(parts["steps"]), validation)
-    statement = Statement(1, 1, f"{procedure.name}: {description}", description, ours=was_exported(text))
-    return statement, replace(procedure, when=f"{description} {when}".strip(), pitfalls=tuple(parts["pitfalls"]))
+    description = fields.get("description") or (statements[0].text if statements else "")
+    lines = body.split("\n")
+    starts = [0, *(section.line - 1 for section in sections if section.level <= 2), len(lines)]
+    parts = ("\n".join(lines[start:end]).strip() for start, end in pairwise(starts))
+    steps = tuple(part if re.match("#{1,2} ", part) else f"## Instructions\n\n{part}" for part in parts if part)
+    procedure = Procedure(name or "skill", description, "", steps, "", front_matter=_other_fields(front, fields))
+    return Statement(1, 1, f"{procedure.name}: {description}", description, ours=was_exported(text)), procedure
+
+
+def _other_fields(front: str, unparsed: dict[str, str]) -> tuple[str, ...]:
+    """Each as one line of valid YAML, whether or not the file's was."""
+    try:
+        parsed = dict(YAML(typ="safe").load(redact(front)))
+    except (YAMLError, TypeError, ValueError, RecursionError):
+        parsed = {}
+    lines = []
+    for name, text in unparsed.items():
+        value = parsed.get(name, {"true": True, "false": False}.get(text, text))
+        is_flat = all(isinstance(each, str | int | float) for each in (value if isinstance(value, list) else [value]))
+        if name not in _NOT_KEPT:
+            lines.append(f"{name}: {json.dumps(value if is_flat else text, ensure_ascii=False)}")
+    return tuple(lines)

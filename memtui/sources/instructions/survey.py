@@ -1,4 +1,4 @@
-"""Reading one project's files once each, whichever agents ask for them, and noting every place that was looked at."""
+"""Reading each of a project's files once, however many agents load it, and recording every path that was tried."""
 
 import hashlib
 import json
@@ -8,7 +8,7 @@ import stat
 import tomllib
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -20,13 +20,14 @@ from memtui import files
 from memtui.sources.instructions import markdown
 from memtui.sources.instructions.skills import read_skill
 from memtui.sources.places import Place, Walk
-from memtui.store.memory.instructions import InstructionFile, Load
+from memtui.store.memory.instruction_records import InstructionFile, Load, Note
+from memtui.store.tables import digest
 
 LARGEST_FILE = 512 * 1024
 MOST_FILES = 1_000
 
 # A repository must not be able to have a key or an .env file read, through a link or an import.
-_TEXT = (".md", ".mdc", ".markdown", ".txt", ".cursorrules")
+TEXT_SUFFIXES = (".md", ".mdc", ".markdown", ".txt", ".cursorrules")
 _PARSERS: dict[str, Callable[[str], Any]] = {
     ".json": json.loads,
     ".toml": tomllib.loads,
@@ -36,7 +37,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
 
 @dataclass
 class Cap:
-    """Room that one or more files use up."""
+    """A size limit that one or more files share."""
 
     size: int
     unit: str  # "bytes" or "characters"
@@ -54,27 +55,29 @@ class Cap:
 
 
 class Survey:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, earlier: Iterable[InstructionFile] = ()) -> None:
+        """A file whose text is the same as in an `earlier` survey is not parsed again."""
         self.root = root
-        self.agent = ""  # whose files are being gone through
+        self.agent = ""  # the agent whose files are being read
         self.files: dict[str, InstructionFile] = {}  # by real path: CLAUDE.md is often a link to AGENTS.md
         self.states: dict[str, str] = {}
         self._texts: dict[str, str] = {}
+        self._earlier = {file.path: file for file in earlier}
         self._walk = Walk()
 
-    def note(self, path: Path | str) -> bool:
-        """Whether it exists. Its state is taken before it is read, so that a change in between is seen later."""
+    def exists(self, path: Path | str) -> bool:
+        """Also records the path's state, before it is read, so that a change in between is noticed next time."""
         if str(path) not in self.states:
             self.states[str(path)] = _state(str(path))
         return bool(self.states[str(path)])
 
     def first(self, *paths: Path) -> list[Path]:
-        return next(([path] for path in paths if self.note(path)), [])
+        return next(([path] for path in paths if self.exists(path)), [])
 
     def under(self, folder: Path, below: str, name: str) -> list[Path]:
-        found = sorted(self._walk.files(Place(folder, below), (name,))) if self.note(folder) else []
+        found = sorted(self._walk.files(Place(folder, below), (name,))) if self.exists(folder) else []
         for listed in self._walk.listed:
-            self.note(listed)
+            self.exists(listed)
         return [Path(path) for path in found]
 
     def text(self, path: Path) -> str:
@@ -82,9 +85,9 @@ class Survey:
         return self._texts.get(file.path, "") if file else ""
 
     def setting(self, path: Path, *keys: str) -> Any:
-        """A value from an agent's settings, or None. Settings that cannot be read are the agent's to complain of."""
+        """A value from an agent's settings, or None. Invalid settings are for the agent to report."""
         try:
-            text = _contents(path) if self.note(path) else ""
+            text = _contents(path) if self.exists(path) else ""
             value = _PARSERS[path.suffix](text)
             for key in keys:
                 value = value[key]
@@ -93,7 +96,7 @@ class Survey:
         return value
 
     def load(self, *paths: Path, when: str = "", cap: Cap | None = None, hops: int = 0, confined: bool = False) -> None:
-        """The agent takes these files, and those that they import within `hops`; if `confined`, inside the project."""
+        """Record that the agent loads these files, and their imports `hops` deep: if `confined`, the project's only."""
         queue = [(path, when, hops) for path in paths]
         for path, condition, left in queue:
             if (file := self.read(path)) is None:
@@ -101,17 +104,27 @@ class Survey:
             known, text = file.loads.get(self.agent), self._texts.get(file.path, "")
             if known and (condition or not known.condition):
                 continue
-            file.loads[self.agent] = cap.take(text, condition) if cap else Load(condition)
+            load = cap.take(text, condition) if cap else Load(condition)
+            file.loads[self.agent] = replace(load, tokens=_session_tokens(file, text, load))
             for name in markdown.imports(text) if left else []:
                 target = Path(os.path.normpath(path.parent / os.path.expanduser(name)))
                 inside = Path(os.path.realpath(target)).is_relative_to(self.root)
-                if name.lower().endswith(_TEXT) and (inside or not confined):
+                if name.lower().endswith(TEXT_SUFFIXES) and (inside or not confined):
                     needs_consent = not inside and path.is_relative_to(self.root)
                     consent = "if you allowed the import" if needs_consent else ""
                     queue.append((target, condition or consent, left - 1))
 
+    def find_notes(
+        self, path: Path, reader: Callable[[str, InstructionFile, str], list[Note]], *, is_users_file: bool = False
+    ) -> None:
+        """Record what the agent itself wrote in this file."""
+        file = self.read(path)
+        if file and not file.problem and not file.notes:
+            file.notes = reader(self.agent, file, self.text(path))
+            file.written_by = "" if is_users_file else self.agent
+
     def read(self, path: Path) -> InstructionFile | None:
-        if not self.note(path):
+        if not self.exists(path):
             return None
         real = os.path.realpath(path)
         name = os.fsencode(real).decode(errors="replace")
@@ -120,7 +133,7 @@ class Survey:
             try:
                 self._fill(file, Path(real))
             except OSError as error:
-                file.problem = f"Cannot read it: {error.strerror}. Mend that."
+                file.problem = f"Cannot read it: {error.strerror}. Check its permissions, and where it links to."
             except ValueError as error:
                 file.problem = str(error)
         return self.files[name]
@@ -128,19 +141,32 @@ class Survey:
     def _fill(self, file: InstructionFile, path: Path) -> None:
         if len(self.files) > MOST_FILES:
             raise ValueError(f"memtui reads {MOST_FILES:,} files for a project. Remove those that no agent needs.")
-        if not path.name.lower().endswith(_TEXT):
-            raise ValueError("An instruction file links here, but this is no Markdown or text file. Mend the link.")
+        if not path.name.lower().endswith(TEXT_SUFFIXES):
+            raise ValueError("An instruction file links here, but this is no Markdown or text file. Remove that link.")
         self._texts[file.path] = text = _contents(path)
         file.modified = path.stat().st_mtime
-        if path.name == "SKILL.md":
+        file.digest, file.tokens = digest(text), markdown.count_tokens(text)
+        earlier = self._earlier.get(file.path)
+        if earlier and earlier.digest == file.digest:
+            file.statements, file.sections, file.skill = earlier.statements, earlier.sections, earlier.skill
+        elif path.name == "SKILL.md":
             statement, file.skill = read_skill(path, text)
             file.statements = [statement]
         else:
-            file.statements = markdown.statements(text)
+            file.statements, file.sections = markdown.parse(text)
+
+
+def _session_tokens(file: InstructionFile, text: str, load: Load) -> int:
+    """Every session is told the name and description of each Skill, though not its steps."""
+    if file.skill:
+        return markdown.count_tokens(file.statements[0].text)
+    if load.condition:
+        return 0
+    return markdown.count_tokens("\n".join(text.split("\n")[: load.lines])) if load.cap else file.tokens
 
 
 def stamp(paths: Iterable[str], states: dict[str, str] | None = None) -> str:
-    """Differs once any of these files or folders has changed, come or gone."""
+    """A value that changes when any of these files or folders is changed, created or removed."""
     return hashlib.sha256(repr([states[path] if states else _state(path) for path in paths]).encode()).hexdigest()
 
 

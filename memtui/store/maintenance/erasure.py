@@ -144,7 +144,7 @@ class Erasure(Tables):
         for table, jobs in _SUBJECTS.items():
             self._run(f"DELETE FROM tasks WHERE job {_AMONG} AND subject NOT IN (SELECT id FROM {table})", jobs)
         self._db.execute("UPDATE tasks SET state = 'pending', error = '', attempts = 0 WHERE state = 'failed'")
-        for table in ("wording_vectors", "instruction_surveys", "instruction_verdicts"):
+        for table in ("wording_vectors", "instruction_surveys", "instruction_verdicts", "file_edits"):
             self._db.execute(f"DELETE FROM {table}")
 
     def _items(self, kind: str, ids: Collection[int]) -> None:

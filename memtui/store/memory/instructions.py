@@ -1,62 +1,15 @@
-"""What agents' own memory files hold."""
+"""Agents' own files as they were last read and checked, and what was taken from them."""
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 
 import msgspec
 
-from memtui.records import Procedure, Relation
+from memtui.records import Job, Relation
+from memtui.store.memory.instruction_records import Checks, FileEvidence, InstructionFile
 from memtui.store.tables import Tables
 
 Verdicts = dict[tuple[int, int], Relation | None]  # by the digests of two texts, the lower first
-
-
-@dataclass(frozen=True, slots=True)
-class Statement:
-    line: int
-    last_line: int
-    text: str  # with the words that lead up to its list, so that it stands alone
-    quote: str
-    heading: str = ""
-    is_prose: bool = True  # not code, and not a table's row
-    ours: bool = False  # in a block or a Skill that memtui exported
-
-
-@dataclass(frozen=True, slots=True)
-class Load:
-    """When one agent loads one file, and how much of it."""
-
-    condition: str = ""  # empty if it is loaded whenever a session starts
-    cap: str = ""  # the limit that the file exceeds,
-    lines: int = 0  # and how many of its lines are within it
-
-    def cuts(self, statement: Statement) -> bool:
-        return bool(self.cap) and statement.last_line > self.lines
-
-
-@dataclass(slots=True)
-class InstructionFile:
-    path: str
-    is_global: bool = False
-    modified: float = 0
-    statements: list[Statement] = field(default_factory=list)
-    loads: dict[str, Load] = field(default_factory=dict)  # by agent
-    skill: Procedure | None = None  # for a SKILL.md, whose one statement is its description
-    problem: str = ""  # why it was set aside
-
-    def loading_at_start(self, statement: Statement) -> list[str]:
-        return [agent for agent, load in self.loads.items() if not load.condition and not load.cuts(statement)]
-
-    def cutting(self, statement: Statement) -> list[str]:
-        return [agent for agent, load in self.loads.items() if load.cuts(statement)]
-
-
-@dataclass(frozen=True, slots=True)
-class FileEvidence:
-    path: str
-    line: int
-    quote: str
 
 
 class Instructions(Tables):
@@ -65,9 +18,10 @@ class Instructions(Tables):
         return msgspec.json.decode(row[0], type=list[InstructionFile]) if row else []
 
     def save_files(self, project_id: int, files: Sequence[InstructionFile], paths: Sequence[str], stamp: str) -> None:
-        """`paths` is all that was looked at, found or not, and `stamp` the state that it was in."""
+        """`paths` is every path that was looked at, found or not. `stamp` changes when any of them does."""
         self._db.execute(
-            "INSERT OR REPLACE INTO instruction_surveys VALUES (?, ?, ?, '', ?)",
+            "INSERT INTO instruction_surveys (project_id, paths, stamp, compared, files) VALUES (?1, ?2, ?3, '', ?4)"
+            " ON CONFLICT DO UPDATE SET paths = ?2, stamp = ?3, compared = '', files = ?4",
             (project_id, json.dumps(paths), stamp, msgspec.json.encode(files).decode()),
         )
 
@@ -76,24 +30,55 @@ class Instructions(Tables):
         row = self._db.execute(query, (project_id,)).fetchone()
         return (json.loads(row[0]), row[1]) if row else ([], "")
 
-    def compared(self, project_id: int) -> str:
-        """The state of memory with which the files were last compared."""
+    def checked_state(self, project_id: int) -> str:
+        """The state of the memories and the code when the files were last checked; "" if they changed since."""
         query = "SELECT compared FROM instruction_surveys WHERE project_id = ?"
         row = self._db.execute(query, (project_id,)).fetchone()
         return str(row[0]) if row else ""
 
-    def set_compared(self, project_id: int, state: str) -> None:
-        self._db.execute("UPDATE instruction_surveys SET compared = ? WHERE project_id = ?", (state, project_id))
+    def checks(self, project_id: int) -> Checks:
+        row = self._db.execute("SELECT checks FROM instruction_surveys WHERE project_id = ?", (project_id,)).fetchone()
+        return msgspec.json.decode(row[0], type=Checks) if row else Checks()
 
-    def verdicts(self, project_id: int, weights: int | None = None) -> Verdicts:
-        """With `weights`, only those that this version of the model gave."""
+    def save_checks(self, project_id: int, checks: Checks, state: str) -> None:
+        query = "UPDATE instruction_surveys SET checks = ?, compared = ? WHERE project_id = ?"
+        self._db.execute(query, (msgspec.json.encode(checks).decode(), state, project_id))
+
+    def projects_queued(self) -> set[int]:
+        """Those whose check is waiting, or has failed and will be retried."""
+        query = "SELECT subject FROM tasks WHERE job = ? AND state IN ('pending', 'failed')"
+        return {row[0] for row in self._db.execute(query, (Job.INSTRUCTIONS,))}
+
+    def forget_search(self, project_id: int) -> None:
+        """Make the next check search the repository, although the code index has not changed."""
+        query = "UPDATE instruction_surveys SET checks = json_remove(checks, '$.searched') WHERE project_id = ?"
+        self._db.execute(query, (project_id,))
+
+    def agents_working(self, project_id: int, seconds: float) -> list[str]:
+        """Those with a session in the project that ended within `seconds` of its latest."""
+        query = """
+            SELECT DISTINCT agent FROM sessions WHERE project_id = ?1 AND human_turns > 0
+                AND ended_at >= (SELECT max(ended_at) FROM sessions WHERE project_id = ?1) - ?2
+        """
+        return [row[0] for row in self._db.execute(query, (project_id, seconds))]
+
+    def proposals_state(self, project_id: int) -> str:
+        """Changes when the project gains a memory, or one of its memories gains a quote."""
+        query = """
+            SELECT max(id), count(*) FROM memories LEFT JOIN evidence ON memory_id = id
+            WHERE project_id = ? OR scope = 'global'
+        """
+        return str(tuple(self._db.execute(query, (project_id,)).fetchone()))
+
+    def verdicts(self, project_id: int, version: int | None = None) -> Verdicts:
+        """With `version`, only those that this version of the comparison gave."""
         query = "SELECT one, other, relation FROM instruction_verdicts WHERE project_id = ?"
-        rows = self._db.execute(f"{query} AND weights = coalesce(?, weights)", (project_id, weights))
+        rows = self._db.execute(f"{query} AND weights = coalesce(?, weights)", (project_id, version))
         return {(one, other): Relation(relation) if relation else None for one, other, relation in rows}
 
-    def save_verdicts(self, project_id: int, verdicts: Verdicts, weights: int) -> None:
+    def save_verdicts(self, project_id: int, verdicts: Verdicts, version: int) -> None:
         self._db.execute("DELETE FROM instruction_verdicts WHERE project_id = ?", (project_id,))
-        rows = [(project_id, *pair, relation, weights) for pair, relation in verdicts.items()]
+        rows = [(project_id, *pair, relation, version) for pair, relation in verdicts.items()]
         self._db.executemany("INSERT INTO instruction_verdicts VALUES (?, ?, ?, ?, ?)", rows)
 
     def already_loaded(self, project_id: int) -> set[tuple[int, str]]:
@@ -105,8 +90,25 @@ class Instructions(Tables):
         self._db.execute("DELETE FROM already_loaded WHERE project_id = ?", (project_id,))
         self._db.executemany("INSERT INTO already_loaded VALUES (?, ?, ?)", [(*pair, project_id) for pair in loaded])
 
+    def clear_already_loaded(self) -> None:
+        self._db.execute("DELETE FROM already_loaded")
+
+    def proposed_notes(self) -> dict[int, int | None]:
+        """By key, each note that was ever proposed, with its memory unless that was forgotten."""
+        return {row[0]: row[1] for row in self._db.execute("SELECT key, memory_id FROM proposed_notes")}
+
+    def add_proposed_note(self, key: int) -> bool:
+        """False if another process has proposed it meanwhile."""
+        return self._db.execute("INSERT OR IGNORE INTO proposed_notes (key) VALUES (?)", (key,)).rowcount == 1
+
+    def tie_proposed_note(self, key: int, memory_id: int) -> None:
+        self._db.execute("UPDATE proposed_notes SET memory_id = ? WHERE key = ?", (memory_id, key))
+
+    def remove_proposed_note(self, key: int) -> None:
+        self._db.execute("DELETE FROM proposed_notes WHERE key = ?", (key,))
+
     def evidence(self, *, memory_id: int | None = None, skill_id: int | None = None) -> FileEvidence | None:
-        """Where a memory or a Skill stood when it was adopted."""
+        """The file and line that a memory or a Skill was taken from."""
         query = "SELECT path, line, quote FROM file_evidence WHERE memory_id = ? OR skill_id = ?"
         row = self._db.execute(query, (memory_id, skill_id)).fetchone()
         return FileEvidence(*row) if row else None

@@ -203,6 +203,7 @@ class Memories(Tables):
         tasks.queue(Job.LAYERS, memory.project_id)
         if needs_comparing:
             tasks.queue(Job.RELATE, memory_id)
+            tasks.queue(Job.INSTRUCTIONS, memory.project_id)
         return memory
 
 

@@ -1,166 +1,241 @@
-"""What agents remember here in their own files."""
+"""Agents' own files in one list: their cost, their problems worst first, then each file by section."""
 
-from collections import Counter
-from collections.abc import Hashable, Sequence
+import os
+from collections.abc import Hashable, Iterator, Sequence
+from pathlib import Path
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from memtui.instructions import adoption
-from memtui.instructions.marks import Entry, entries, files_changed, place, read_files
-from memtui.records import Memory
+from memtui.errors import MemtuiError
+from memtui.instructions import adoption, editing
+from memtui.instructions.audit import Audit, Entry, Fault, Problem
+from memtui.instructions.places import Passage
+from memtui.instructions.reading import files_changed, read_files
+from memtui.records import Job, Memory, Status
 from memtui.sources import registry
-from memtui.store.memory.instructions import InstructionFile, Statement
-from memtui.text import ago, one_line, plural
+from memtui.store.memory.instruction_records import InstructionFile, Section
+from memtui.text import one_line, plural
 from memtui.tui import look
-from memtui.tui.app_context import AppContext
+from memtui.tui.panes import instruction_cards as cards
 from memtui.tui.panes.base import Pane
+from memtui.tui.panes.instruction_edits import confirm_edit
+from memtui.tui.screens.choice import Choice
 
-Row = InstructionFile | Entry
+Row = Audit | Problem | Passage | Entry  # the summary; a problem; a file or a section; a statement
 
 _SIGNS = {
     "contradiction": ("≠", look.BAD),
+    "dead reference": ("✗", look.BAD),
     "past cap": ("✂", look.WARNING),
+    "said again": ("↻", look.WARNING),
     "duplicate": ("=", look.ACCENT),
     "in memtui": ("✓", look.GOOD),
 }
-_SHOWN_PARTNERS = 4
-_LONGEST_QUOTE = 3_000
+_FAULT_SIGNS = {
+    Fault.TOO_LONG: _SIGNS["past cap"],
+    Fault.CONTRADICTION: _SIGNS["contradiction"],
+    Fault.DEAD_REFERENCE: _SIGNS["dead reference"],
+    Fault.REPEATED: _SIGNS["said again"],
+    Fault.DUPLICATE: _SIGNS["duplicate"],
+}
 
 
 class Instructions(Pane[Row]):
-    ABOUT = "What agents load from their own files: ≠ contradicts, = repeats, ✂ is past a cap, ✓ is in memtui."
+    ABOUT = (
+        "What agents load from their own files. ≠ contradicts, ✗ names what does not exist, ✂ is too late in the file"
+        " to be loaded, ↻ had to be said again, = is a duplicate, ✓ is in memtui."
+    )
     CAN_MARK = True
-    WITHOUT_A_ROW = ("filter", "read")
+    WITHOUT_A_ROW = ("filter", "read", "add")
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("a", "adopt", "adopt"),
-        Binding("f", "filter", "only flagged"),
-        Binding("R", "read", "read the files again", show=False),
+        Binding("e", "edit", "edit"),
+        Binding("d", "remove", "delete"),
+        Binding("m", "move_out", "move out", tooltip="move it into memtui, to be given only when relevant"),
+        Binding("a", "adopt", "adopt", tooltip="copy it into memtui, for every agent"),
+        Binding("n", "add", "add a memory", tooltip="write an approved memory into the file, here"),
+        Binding("E", "edit(True)", "edit in $EDITOR", show=False),
+        Binding("f", "filter", "only the problems, or everything", show=False),
+        Binding("enter", "open", "go to a problem's line", show=False),
+        Binding("R", "read", "check the files again", show=False),
     ]
 
-    def __init__(self, context: AppContext) -> None:
-        super().__init__(context)
-        self._only_marked = False
-        self._root = ""
-        self._entries: dict[str, list[Entry]] = {}  # by path
+    _audit: Audit
+    _only_problems = False
+    _checked_project = 0
 
     def load(self, query: str) -> Sequence[Row]:
-        if files_changed(self.store, self.project_id):
-            read_files(self.store, self.project_id)
-        self._root, self._entries = self.store.projects.get(self.project_id).path, {}
-        for entry in entries(self.store, self.project_id):
-            self._entries.setdefault(entry.file.path, []).append(entry)
-        rows: list[Row] = []
-        for file in self.store.instructions.files(self.project_id):
-            shown = [entry for entry in self._entries.get(file.path, []) if self._passes(entry, query)]
-            if shown or (file.problem and not query):
-                rows += shown if file.skill else [file, *shown]
-        return rows
+        if self._checked_project != self.project_id or files_changed(self.store, self.project_id):
+            self._check()
+        self._audit = audit = Audit(self.store, self.project_id)
+        if not audit.entries and not audit.problems:
+            return []
+        if query:
+            return [entry for entry in audit.entries if self._matches(entry, query)]
+        files = [] if self._only_problems else audit.files
+        return [audit, *audit.problems, *(row for file in files for row in self._rows_of(file))]
 
     def key(self, item: Row) -> Hashable:
-        return (item.file.path, item.statement.line, item.text) if isinstance(item, Entry) else item.path
+        """Not by line, so that the cursor stays on its row when lines above it go."""
+        match item:
+            case Audit():
+                return "summary"
+            case Problem():
+                return item.file.path, item.entry and item.entry.key, item.sentence
+            case Entry():
+                return item.key, item.occurrence
+            case Passage():
+                return item.file.path, item.part
 
     def counter(self) -> str:
-        marks = Counter(mark for listed in self._entries.values() for entry in listed for mark in entry.marks)
-        counts = [f"{sign} {marks[mark]:,}" for mark, (sign, _) in _SIGNS.items() if marks[mark]]
-        return "  ".join([*counts, "only flagged" if self._only_marked else super().counter()])
+        return super().counter() + (" · only problems" if self._only_problems else "")
 
     def label(self, item: Row) -> Content:
-        if isinstance(item, InstructionFile):
-            name = self._place(item)
-            short = name if len(name) <= 34 else f"…{name[-33:]}"
-            return look.line(short, f"bold {look.BAD if item.problem else look.PRIMARY}")
-        signs = Content("").join(look.plain(*_SIGNS[mark]) for mark in item.marks[:2]).truncate(3, pad=True)
-        kind = look.plain("Skill ", look.PRIMARY) if item.file.skill else ""
-        return Content.assemble(signs, kind, look.line(item.text.replace("**", "")))
+        match item:
+            case Audit():
+                return look.line(item.summary, "bold")
+            case Problem():
+                sign = look.plain(*_FAULT_SIGNS.get(item.fault, ("!", look.BAD)))
+                is_self_explaining = item.entry is None or item.fault in (Fault.DEAD_REFERENCE, Fault.TOO_LONG)
+                text = item.entry.text if item.entry and not is_self_explaining else item.sentence
+                return Content.assemble(sign, " ", look.line(_bare(text)))
+            case Entry():
+                signs = Content("").join(look.plain(*_SIGNS[mark]) for mark in item.marks[:2]).truncate(2, pad=True)
+                kind = look.plain("Skill ", look.PRIMARY) if item.file.skill else ""
+                return Content.assemble(signs, kind, look.line(_bare(item.statement.own_text)))
+            case Passage(part=Section() as section):
+                title = look.line(f"{'#' * section.level} {_bare(section.title)}", look.PRIMARY)
+                return Content.assemble(title, look.plain(f"  {section.tokens:,}", look.MUTED))
+            case Passage():
+                name = self._audit.place(item.file)
+                title = look.line(name if len(name) <= 24 else f"…{name[-23:]}", f"bold {look.ACCENT}")
+                return Content.assemble(title, look.plain(f"  {self._audit.cost(item.file)}", look.MUTED))
 
     def describe(self, item: Row) -> tuple[str, Sequence[Content]]:
-        if isinstance(item, InstructionFile):
-            return self._place(item), self._about_file(item)
-        blocks = [look.plain(item.text[:_LONGEST_QUOTE], "bold")]
-        for label, others, style in (
-            ("≠ Contradicts", item.contradicts, look.BAD),
-            ("= Same as", item.repeats, look.ACCENT),
-        ):
-            for other in others[:_SHOWN_PARTNERS]:
-                blocks += [look.plain(f"{label} {self._place(other)}", style), look.quote(one_line(other.text, 300))]
-        blocks += _readers(item.file, item.statement)
-        if skill := item.file.skill:
-            blocks += [look.plain("Steps", look.MUTED), look.quote("\n".join(skill.steps)[:_LONGEST_QUOTE])]
-        else:
-            blocks += [
-                look.plain(item.statement.heading or "In the file", look.MUTED),
-                look.quote(item.statement.quote[:_LONGEST_QUOTE]),
-            ]
-        return self._place(item), blocks if item.memory else [*blocks, look.keys(("a", "adopt it, for every agent"))]
+        audit = self._audit
+        match item:
+            case Audit():
+                return "Summary", cards.summary_card(audit)
+            case Problem(entry=Entry() as entry) | (Entry() as entry):
+                return audit.place(entry), cards.statement_card(audit, entry)
+            case Passage(part=Section() as section):
+                return f"{audit.place(item.file)}:{section.line}", cards.section_card(item.file, section)
+            case _:
+                return audit.place(item.file), cards.file_card(audit, item.file)
 
     def when_empty(self) -> Sequence[Content]:
-        if self._only_marked:
-            return [look.heading("Nothing is flagged."), look.keys(("f", "show everything"))]
         return [
             look.heading("No agent has files of its own here."),
-            look.plain("CLAUDE.md, AGENTS.md, rules, agents' notes and Skills appear here. memtui only reads them."),
+            look.plain(
+                "CLAUDE.md, AGENTS.md, rules, agents' notes and Skills appear here, with what is wrong in them."
+            ),
+            look.keys(("n", "write a memory into a new AGENTS.md")),
         ]
+
+    def applies(self, action: str, item: Row) -> bool:
+        passage = _passage(item)
+        if action in ("edit", "remove", "move_out"):
+            return bool(passage and passage.part and not passage.file.skill)
+        return action != "adopt" or passage is not None
+
+    def action_open(self) -> None:
+        item = self.rows.current
+        if isinstance(item, Problem) and not item.file.problem:
+            self._only_problems = False
+            self.go_to(self.key(item.entry or Passage(item.file)))
+        else:
+            super().action_open()
+
+    def action_edit(self, outside: bool = False) -> None:
+        def save(text: str) -> None:
+            if text.strip() != old.strip():
+                confirm_edit(self, "Save this change?", editing.edit(project_id, passage, text))
+
+        passage, project_id = self._current(), self.project_id
+        old = editing.source_text(passage)
+        self.edit(f"Edit {self._audit.place(passage.file)}:{passage.line}", old, save, outside=outside)
+
+    def action_remove(self) -> None:
+        confirm_edit(self, "Delete this from the file?", editing.remove(self.project_id, self._current()))
+
+    def action_move_out(self) -> None:
+        confirm_edit(self, "Move this out of the file, into memtui?", editing.move(self.project_id, self._current()))
 
     def action_adopt(self) -> None:
-        chosen = [
-            entry
-            for row in self.rows.chosen
-            for entry in ([row] if isinstance(row, Entry) else self._entries.get(row.path, []))
-        ]
-        if chosen:
-            adopted = adoption.adopt(self.store, self.project_id, chosen)
-            self.rows.clear_marks()
-            named = f"“{one_line(chosen[0].text, 40)}”" if len(chosen) == 1 else plural(len(adopted), "statement")
-            self.context.done(f"Adopted {named}")
+        passages = [passage for passage in map(_passage, self.rows.chosen) if passage]
+        adopted = adoption.adopt(self.store, self.project_id, passages)
+        self.rows.clear_marks()
+        first = adopted[0].text if isinstance(adopted[0], Memory) else adopted[0].procedure.name
+        named = f"“{one_line(first, 40)}”" if len(adopted) == 1 else plural(len(adopted), "statement")
+        self.context.done(f"Adopted {named}")
+
+    def action_add(self) -> None:
+        def add(memory: Memory) -> None:
+            confirm_edit(self, "Add this to the file?", editing.add(audit, memory, path, line))
+
+        audit, passage = self._audit, _passage(self.rows.current)
+        path, line = self._main_file(), 0
+        if passage:
+            path, line = passage.file.path, passage.line if passage.part else 0
+        written = {entry.memory for entry in audit.by_file.get(path, [])}
+        memories = [each for each in self.store.memories.of(self.project_id, [Status.APPROVED]) if each not in written]
+        if not memories:
+            raise MemtuiError("There is no approved memory to add. Approve one in the Inbox first.")
+        self.ask(Choice(f"Add to {Path(path).name}", memories, lambda memory: look.line(memory.text)), add)
 
     def action_filter(self) -> None:
-        self._only_marked = not self._only_marked
+        self._only_problems = not self._only_problems
         self.reload()
 
     def action_read(self) -> None:
+        self._check()
+        self.context.done("Checking the files again.")
+
+    def _check(self) -> None:
+        """Reading is quick. The sidecar does the rest, which needs the model and a search of the repository."""
+        self._checked_project = self.project_id
         read_files(self.store, self.project_id)
-        self.context.done("Read the files again.")
+        with self.store.transaction():
+            self.store.instructions.forget_search(self.project_id)
+            self.store.tasks.queue(Job.INSTRUCTIONS, self.project_id)
 
-    def _passes(self, entry: Entry, query: str) -> bool:
-        if self._only_marked and not set(entry.marks) - {"in memtui"}:
-            return False
-        about = [entry.text, entry.file.path.removeprefix(self._root), *map(registry.title, entry.file.loads)]
-        return all(word in " ".join(about + entry.marks).casefold() for word in query.casefold().split())
+    def _current(self) -> Passage:
+        passage = _passage(self.rows.current)
+        if passage is None or self.rows.marks > 1:
+            raise MemtuiError("A file is changed at one place at a time. Press esc to clear the marks.")
+        return passage
 
-    def _place(self, item: Row | Memory) -> str:
-        if isinstance(item, Memory):
-            return f"memory {item.id}"
-        if isinstance(item, Entry):
-            return f"{self._place(item.file)}:{item.statement.line}"
-        return place(item.path, self._root)
+    def _main_file(self) -> str:
+        own = (file for file in self._audit.files if file.session_tokens and not (file.is_global or file.written_by))
+        default = os.path.realpath(os.path.join(self._audit.root, "AGENTS.md"))
+        return next((file.path for file in own if not file.skill), default)
 
-    def _about_file(self, file: InstructionFile) -> list[Content]:
-        if file.problem:
-            return [look.heading("Set aside"), look.plain(file.problem, look.BAD)]
-        listed = self._entries.get(file.path, [])
-        marks = Counter(mark for entry in listed for mark in entry.marks)
-        reach = "all projects" if file.is_global else self.store.projects.get(self.project_id).name
-        return [
-            look.plain(f"{plural(len(listed), 'statement')} for {reach} · changed {ago(file.modified)}", look.MUTED),
-            *_readers(file, None),
-            look.lines(
-                look.plain(f"{sign} {mark}: {marks[mark]:,}", style if marks[mark] else look.MUTED)
-                for mark, (sign, style) in _SIGNS.items()
-            ),
-            look.keys(("a", "adopt them all")),
-        ]
+    def _rows_of(self, file: InstructionFile) -> Iterator[Row]:
+        entries = self._audit.by_file[file.path]
+        if entries and not file.skill:
+            yield Passage(file)
+        rows: dict[int, Row] = {section.line: Passage(file, section) for section in file.sections if entries}
+        rows |= {entry.statement.line: entry for entry in entries}
+        yield from (rows[line] for line in sorted(rows))
+
+    def _matches(self, entry: Entry, query: str) -> bool:
+        about = [entry.text, self._audit.place(entry.file), *map(registry.title, entry.file.loads), *entry.marks]
+        return all(word in " ".join(about).casefold() for word in query.casefold().split())
 
 
-def _readers(file: InstructionFile, statement: Statement | None) -> list[Content]:
-    """Which agents load the statement, or the whole file, and when."""
-    blocks, by_condition = [], dict[str, list[str]]()
-    for agent, load in file.loads.items():
-        if load.cuts(statement) if statement else load.cap:
-            cut = f"✂ {registry.title(agent)} stops after line {load.lines:,}: its cap is {load.cap}."
-            blocks.append(look.plain(cut, look.WARNING))
-        if not (statement and load.cuts(statement)):
-            by_condition.setdefault(load.condition or "at start", []).append(registry.title(agent))
-    blocks += [look.labelled(f"Loaded {when}", ", ".join(agents)) for when, agents in by_condition.items()]
-    return blocks or [look.plain("No agent loads it by itself.", look.MUTED)]
+def _passage(item: Row | None) -> Passage | None:
+    """What an act on this row is about."""
+    match item:
+        case Problem(entry=Entry() as entry) | (Entry() as entry):
+            return Passage(entry.file, entry.statement)
+        case Problem():
+            return Passage(item.file)
+        case Passage():
+            return item
+        case _:
+            return None
+
+
+def _bare(text: str) -> str:
+    return text.replace("**", "").replace("`", "")

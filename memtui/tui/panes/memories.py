@@ -93,6 +93,10 @@ class MemoryActs(AssetPane[Item]):
         if chosen := self.memories:
             review.retire(self.store, [memory.id for memory in chosen])
             self._report(review.retiring(chosen), chosen)
+            if len(chosen) == 1 and chosen[0].origin is Origin.NOTED:
+                from memtui.tui.panes.instruction_edits import offer_to_delete_note  # its parsers are slow to import
+
+                offer_to_delete_note(self, chosen[0])
 
     def action_edit(self, field: str = "text", outside: bool = False) -> None:
         if (memory := self.memory) is None:

@@ -11,7 +11,7 @@ from memtui.review.effect import effect_of
 from memtui.review.review import links_to_show
 from memtui.sources import registry
 from memtui.store import Store
-from memtui.text import ago, one_line, plural
+from memtui.text import ago, one_line, plural, short_path
 from memtui.tui import look
 from memtui.tui.panes.sharing_card import sharing_facts
 
@@ -23,6 +23,7 @@ _ORIGINS = {
     Origin.REPEATED: "You keep having to say this.",
     Origin.LEARNED: "Your agent found this out while working. These are its words.",
     Origin.NOTED: "An agent wrote this into its own memory.",
+    Origin.MOVED: "You moved this out of a file. Agents get it only when it is relevant.",
     Origin.ACCEPTED: "You accepted this from the agent.",
     Origin.OBSERVED: "Seen in what your agents ran.",
     Origin.SHARED: "You approved this in several projects.",
@@ -41,7 +42,7 @@ def memory_card(store: Store, memory: Memory) -> tuple[str, list[Content]]:
     for item in evidence[:_SHOWN_QUOTES]:
         blocks += quoted(store, item)
     if source := store.instructions.evidence(memory_id=memory.id):
-        blocks += [look.plain(f"{source.path}:{source.line}", look.MUTED), look.quote(source.quote)]
+        blocks += [look.plain(f"{short_path(source.path)}:{source.line}", look.MUTED), look.quote(source.quote)]
     if len(evidence) > _SHOWN_QUOTES:
         blocks.append(look.plain(f"and {plural(len(evidence) - _SHOWN_QUOTES, 'more quote')}", look.MUTED))
     if memory.kind is Kind.DECISION:

@@ -31,7 +31,10 @@ def skill_card(store: Store, skill: Skill) -> tuple[str, list[Content]]:
         )
     blocks.append(look.lines([look.plain(procedure.when), look.plain(procedure.when_not, look.MUTED)]))
     steps = (look.labelled(str(number), step, look.ACCENT) for number, step in enumerate(procedure.steps, 1))
-    blocks.append(look.lines([look.heading("Steps"), *steps]))
+    if procedure.is_document:
+        blocks += [look.plain("\n".join(procedure.front_matter), look.MUTED), look.quote("\n\n".join(procedure.steps))]
+    else:
+        blocks.append(look.lines([look.heading("Steps"), *steps]))
     runs = {run.session_id: f"{registry.title(run.agent)} · {ago(run.at)}" for run in store.skills.evidence(skill.id)}
     blocks += look.sections({
         "Validation": [procedure.validation], "Pitfalls": procedure.pitfalls, "Resources": procedure.resources,
