@@ -11,6 +11,7 @@ from statistics import median
 from scratch import Scratch
 
 ROUNDS = 30
+LIST_TOOLS = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/list"})
 RULES = ("Never run `tool{} push --force`.", "Don't edit gen/part{}/ by hand.", "Service {} keeps amounts in cents.")
 
 
@@ -37,11 +38,14 @@ def measure(memories: int) -> dict[str, float]:
             "bare start": lambda: subprocess.run([sys.executable, "-c", "import json, sqlite3"], check=True),
             "tool call, silent": hook("PreToolUse", tool_name="Bash", tool_input={"command": "git status && ls src"}),
             "tool call, held back": hook("PreToolUse", tool_name="Bash", tool_input={"command": "tool0 push -f"}),
-            "prompt": hook("UserPromptSubmit", prompt="add a price column"),
+            "command output, silent": hook("PostToolUse", tool_name="Bash", tool_response={"stdout": "ok\n" * 500}),
+            "prompt": hook("UserPromptSubmit", prompt="add a price column in dollars to service 2"),
             "session start": hook("SessionStart", source="startup"),
+            "MCP tools listed": lambda: scratch.run("mcp", stdin=LIST_TOOLS, cwd=project),
         }
         with scratch.sidecar():
-            assert all(action() for action in list(actions.values())[2:]), "a hook said nothing"
+            speaking = [action for name, action in actions.items() if "silent" not in name and name != "bare start"]
+            assert all(action() for action in speaking), "a hook said nothing"
             rounds = [[seconds(action) for action in actions.values()] for _ in range(ROUNDS)]
     return dict(zip(actions, map(median, zip(*rounds, strict=True)), strict=True))
 

@@ -10,7 +10,7 @@ import click
 from memtui.cli.common import all_projects_option, here, json_option, open_store, project_filter, say, say_json, tell
 from memtui.config import load_settings
 from memtui.core import repository
-from memtui.deliver import clipboard, formats
+from memtui.deliver import blocks, clipboard, formats
 from memtui.deliver.formats import Format
 from memtui.deliver.packs import Pack, PackRequest, build_pack, record
 from memtui.errors import MemtuiError
@@ -107,6 +107,8 @@ def _context_pack(
     elif not path and not copy:
         say(pack.text.rstrip("\n"))
     _report(pack, f"Wrote {path}: " if path else "Copied: " if copy else "")
+    if path and (warning := blocks.unread_warning(path)):
+        tell(warning)
 
 
 def _copy(text: str) -> None:

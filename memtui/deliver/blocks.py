@@ -8,6 +8,7 @@ from memtui.core import marker
 from memtui.errors import MemtuiError, remedy_for
 
 _LARGEST_FILE = 4 * 2**20
+_CODEX_CAP = 32 * 1024
 
 
 def read(path: Path) -> bytes:
@@ -37,3 +38,13 @@ def with_block(path: Path, block: str, *, joint: str = "\n\n", opening: str = ""
         lead = joint.removeprefix("\n") if text.endswith("\n") else joint
         text += ((lead if text else opening) + block).replace("\n", newline)
     return encoding.encode(text)
+
+
+def unread_warning(path: Path) -> str:
+    """A warning if the block lies past what Codex reads of the file, and else ""."""
+    if path.name != "AGENTS.md" or read(path).find(marker.END.encode()) <= _CODEX_CAP:
+        return ""
+    return (
+        "Codex stops reading AGENTS.md at 32 KiB, before the end of memtui's block. Move the block up in the file,"
+        " raise project_doc_max_bytes, or run `memtui connect codex`."
+    )

@@ -4,8 +4,9 @@ from memtui.core import terms
 from memtui.hook.ledger import Ledger
 
 _MOST_WORDS = 40
-_MOST_FOUND = 2
+_MOST_FOUND = 5
 _FLOOR = 1.0
+_SHORT_PROMPT = 3  # telling words. A longer prompt must share more than one uncommon word
 _NEAR_BEST = 0.6
 _EVERYDAY_WEIGHT = 0.25
 _EVERYDAY = frozenset(
@@ -27,6 +28,6 @@ def needed(ledger: Ledger, prompt: str) -> list[tuple[int, str]]:
         for memory_id in holders:
             scores[memory_id] = scores.get(memory_id, 0.0) + weight * min(1.0, (2 / len(holders)) ** 0.5)
             shared.setdefault(memory_id, []).append(word)
-    bar = max(_FLOOR * max(1.0, len(words) / 8) ** 0.5, _NEAR_BEST * max(scores.values(), default=0.0))
+    bar = max(_FLOOR * max(1.0, len(words) / _SHORT_PROMPT) ** 0.5, _NEAR_BEST * max(scores.values(), default=0.0))
     best = sorted((key for key in scores if scores[key] >= bar), key=lambda key: (-scores[key], -key))
     return [(key, f"shares “{', '.join(shared[key][:3])}”") for key in best[:_MOST_FOUND]]

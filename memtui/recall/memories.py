@@ -1,4 +1,4 @@
-"""Which memories bear on a text. It starts from their topics, and comes down to each one's meaning and words."""
+"""Ranking memories for a search or a task, by meaning, topic and keywords."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,12 +15,12 @@ from memtui.store import Store
 # The plain embedder finds what is on the same subject. This adapter finds what a request will run into.
 RELEVANCE = Path(__file__).with_name("weights") / "relevance.gguf"
 
-_SAME_SUBJECT = 0.1  # what being merely on the same subject counts for less
+_SAME_SUBJECT = 0.1  # similarity = max(adapted, plain - 0.1)
 _KEYWORDS = 0.05  # what the best keyword match adds to a cosine
-_FROM_TOPIC = 0.1  # of the best cosine in the memory's scenario, or in the persona
+_FROM_TOPIC = 0.1  # the share of a score that comes from the best cosine in the memory's topic
 _KEYWORDS_ALONE = 0.5  # the best match's score when there is no embedder
 _NEAR_BEST = 0.6
-_LONGEST_QUERY = 500
+LONGEST_QUERY = 500
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def rank_memories(store: Store, models: Models | None, query: str, memories: Seq
     if models and models.has_embedder and query.strip():
         texts = [memory.text for memory in memories]
         plain, needed = (
-            vectors_of(store, models, texts, adapter) @ models.embedder(adapter).embed([query[:_LONGEST_QUERY]])[0]
+            vectors_of(store, models, texts, adapter) @ models.embedder(adapter).embed([query[:LONGEST_QUERY]])[0]
             for adapter in (None, RELEVANCE)
         )
         cosines = np.maximum(needed, plain - _SAME_SUBJECT)
@@ -52,8 +52,8 @@ def rank_memories(store: Store, models: Models | None, query: str, memories: Seq
         scores = (1 - _FROM_TOPIC) * cosines + _FROM_TOPIC * np.array([best[t] for t in topics]) + _KEYWORDS * keywords
     asked = set(terms.words(query))
     matches = [
-        Match(memory, float(score), _why(memory, asked) if keyword else f"near in meaning ({score:.2f})")
-        for memory, score, keyword in zip(memories, scores, keywords, strict=True)
+        Match(memory, score, why_it_matches(memory, asked, score))
+        for memory, score in zip(memories, scores.tolist(), strict=True)
     ]
     return sorted(matches, key=lambda match: (not match.memory.status.is_living, -match.score, -match.memory.said_at))
 
@@ -64,6 +64,6 @@ def relevant(matches: Sequence[Match], floor: float, count: int) -> list[Match]:
     return [match for match in matches if match.score >= bar][:count]
 
 
-def _why(memory: Memory, asked: set[str]) -> str:
+def why_it_matches(memory: Memory, asked: set[str], score: float) -> str:
     shared = [word for word in terms.words(memory.text) if word in asked]
-    return f"shares “{', '.join(shared[:3])}”" if shared else "shares a word"
+    return f"shares “{', '.join(shared[:3])}”" if shared else f"near in meaning ({score:.2f})"

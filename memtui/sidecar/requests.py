@@ -9,7 +9,8 @@ from memtui.config import Settings
 from memtui.hook.briefing import briefing
 from memtui.inference.models import Models
 from memtui.recall.foresight import DEPTH, Foresight
-from memtui.recall.memories import Match, rank_memories, relevant
+from memtui.recall.memories import Match, rank_memories
+from memtui.recall.needs import needed
 from memtui.recall.pages import rank_sections
 from memtui.recall.turn_index import TurnIndex
 from memtui.recall.turns import Gates, search_turns
@@ -17,7 +18,7 @@ from memtui.records import Status
 from memtui.sidecar.server import Requests
 from memtui.store import Store
 
-_MOST_FOR_A_PROMPT = 5
+_MOST_CANDIDATES = 5  # of which the hook gives the first two that the context lacks
 
 
 class Answers:
@@ -60,11 +61,13 @@ class Answers:
     def prompt(self, text: str, project_id: int, context: str, loadout: int = 0) -> dict[str, object]:
         """The memories that a prompt needs, as (id, why). `context` names the agent's session."""
         with self._store() as store:
-            ranked = self._rank(store, text, project_id, loadout)
-            if self._settings.recall.foresight and self._models.has_embedder and project_id:
+            if not self._models.has_embedder:
+                return {}  # the hook goes by keywords
+            memories = store.memories.deliverable(project_id, store.loadouts.get(loadout))
+            found = needed(store, self._models, text, memories, self._settings.recall.floor)
+            if self._settings.recall.foresight and project_id:
                 self.foresight.begin(project_id, context, text, store.changes.fingerprint())
-        needed = relevant(ranked, self._settings.recall.floor, _MOST_FOR_A_PROMPT)
-        return {"needed": [(match.memory.id, match.why) for match in needed]}
+        return {"needed": [(match.memory.id, match.why) for match in found[:_MOST_CANDIDATES]]}
 
     def briefing(self, **asked: Any) -> dict[str, object]:
         """The pack for a session's start. The hook would need ten times as long just to import what builds it."""

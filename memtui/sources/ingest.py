@@ -149,7 +149,7 @@ def _is_forgotten(store: Store, agent: str, talk: Conversation) -> bool:
 def _project(store: Store, log: Log, page: Page, mark: Bookmark) -> int | None:
     """The page's project, or None if there is nothing to store."""
     talk = page.conversation
-    if sessions_off.is_marked(talk.id):
+    if any(map(sessions_off.is_marked, {talk.id, talk.log_id})):
         forget_in(mark, [talk.id])
         return None
     known = store.sessions.find(log.source.agent, talk.id)

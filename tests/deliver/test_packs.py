@@ -153,3 +153,9 @@ def test_a_linked_file_stays_a_link_with_its_mode(world, shop, memories):
     world.run("export", "--format", "claude", cwd=shop)
     assert (shop / "CLAUDE.md").is_symlink()
     assert (shop / "AGENTS.md").stat().st_mode & 0o777 == 0o664
+
+
+def test_an_export_past_what_codex_reads_says_so(world, shop, memories):
+    assert "32 KiB" not in world.attempt("export", "--format", "agents", cwd=shop).stderr
+    (shop / "AGENTS.md").write_text("- A rule.\n" * 4_000)
+    assert "32 KiB" in world.attempt("export", "--format", "agents", cwd=shop).stderr

@@ -62,6 +62,13 @@ def test_with_the_sidecar_a_prompt_is_matched_by_meaning(world, shop, models):
         assert not Agent(world.home, "three").prompt("add a price column in dollars")
 
 
+def test_a_vague_prompt_brings_none_of_many_rules_that_are_all_near_it(world, shop, models):
+    for rule in ("Keep changes small.", "Explain before you edit.", "Do not touch unrelated code.", "Plan first."):
+        world.run("add", rule, cwd=shop)
+    with world.sidecar():
+        assert not Agent(shop).prompt("hm ok, that is not quite it, can you have another go at the thing from before")
+
+
 def test_a_prompt_brings_two_memories_at_most(world, shop):
     for number in range(1, 9):
         world.run("add", f"Step {number} of shipping.", cwd=shop)

@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from memtui.config import load_settings
+from memtui.config import load_valid_settings
 from memtui.core import marker
 from memtui.deliver.tools import code, memory, search, wiki
 from memtui.deliver.tools.protocol import Caller, Line, Tool
@@ -82,7 +82,7 @@ class Toolbox:
 
     def _caller(self) -> Caller:
         """Anew for each call: a server outlives changes of the settings, and merges of projects."""
-        settings = load_settings()
+        settings, _ = load_valid_settings()
         if Exclusions(settings.watch.exclude_projects).cover(str(self._folder)):
             raise MemtuiError(
                 "The user keeps this project out of this store, by `watch.exclude_projects` or a profile. Do without."
@@ -106,6 +106,8 @@ def _schema(tool: type[Tool]) -> dict[str, Any]:
 def _parse(name: str, arguments: object) -> Tool:
     if name not in _TOOLS:
         raise MemtuiError(f"There is no tool {one_line(name, 50)!r}. The tools are {', '.join(_TOOLS)}.")
+    if isinstance(arguments, dict):  # models send null for the options that they do not want
+        arguments = {key: value for key, value in arguments.items() if value is not None}
     try:
         # Through JSON, which refuses half a surrogate pair; not strict, since models put numbers in quotes.
         return msgspec.json.decode(msgspec.json.encode(arguments or {}), type=_TOOLS[name], strict=False)

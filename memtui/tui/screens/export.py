@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Static
 
-from memtui.deliver import formats
+from memtui.deliver import blocks, formats
 from memtui.deliver.formats import Format
 from memtui.deliver.packs import Pack, PackRequest, build_pack, record
 from memtui.text import one_line
@@ -66,7 +66,7 @@ class Export(Dialog[None]):
         def write(form: Format, name: str) -> None:
             path, kept_for = typed_path(name), folder if keep_current else None
             pack = formats.export_to(context.store, context.recall, self._request, form, path, kept_for=kept_for)
-            self._finish(f"Wrote {path.name}: {pack.summary()}")
+            self._finish(f"Wrote {path.name}: {blocks.unread_warning(path) or pack.summary()}")
 
         def ask_where(form: Format) -> None:
             ask(self.app, context, Ask("Write to", str(place(form))), lambda name: write(form, name))

@@ -77,7 +77,7 @@ async def test_the_official_client_is_served_in_both_generations_of_the_protocol
 
 def test_the_folder_that_the_editor_has_open_is_served(world, shop, rule):
     hello = {"id": 1, "method": "initialize", "params": {"capabilities": {"roots": {}}}}
-    call = {"id": 2, "method": "tools/call", "params": {"name": "get_context"}}
+    call = {"id": 2, "method": "tools/call", "params": {"name": "get_context", "arguments": {"task": None}}}
     roots = {"id": "memtui-roots", "result": {"roots": [{"uri": shop.as_uri()}]}}
     _, asked, answer = exchange(world.home, hello, call, roots, MEMTUI_PROJECT="${workspaceFolder}")
     assert (asked["method"], asked["id"]) == ("roots/list", roots["id"])
