@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: run demo install test lint weights screenshots constraints
+.PHONY: run demo install test test-agents lint weights screenshots constraints
 
 run: install
 	@$(BIN)/memtui
@@ -22,6 +22,13 @@ $(VENV)/installed: pyproject.toml constraints.txt
 
 test: install
 	$(BIN)/pytest
+
+# The real Claude Code and Codex, against a scripted model on loopback. Needs npm. An install script would start one
+# of them in your own home folder, so none is run.
+AGENTS = @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3
+test-agents: install
+	npm install --ignore-scripts --no-audit --no-fund --prefix .cache/agents $(AGENTS)
+	$(BIN)/pytest tests/agents/test_real_agents.py
 
 lint: install
 	$(BIN)/ruff check .
