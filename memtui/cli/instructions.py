@@ -215,7 +215,8 @@ def _listing(audit: Audit, file: InstructionFile) -> Iterator[str]:
     readers = [registry.title(agent) + f" {load.condition}".rstrip() for agent, load in file.loads.items()]
     yield one_line(f"{audit.place(file)}: {audit.cost(file)} ({', '.join(readers) or 'none of your agents loads it'})")
     rows = {each.line: f"{'#' * each.level} {each.title}  ({plural(each.tokens, 'token')})" for each in file.sections}
+    rows |= {each.line: f"  {one_line(each.own_text, 200)}" for each in file.labels}
     for entry in audit.by_file[file.path]:
         marks = f"  [{', '.join(entry.marks)}]" if entry.marks else ""
-        rows[entry.statement.line] = f"  {one_line(entry.text, 200)}{marks}"
+        rows[entry.statement.line] = f"  {one_line(entry.statement.own_text, 200)}{marks}"
     yield from (f"{line:>5}  {rows[line]}" for line in sorted(rows))

@@ -60,7 +60,8 @@ def check_project(store: Store, models: Models, project_id: int) -> None:
     with store.transaction():
         if verdicts != known:
             store.instructions.save_verdicts(project_id, verdicts, relations.VERSION)
-        for memory in store.memories.many([each.id for each in memories if each.project_id == project_id]):
+        doubted = store.doubts.counts().keys() & {each.id for each in memories if each.project_id == project_id}
+        for memory in store.memories.many(sorted(doubted | {each.id for each in proposals})):  # as they are now
             if memory.status is not Status.PENDING:
                 store.doubts.replace(memory.id, _FILES, [])
                 store.doubts.replace(memory.id, _CODE, [])

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ _OPENING_PHRASE = re.compile(r"(?:in|for|on|when|if|while|during|after|before)\b
 _CONDITION = re.compile(r"\b(?:if|when|unless|except|only|until)\b", re.IGNORECASE)
 _TOOL = re.compile(r"\b(?:use|using|with|via|run|prefer) +[`*]*([\w+#-]+)(?![\w+#./:-]*\w)", re.IGNORECASE)
 _NAME = re.compile(r"`[^`]+`|\d+(?:\.\d+)*")
+_CACHED = 2**14  # each check sees mostly the same texts as the last
 _LONGEST = 2_000
 _SHORT_RULE = 6  # content words
 _BARE_RULE = 3
@@ -31,6 +33,7 @@ class Claim(NamedTuple):
     is_in_favour: bool
 
 
+@lru_cache(maxsize=_CACHED)
 def wording(text: str) -> int:
     """The same for two texts that differ only in case, spacing, emphasis, code fences and the last full stop."""
     bare = re.sub(r"(?m)^```+\w*$|\*\*|[`'’\"“”]", "", text)
@@ -70,27 +73,25 @@ def opposites(texts: Iterable[tuple[int, str]]) -> set[tuple[int, int]]:
             claiming[claim][key] = None
     pairs = set()
     for claim, keys in claiming.items():
-        if claim.is_in_favour:
+        if claim.is_in_favour and claim.words:
             opponents = list(claiming.get(Claim(claim.words, is_in_favour=False), ()))[:_MOST_OPPONENTS]
             pairs |= {(min(key, other), max(key, other)) for key in keys for other in opponents if key != other}
     return pairs
 
 
-def _claims(sentence: str) -> Iterator[Claim]:
+@lru_cache(maxsize=_CACHED)
+def _claims(sentence: str) -> list[Claim]:
     """For example, "Install with pnpm, never npm" is for "install with pnpm", for "pnpm", and against "npm"."""
     main, *contrasts = _CONTRAST.split(sentence)
     if _OPENING_PHRASE.fullmatch(main):  # "In production, never ..." is no contrast
         main, contrasts = sentence, []
     is_in_favour = not _NEGATION.search(main)
     words = content_words(_NEGATION.sub("", main))
-    if words:
-        yield Claim(words, is_in_favour)
+    found = [Claim(words, is_in_favour)]
     if not is_in_favour or _CONDITION.search(sentence) or len(words) > _SHORT_RULE:
-        return
-    for tool in _TOOL.findall(main):
-        if named := content_words(tool):
-            yield Claim(named, is_in_favour=True)
+        return found
+    found += [Claim(content_words(tool), is_in_favour=True) for tool in _TOOL.findall(main)]
     if len(words) <= _BARE_RULE:  # in a longer sentence, the contrast holds only for the case that it describes
-        for contrast in contrasts:
-            if len(contrast.split()) <= 2 and ":" not in contrast and (named := content_words(contrast)):
-                yield Claim(named, is_in_favour=False)
+        named = [contrast for contrast in contrasts if len(contrast.split()) <= 2 and ":" not in contrast]
+        found += [Claim(content_words(each), is_in_favour=False) for each in named]
+    return found

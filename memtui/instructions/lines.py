@@ -25,7 +25,7 @@ def rewritten(file: TextFile, statement: Statement, text: str) -> FileEdit:
     """Lines that the text leaves as they were keep their bytes."""
     start, stop, first, rest = _layout(file, statement)
     text = text.replace("\r\n", "\n").removeprefix(statement.lead).strip("\n").rstrip()
-    if statement.form is Form.PROSE:
+    if statement.form in (Form.PROSE, Form.LABEL):
         text = text.lstrip()
         if _prefix(text).strip() == first.strip():  # the bullet was typed as well
             text = text.removeprefix(_prefix(text))

@@ -20,7 +20,7 @@ class Passage:
 
     @property
     def last_line(self) -> int:
-        """A list item includes what is nested under it."""
+        """A list item includes what is nested under it, and a label what it introduces."""
         if isinstance(self.part, Statement):
             return max(self.part.last_line, self.part.nested_until)
         return self.part.last_line if self.part else max((each.last_line for each in self.file.statements), default=0)
@@ -47,7 +47,7 @@ def passage_at(audit: Audit, given: str) -> Passage:
         raise MemtuiError(f"{audit.place(file)} was not read. {file.problem}")
     if not line:
         return Passage(file)
-    for statement in file.statements:
+    for statement in (*file.statements, *file.labels):
         if statement.line <= line <= statement.last_line:
             if statement.ours:
                 raise MemtuiError(f"memtui wrote {given}, and would write it again. Change the memory instead.")

@@ -7,6 +7,7 @@ it to be created, or says that it belongs to something else.
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from memtui.codegraph.mentions import mentions
@@ -26,6 +27,7 @@ class Reference(NamedTuple):
     runner: str = ""  # for a script: the words before it, such as "npm run"
 
 
+_LONGEST_COMMAND = 500
 _SHELLS = ("", "sh", "bash", "zsh", "shell", "console")
 _FENCED = re.compile(r"^```+(\w*)\n(.*?)^```+$", re.DOTALL | re.MULTILINE)
 _URL = re.compile(r"\b\w{2,10}://[^\s`)]*")
@@ -53,19 +55,21 @@ _NOT_OURS = re.compile(
 )
 
 
-def references(text: str) -> list[Reference]:
+@lru_cache(maxsize=2**14)  # the sidecar checks the same statements again after each change of the code
+def references(text: str) -> tuple[Reference, ...]:
     """Each once. The text is Markdown, with any code in fences."""
     found: list[Reference] = []
     for language, code in _FENCED.findall(text):
         if language in _SHELLS:
-            found += (each for line in code.split("\n") for each in _in_command(line.partition(" #")[0].strip()))
+            for line in code.split("\n"):
+                found += _in_command(line[:_LONGEST_COMMAND].partition(" #")[0].strip())
     for sentence in sentences(_FENCED.sub("", text)):
         found += (Reference(Kind.LINK, link or imported) for link, imported in _LINK.findall(_without_code(sentence)))
         if not _NOT_OURS.search(_without_code(sentence)):
             named = list(_in_prose(_URL.sub("", _LINK.sub("] ", sentence))))
             forbidden = {each.name.rstrip("/") for each in mentions(sentence) if each.against} if named else set()
             found += (each for each in named if each.name.rstrip("/") not in forbidden)
-    return [each for each in dict.fromkeys(found) if not _PLACEHOLDER.search(each.name)]
+    return tuple(each for each in dict.fromkeys(found) if not _PLACEHOLDER.search(each.name))
 
 
 def _without_code(sentence: str) -> str:

@@ -17,6 +17,7 @@ from pathlib import Path
 
 from memtui.codegraph import listing
 from memtui.errors import MemtuiError
+from memtui.git import run_git
 from memtui.instructions.references import Kind, Reference
 from memtui.store.memory.instruction_records import Checks
 from memtui.store.tables import digest
@@ -56,8 +57,9 @@ class Repository:
             return {}
         suspects = [(each, folder) for each, folder in references if self._is_suspect(each, folder)]
         in_source = self._search({_searched(each) for each, _ in suspects} - {""}, checks)
-        missing = [(each, folder) for each, folder in suspects if _searched(each) not in in_source]
-        return {(each, folder): self._sentence(each) for each, folder in missing if not self._is_ignored(each)}
+        missing = {key: self._full_path(*key) for key in suspects if _searched(key[0]) not in in_source}
+        ignored = self._ignored(missing.values())
+        return {key: self._sentence(key[0]) for key, path in missing.items() if path not in ignored}
 
     def _is_suspect(self, reference: Reference, folder: Path) -> bool:
         name = reference.name
@@ -98,13 +100,24 @@ class Repository:
             return True
         return bool(parent) and self._has(parent) and (is_top_level or "/" in parent)
 
-    def _is_ignored(self, reference: Reference) -> bool:
-        """What git ignores is built or made locally, so it need not be there now."""
-        if reference.kind not in (Kind.PATH, Kind.LINK):
-            return False
+    def _full_path(self, reference: Reference, folder: Path) -> str:
+        """Where the missing file would be, from the project's top; "" if the reference is not to a file."""
+        if reference.kind is Kind.LINK:
+            return os.path.relpath(folder / reference.name, self._root)
+        if reference.kind is not Kind.PATH:
+            return ""
         parent = posixpath.dirname(reference.name.rstrip("/"))
         meant = (path for path in self._by_name.get(posixpath.basename(parent), []) if path.endswith(parent))
-        return listing.is_ignored(self._root, next(meant, parent) + reference.name.removeprefix(parent))
+        return next(meant, parent) + reference.name.removeprefix(parent)
+
+    def _ignored(self, paths: Iterable[str]) -> set[str]:
+        """What git ignores is built or made locally, so it need not be there now."""
+        given = "".join(f"{path}\0" for path in paths if path).encode(errors="replace")
+        arguments = "-c", "core.fsmonitor=false", "-C", str(self._root), "check-ignore", "--no-index", "--stdin", "-z"
+        with suppress(MemtuiError):  # it also fails when none is ignored
+            if given:
+                return set(run_git(*arguments, given=given).decode(errors="replace").split("\0")[:-1])
+        return set()
 
     def _sentence(self, reference: Reference) -> str:
         if reference.kind is Kind.SCRIPT:

@@ -70,6 +70,7 @@ def test_an_edit_changes_no_other_byte_and_undo_brings_all_back(store, shop, enc
         ("Never:\n- push to main\n", 2, "Never: push to prod", "Never:\n- push to prod\n"),
         ("- Run it.\n  ```sh\n  old\n  ```\n", 3, "a\n  b", "- Run it.\n  ```sh\n  a\n    b\n  ```\n"),
         ("|a|b|\n|-|-|\n|1|2|\n", 3, "|3|4|", "|a|b|\n|-|-|\n|3|4|\n"),
+        ("Never:\n- push to main\n", 1, "Do not:", "Do not:\n- push to main\n"),
         ("## Old\n\nText.\n", 1, "New", "## New\n\nText.\n"),
     ],
 )
@@ -85,6 +86,7 @@ def test_an_edit_keeps_the_markdown_around_it(store, shop, before, line, text, a
     [
         ("- A.\n- Deploy,\n  slowly.\n- C.\n", 3, "- A.\n- C.\n"),
         ("A.\n\nB.\n\nC.\n", 3, "A.\n\nC.\n"),
+        ("A.\n\nNever:\n- x\n- y\n\nC.\n", 3, "A.\n\nC.\n"),
         ("A.\nB.\nC.\n", 2, "A.\nC.\n"),
         ("- Deploy on Monday.\n  - from the bastion\n\n- C.\n", 1, "- C.\n"),
         ("# T\n\n## A\n\nx.\n\n### B\n\ny.\n\n## C\n\nz.\n", 3, "# T\n\n## C\n\nz.\n"),
@@ -112,7 +114,7 @@ def test_any_act_on_any_file_is_undone_exactly(store, shop, lines, newline, pick
     before = "\n".join(["First rule.", *lines]).replace("\n", newline).encode()
     path = write(shop / "CLAUDE.md", before)
     audit = audit_of(store, shop)
-    parts = [*audit.files[0].statements, *audit.files[0].sections]
+    parts = [*audit.files[0].statements, *audit.files[0].labels, *audit.files[0].sections]
     passage = Passage(audit.files[0], parts[pick % len(parts)])
     if verb == "edit":
         plan = editing.edit(audit.project_id, passage, "New | words")

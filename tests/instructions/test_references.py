@@ -76,6 +76,12 @@ def test_what_exists_or_is_not_claimed_to_is_left_alone(dead, text):
     assert dead(text) == []
 
 
+def test_a_folder_outside_git_is_checked_too(world):
+    write(world.home / "plain/src/a.py", "")
+    (reference,) = references("See `src/b.py`.")
+    assert Repository(world.home / "plain").dead([(reference, world.home / "plain")], Checks())
+
+
 def test_a_project_without_code_has_no_dead_references(shop):
     write(shop / "README.md", "Soon.")
     assert Repository(shop).dead([(each, shop) for each in references("Call `to_cents()`.")], Checks()) == {}

@@ -58,7 +58,7 @@ def imports(text: str) -> list[str]:
 
 
 def parse(text: str) -> tuple[list[Statement], list[Section]]:
-    """Both are redacted, and in the order of their lines."""
+    """Both are redacted, and in the order of their lines. The statements include labels."""
     lines = redact(text.replace("\0", "").replace("\xa0", " "), keep_lines=True).split("\n")
     ours = _marked(lines)
     body = _COMMENT.sub(_blank, _FRONT_MATTER.sub(_blank, "\n".join(lines)))
@@ -101,11 +101,12 @@ def _statements(parent: SyntaxTreeNode, lines: list[str], heading: str, outer_le
         elif node.type == "paragraph":
             parts = _rules(node, lines, heading, outer_lead)
             lead = outer_lead
-            following = [each.type for each in parent.children[index + 1 : index + 2]]
-            if following and following[0].endswith(("_list", "fence")) and _is_label(parts[-1].own_text):
-                lead += parts.pop().own_text.replace("**", "").rstrip(":") + ": "
-            if parts and index == 0 and parent.type == "list_item":
-                parts[0] = replace(parts[0], nested_until=_last_nested_line(parent, lines))
+            following = parent.children[index + 1 : index + 2]
+            if following and following[0].type.endswith(("_list", "fence")) and _is_label(parts[-1].own_text):
+                lead += parts[-1].own_text.replace("**", "").rstrip(":") + ": "
+                parts[-1] = replace(parts[-1], form=Form.LABEL, nested_until=_last_line(following[0], lines))
+            if index == 0 and parent.type == "list_item" and len(parent.children) > 1:
+                parts[0] = replace(parts[0], nested_until=_last_line(parent, lines))
             yield from parts
         elif node.type in ("fence", "code_block"):
             if code := node.content.strip("\n"):
@@ -140,11 +141,10 @@ def _is_label(text: str) -> bool:
     return 0 < len(words) <= _LONGEST_LEAD and (words.endswith(":") or is_short)
 
 
-def _last_nested_line(item: SyntaxTreeNode, lines: list[str]) -> int:
-    """0 if nothing is nested. The parser counts the blank lines after an item as its own."""
-    if len(item.children) == 1 or not item.map:
-        return 0
-    return next(number for number in range(item.map[1], item.map[0], -1) if lines[number - 1].strip())
+def _last_line(node: SyntaxTreeNode, lines: list[str]) -> int:
+    """The parser counts the blank lines after a list as part of it."""
+    first, last = node.map or (0, 0)
+    return next((number for number in range(last, first, -1) if lines[number - 1].strip()), last)
 
 
 def _rows(table: SyntaxTreeNode, heading: str, lead: str) -> Iterator[Statement]:

@@ -20,7 +20,7 @@ from memtui import files
 from memtui.sources.instructions import markdown
 from memtui.sources.instructions.skills import read_skill
 from memtui.sources.places import Place, Walk
-from memtui.store.memory.instruction_records import InstructionFile, Load, Note
+from memtui.store.memory.instruction_records import Form, InstructionFile, Load, Note
 from memtui.store.tables import digest
 
 LARGEST_FILE = 512 * 1024
@@ -148,12 +148,15 @@ class Survey:
         file.digest, file.tokens = digest(text), markdown.count_tokens(text)
         earlier = self._earlier.get(file.path)
         if earlier and earlier.digest == file.digest:
-            file.statements, file.sections, file.skill = earlier.statements, earlier.sections, earlier.skill
+            file.statements, file.labels = earlier.statements, earlier.labels
+            file.sections, file.skill = earlier.sections, earlier.skill
         elif path.name == "SKILL.md":
             statement, file.skill = read_skill(path, text)
             file.statements = [statement]
         else:
-            file.statements, file.sections = markdown.parse(text)
+            statements, file.sections = markdown.parse(text)
+            file.statements = [each for each in statements if each.form is not Form.LABEL]
+            file.labels = [each for each in statements if each.form is Form.LABEL and not each.ours]
 
 
 def _session_tokens(file: InstructionFile, text: str, load: Load) -> int:

@@ -10,6 +10,7 @@ class Form(StrEnum):
     PROSE = auto()
     CODE = auto()
     TABLE_ROW = auto()
+    LABEL = auto()  # introduces a list or a code block, and is part of each statement there
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +24,7 @@ class Statement:
     ours: bool = False  # in a block or a Skill that memtui exported
     lead: str = ""  # words from the lines that introduce it, such as "Never: "
     language: str = ""  # of a code block
-    nested_until: int = 0  # for a list item, the last line of what is nested under it
+    nested_until: int = 0  # the last line of what is nested under a list item, or follows a label
 
     @property
     def own_text(self) -> str:
@@ -86,6 +87,7 @@ class InstructionFile:
     tokens: int = 0  # of the whole file, whether or not it is loaded
     statements: list[Statement] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
+    labels: list[Statement] = field(default_factory=list)
     loads: dict[str, Load] = field(default_factory=dict)  # by agent
     globs: list[str] = field(default_factory=list)  # the project's paths that it applies to; none for all
     written_by: str = ""  # the agent, if the whole file is its own memory

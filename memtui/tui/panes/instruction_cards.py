@@ -6,7 +6,7 @@ from memtui.instructions.audit import Audit, Entry
 from memtui.instructions.places import Passage
 from memtui.records import Memory
 from memtui.sources import registry
-from memtui.store.memory.instruction_records import InstructionFile, Section
+from memtui.store.memory.instruction_records import InstructionFile, Section, Statement
 from memtui.text import ago, plural
 from memtui.tui import look
 
@@ -20,7 +20,9 @@ def summary_card(audit: Audit) -> list[Content]:
     blocks = [look.plain(audit.summary, "bold")]
     if costs:
         blocks.append(look.lines([look.heading("Every session starts with"), look.table(costs)]))
-    return blocks + _largest_sections([file for file in audit.files if file.session_tokens])
+    costliest = next(iter(audit.session_tokens), "")
+    loaded = [file for file in audit.files if costliest in file.loads and file.loads[costliest].tokens]
+    return blocks + _largest_sections(loaded)
 
 
 def file_card(audit: Audit, file: InstructionFile) -> list[Content]:
@@ -49,6 +51,11 @@ def section_card(file: InstructionFile, section: Section) -> list[Content]:
         look.keys(("m", "move it into memtui, to be given only when relevant")),
         look.quote("\n".join(each.quote for each in statements[:100])[:_LONGEST_QUOTE]),
     ]
+
+
+def label_card(file: InstructionFile, label: Statement) -> list[Content]:
+    quotes = [label.quote, *(each.quote for each in Passage(file, label).statements)]
+    return [look.quote("\n".join(quotes)[:_LONGEST_QUOTE]), _readers(file)]
 
 
 def statement_card(audit: Audit, entry: Entry) -> list[Content]:

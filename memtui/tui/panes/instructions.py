@@ -15,7 +15,7 @@ from memtui.instructions.places import Passage
 from memtui.instructions.reading import files_changed, read_files
 from memtui.records import Job, Memory, Status
 from memtui.sources import registry
-from memtui.store.memory.instruction_records import InstructionFile, Section
+from memtui.store.memory.instruction_records import InstructionFile, Section, Statement
 from memtui.text import one_line, plural
 from memtui.tui import look
 from memtui.tui.panes import instruction_cards as cards
@@ -23,7 +23,7 @@ from memtui.tui.panes.base import Pane
 from memtui.tui.panes.instruction_edits import confirm_edit
 from memtui.tui.screens.choice import Choice
 
-Row = Audit | Problem | Passage | Entry  # the summary; a problem; a file or a section; a statement
+Row = Audit | Problem | Passage | Entry  # the summary; a problem; a file, section or label; a statement
 
 _SIGNS = {
     "contradiction": ("≠", look.BAD),
@@ -40,6 +40,7 @@ _FAULT_SIGNS = {
     Fault.REPEATED: _SIGNS["said again"],
     Fault.DUPLICATE: _SIGNS["duplicate"],
 }
+_INDENT = 6  # the width of a section's count of tokens
 
 
 class Instructions(Pane[Row]):
@@ -102,11 +103,14 @@ class Instructions(Pane[Row]):
                 return Content.assemble(sign, " ", look.line(_bare(text)))
             case Entry():
                 signs = Content("").join(look.plain(*_SIGNS[mark]) for mark in item.marks[:2]).truncate(2, pad=True)
+                signs = signs.pad_left(_INDENT - 2)
                 kind = look.plain("Skill ", look.PRIMARY) if item.file.skill else ""
                 return Content.assemble(signs, kind, look.line(_bare(item.statement.own_text)))
             case Passage(part=Section() as section):
                 title = look.line(f"{'#' * section.level} {_bare(section.title)}", look.PRIMARY)
-                return Content.assemble(title, look.plain(f"  {section.tokens:,}", look.MUTED))
+                return Content.assemble(look.plain(f"{section.tokens:>5,} ", look.MUTED), title)
+            case Passage(part=Statement() as label):
+                return look.line(_bare(label.own_text), "italic").pad_left(_INDENT)
             case Passage():
                 name = self._audit.place(item.file)
                 title = look.line(name if len(name) <= 24 else f"…{name[-23:]}", f"bold {look.ACCENT}")
@@ -121,6 +125,8 @@ class Instructions(Pane[Row]):
                 return audit.place(entry), cards.statement_card(audit, entry)
             case Passage(part=Section() as section):
                 return f"{audit.place(item.file)}:{section.line}", cards.section_card(item.file, section)
+            case Passage(part=Statement() as label):
+                return f"{audit.place(item.file)}:{label.line}", cards.label_card(item.file, label)
             case _:
                 return audit.place(item.file), cards.file_card(audit, item.file)
 
@@ -216,6 +222,7 @@ class Instructions(Pane[Row]):
         if entries and not file.skill:
             yield Passage(file)
         rows: dict[int, Row] = {section.line: Passage(file, section) for section in file.sections if entries}
+        rows |= {label.line: Passage(file, label) for label in file.labels}
         rows |= {entry.statement.line: entry for entry in entries}
         yield from (rows[line] for line in sorted(rows))
 
