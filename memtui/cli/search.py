@@ -43,7 +43,7 @@ def search_command(query: str, layer: str | None, limit: int, all_projects: bool
         refresh_if_indexed(store, store.projects.get(project_id), Path.cwd())
     recall = Recall(store, Models(load_settings().models))
     for text in map(str.strip, sys.stdin if query == "-" else [query]):
-        asked = Query.of(store, text)
+        asked = Query.of(store, text, project_id)
         if layer == "turns":
             results = [Result(hit, hit.relevance, hit.weak) for hit in recall.history(text, project_id, limit)]
         elif layer == "memories":

@@ -146,7 +146,8 @@ def _candidates(store: Store, recall: Recall, request: PackRequest) -> list[Item
 
 def _for_the_task(store: Store, recall: Recall, request: PackRequest) -> tuple[list[Match], list[Item]]:
     """The memories that bear on it, and the other items that do."""
-    project_id, query = request.project.id, Query.of(store, request.task)
+    project_id = request.project.id
+    query = Query.of(store, request.task, project_id)
     results = [result for result in recall.for_agent(query, project_id, request.loadout) if not result.weak]
     found = [*task_items.page_items(query, results), *task_items.symbol_items(store, project_id, query, results)]
     if request.history or request.loadout.id:  # a loadout without history got no turns

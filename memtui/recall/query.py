@@ -7,7 +7,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from memtui.core import terms
 from memtui.store import Store
@@ -18,6 +18,7 @@ FLOOR = 0.35  # a hit below this relevance is weak
 ANSWERED = 0.51  # all hits are weak if the best one is below this
 
 _COVERAGE = 0.5
+_UNKNOWN = 0.5  # the relevance that is lost if no word of the query was ever said
 _MOST_WORDS = 32
 _HEADING_OR_BOLD = re.compile(r"^#{2,6} |(?<!\S)\*\*(\w[^*\n]{0,200})\*\*", re.MULTILINE)
 
@@ -27,13 +28,22 @@ class Query:
     text: str
     holders: dict[str, list[int]]  # for each word, the turns that hold it: at most COMMON + 1
     weights: dict[str, float]  # they add up to 1
+    penalties: dict[str, float] = field(default_factory=dict)  # for the words that nobody ever used in the project
 
     @classmethod
-    def of(cls, store: Store, text: str) -> "Query":
+    def of(cls, store: Store, text: str, project_id: int | None) -> "Query":
         holders = {word: store.vectors.holding(word, COMMON + 1) for word in terms.words(text)[:_MOST_WORDS]}
         total = max(store.turns.last_id(), COMMON)
         rarity = {word: math.log(1 + total / (len(ids) + 0.5)) for word, ids in holders.items()}
-        return cls(text, holders, {word: value / sum(rarity.values()) for word, value in rarity.items()})
+        weights = {word: value / sum(rarity.values()) for word, value in rarity.items()}
+        rare = (word for word, ids in holders.items() if len(ids) <= COMMON)
+        unknown = [word for word in rare if not store.vectors.any_in(holders[word], project_id)]
+        sureness = store.vectors.count(project_id, COMMON) / COMMON  # a short history lacks most words
+        return cls(text, holders, weights, {word: _UNKNOWN * sureness * weights[word] for word in unknown})
+
+    def penalty(self, text: str = "") -> float:
+        """A query about something that never came up is not answered by a text that lacks it too."""
+        return sum(penalty for word, penalty in self.penalties.items() if not _occurs(word, text.lower()))
 
     def coverage(self, text: str) -> float:
         lowered = text.lower()

@@ -1,15 +1,21 @@
 """One ranking across memories, document sections and raw history."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from memtui.inference.models import Models
 from memtui.recall.memories import Match
 from memtui.recall.pages import Hit
-from memtui.recall.query import ANSWERED, Query
+from memtui.recall.query import Query
 from memtui.recall.turns import TurnHit
-from memtui.records import Status
+from memtui.recall.wordings import vectors_of
+from memtui.records import Memory, Status
+from memtui.store import Store
 
 _REVIEWED = 0.1  # what a memory gains by having been approved
+_MEMORY_FLOOR = 0.58
+_PAGE_FLOOR = 0.66  # a section is long, so it holds some of the query's words by chance
+_LONGEST_QUERY = 500
 
 
 @dataclass(frozen=True)
@@ -19,19 +25,33 @@ class Result:
     weak: bool  # it is shown only for want of a real answer
 
 
+def memory_cosines(store: Store, models: Models | None, text: str, memories: Sequence[Memory]) -> dict[int, float]:
+    """By the plain embedder, as for turns and pages. A `Match`'s score is high for any rule that a task may meet."""
+    if not (models and models.has_embedder and memories):
+        return {}
+    vectors = vectors_of(store, models, [memory.text for memory in memories])
+    cosines = vectors @ models.embedder().embed([text[:_LONGEST_QUERY]])[0]
+    return dict(zip((memory.id for memory in memories), cosines.tolist(), strict=True))
+
+
 def one_ranking(
-    query: Query, memories: Sequence[Match], pages: Sequence[Hit], turns: Sequence[TurnHit], *, by_meaning: bool
+    query: Query,
+    memories: Sequence[Match],
+    cosines: Mapping[int, float],
+    pages: Sequence[Hit],
+    turns: Sequence[TurnHit],
 ) -> list[Result]:
-    """The real answers, the best first, and then the weak ones. Without `by_meaning` the scores are no cosines."""
+    """The real answers, the best first, and then the weak ones."""
     results = []
     for match in memories:
-        relevance = query.relevance(match.memory.text, match.score if by_meaning else None)
+        relevance = query.relevance(match.memory.text, cosines.get(match.memory.id))
         if relevance > 0 and match.memory.status is Status.APPROVED:
             relevance += _REVIEWED
-        results.append(Result(match, relevance, relevance < ANSWERED))
+        results.append(Result(match, relevance, relevance - query.penalty(match.memory.text) < _MEMORY_FLOOR))
     for page in pages:
-        relevance = query.relevance(f"{page.section.trail} {page.prose}", page.cosine)
-        results.append(Result(page, relevance, relevance < ANSWERED))
+        text = f"{page.section.trail} {page.prose}"
+        relevance = query.relevance(text, page.cosine)
+        results.append(Result(page, relevance, relevance - query.penalty(text) < _PAGE_FLOOR))
     results += _in_their_own_order(turns)
     return sorted((each for each in results if each.relevance > 0), key=lambda each: (each.weak, -each.relevance))
 

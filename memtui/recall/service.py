@@ -4,13 +4,12 @@ from typing import Any
 
 from memtui.core import client
 from memtui.core.loadouts import EVERYTHING, HISTORY, Loadout
-from memtui.inference import catalog
 from memtui.inference.models import Models
 from memtui.recall.foresight import DEPTH
 from memtui.recall.memories import Match, rank_memories
 from memtui.recall.pages import Hit, search_pages
 from memtui.recall.query import Query
-from memtui.recall.results import Result, one_ranking
+from memtui.recall.results import Result, memory_cosines, one_ranking
 from memtui.recall.turn_index import TurnIndex
 from memtui.recall.turns import Gates, TurnHit, search_turns
 from memtui.records import Memory, Status, Turn
@@ -19,6 +18,7 @@ from memtui.store import Store
 SEARCH_FLOOR = 0.15  # someone who searches wants to see more than an agent should be told unasked
 
 _BY_MEANING = 10
+_MEMORIES = 100  # that are looked at more closely
 
 
 class Recall:
@@ -43,12 +43,10 @@ class Recall:
 
     def everything(self, query: Query, project_id: int | None, pages_of: int | None, count: int) -> list[Result]:
         """For the user: approved and waiting memories, the documents of the project `pages_of`, and history."""
-        statuses = Status.APPROVED, Status.PENDING
-        answer = client.ask("memories", self._patience, text=query.text, project_id=project_id, statuses=statuses)
-        matches = self._ranked(query.text, self._store.memories.of(project_id, statuses), answer)[:count]
+        matches = self.memories(query.text, project_id, (Status.APPROVED, Status.PENDING))[:_MEMORIES]
         pages = self._pages(query.text, pages_of, count, EVERYTHING) if pages_of else []
         turns = self.history(query.text, project_id, count)
-        return one_ranking(query, matches, pages, turns, by_meaning=self._has_embedder(answer))
+        return one_ranking(query, matches, self._cosines(query.text, matches), pages, turns)
 
     def for_agent(self, query: Query, project_id: int, loadout: Loadout = EVERYTHING) -> list[Result]:
         """Only what an agent with this loadout may be given. Foresight may have it ready."""
@@ -58,7 +56,7 @@ class Recall:
         if loadout.priority(HISTORY):
             turns = self._hits(answer) if "hits" in (answer or ()) else self.history(query.text, project_id, DEPTH)
         pages = self._pages(query.text, project_id, DEPTH, loadout)
-        return one_ranking(query, matches, pages, turns, by_meaning=self._has_embedder(answer))
+        return one_ranking(query, matches, self._cosines(query.text, matches), pages, turns)
 
     def memories(
         self, query: str, project_id: int | None, statuses: tuple[Status, ...] = (Status.APPROVED,)
@@ -67,9 +65,12 @@ class Recall:
         answer = client.ask("memories", self._patience, text=query, project_id=project_id, statuses=statuses)
         return self._ranked(query, self._store.memories.of(project_id, statuses), answer)
 
-    def _has_embedder(self, answer: Any) -> bool:
-        """Whether this answer, or without one this process, ranks by meaning."""
-        return catalog.EMBEDDER.path.exists() and (answer is not None or self._models is not None)
+    def _cosines(self, query: str, matches: list[Match]) -> dict[int, float]:
+        memories = [match.memory for match in matches]
+        answer: Any = client.ask("cosines", self._patience, text=query, ids=[memory.id for memory in memories])
+        if answer is None:
+            return memory_cosines(self._store, self._models, query, memories)
+        return dict(answer["cosines"])
 
     def _pages(self, query: str, project_id: int, count: int, loadout: Loadout) -> list[Hit]:
         if self._store.wiki.root(project_id) is None:

@@ -32,7 +32,6 @@ _CLOSING = 0.7  # for the agent's last message before the user's next
 _IN_PERIOD = 7.0
 _RECENT = 0.4
 
-_UNKNOWN_WORDS = 0.5  # the relevance that is lost if no word of the query was ever said
 _NEARLY_AS_RELEVANT = 0.3
 _FOLLOWED = 15  # the hits for which a last word is looked for
 _JUDGED = 5  # the hits by which a query counts as answered
@@ -66,7 +65,7 @@ def search_turns(
     snapshot = _in_scope(store, index, project_id) if models and models.has_embedder and text.strip() else None
     query, keywords, wanted = Query(text, {}, {}), dict[int, float](), gates.count + _SPARE
     with store.giving_up_after(gates.seconds):
-        query = Query.of(store, text)
+        query = Query.of(store, text, project_id)
         keywords = _keywords(store, query, project_id, max(_KEYWORD_HITS, wanted), alone=snapshot is None)
     vectors: dict[int, Vectors] = {}
     scores: dict[int, float] = {}
@@ -85,7 +84,7 @@ def search_turns(
 
     relevances = {turn.id: relevance(turn) for turn in turns}
     best = max((relevances[turn.id] for turn in turns[:_JUDGED]), default=0)
-    is_answered = best - _UNKNOWN_WORDS * _unknown_share(store, query, project_id) >= ANSWERED
+    is_answered = best - query.penalty() >= ANSWERED
     hits = []
     for place, turn in enumerate(_within(gates, turns)):
         is_weak = not is_answered or relevances[turn.id] < FLOOR
@@ -163,14 +162,6 @@ def _reranked(store: Store, scores: dict[int, float]) -> list[Turn]:
         return scores[turn.id] + bonus + (_CLOSING if turn.id in closing else 0)
 
     return sorted(store.turns.many(list(scores)), key=score, reverse=True)
-
-
-def _unknown_share(store: Store, query: Query, project_id: int | None) -> float:
-    """The weight of the words that nobody ever used in this project. In a short history that tells little."""
-    unknown = [
-        word for word, ids in query.holders.items() if len(ids) <= COMMON and not store.vectors.any_in(ids, project_id)
-    ]
-    return sum(query.weights[word] for word in unknown) * store.vectors.count(project_id, COMMON) / COMMON
 
 
 def _within(gates: Gates, turns: Sequence[Turn]) -> list[Turn]:

@@ -12,6 +12,7 @@ from memtui.recall.foresight import DEPTH, Foresight
 from memtui.recall.memories import Match, rank_memories
 from memtui.recall.needs import needed
 from memtui.recall.pages import rank_sections
+from memtui.recall.results import memory_cosines
 from memtui.recall.turn_index import TurnIndex
 from memtui.recall.turns import Gates, search_turns
 from memtui.records import Status
@@ -30,7 +31,7 @@ class Answers:
         self.foresight = Foresight(self._predict, self._retrieve, lambda texts: models.embedder().embed(texts))
 
     def requests(self) -> Requests:
-        asks = self.turns, self.memories, self.pages, self.prompt, self.search, self.briefing
+        asks = self.turns, self.memories, self.cosines, self.pages, self.prompt, self.search, self.briefing
         return {ask.__name__: ask for ask in asks}
 
     def turns(self, text: str, project_id: int | None, count: int) -> dict[str, object]:
@@ -45,6 +46,10 @@ class Answers:
                 store, self._models, text, store.memories.of(project_id, list(map(Status, statuses)))
             )
         return {"ranked": [(match.memory.id, match.score, match.why) for match in ranked]}
+
+    def cosines(self, text: str, ids: list[int]) -> dict[str, object]:
+        with self._store() as store:
+            return {"cosines": list(memory_cosines(store, self._models, text, store.memories.many(ids)).items())}
 
     def _deliverable(self, text: str, project_id: int, loadout: int = 0, count: int | None = None) -> dict[str, object]:
         """Memories as (id, score, why)."""

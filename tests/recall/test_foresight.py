@@ -109,9 +109,12 @@ def test_a_prompt_readies_the_agents_search_until_memory_changes(models, store, 
     with server.serving(Answers(Settings(), models).requests()):
         assert client.ask("prompt", 60, text=TASK, project_id=project_id, context="session")["needed"]
         wait_until(lambda: client.ask("search", 60, text="payments", project_id=project_id)["foreseen"])
-        assert "idempotent" in Recall(store).for_agent(Query.of(store, "payments"), project_id)[0].found.memory.text
+        assert (
+            "idempotent"
+            in Recall(store).for_agent(Query.of(store, "payments", project_id), project_id)[0].found.memory.text
+        )
         new = review.add(store, project_id, "Payments are in cents.")
-        assert Recall(store).for_agent(Query.of(store, "payments"), project_id)[0].found.memory == new
+        assert Recall(store).for_agent(Query.of(store, "payments", project_id), project_id)[0].found.memory == new
 
 
 def test_a_foreseen_search_ranks_memories_as_any_search_would(models, store, project_id):

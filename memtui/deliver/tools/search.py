@@ -46,7 +46,7 @@ class Search(Tool):
             caller.require(HISTORY, "raw history")
         if self.within in ("all", "documents"):
             refresh_if_indexed(caller.store, caller.project, caller.folder)
-        query = Query.of(caller.store, self.query)
+        query = Query.of(caller.store, self.query, caller.project.id)
         results = caller.recall.for_agent(query, caller.project.id, caller.loadout)
         results = [result for result in results if isinstance(result.found, _KINDS[self.within])]
         shown = [result for result in results if not result.weak]

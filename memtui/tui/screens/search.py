@@ -145,7 +145,7 @@ def _everything(text: str, project_id: int | None, repository: int, store: Store
 
     Pages and code are those of one project, the `repository`.
     """
-    query = Query.of(store, text)
+    query = Query.of(store, text, project_id)
     results = Recall(store, patience=_PATIENCE).everything(query, project_id, repository, _RESULTS)
     rows = [row for result in results if not result.weak for row in _rows(store, query, result)]
     rows += _unfinished(store, query, project_id)
