@@ -48,7 +48,7 @@ def search_command(query: str, layer: str | None, limit: int, all_projects: bool
             results = [Result(hit, hit.relevance, hit.weak) for hit in recall.history(text, project_id, limit)]
         elif layer == "memories":
             matches = relevant(recall.memories(text, project_id, _SEARCHED), SEARCH_FLOOR, limit)
-            results = [Result(match, match.score, weak=False) for match in matches]
+            results = recall.judged(asked, matches)
         else:
             results = recall.everything(asked, project_id, project_id, limit)[:limit]
         if as_json:

@@ -152,7 +152,10 @@ def _for_the_task(store: Store, recall: Recall, request: PackRequest) -> tuple[l
     found = [*task_items.page_items(query, results), *task_items.symbol_items(store, project_id, query, results)]
     if request.history or request.loadout.id:  # a loadout without history got no turns
         found += task_items.past_items(store, query, results)
-    return [result.found for result in results if isinstance(result.found, Match)][:_MOST_FOR_A_TASK], found
+    matches = {result.found.memory.id: result.found for result in results if isinstance(result.found, Match)}
+    for match in recall.needed(request.task, project_id, request.loadout):
+        matches.setdefault(match.memory.id, match)
+    return list(matches.values())[:_MOST_FOR_A_TASK], found
 
 
 def _withheld(item: Item, request: PackRequest, choice: str) -> str:

@@ -1,6 +1,6 @@
 """One ranking across memories, document sections and raw history."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memtui.inference.models import Models
@@ -34,20 +34,18 @@ def memory_cosines(store: Store, models: Models | None, text: str, memories: Seq
     return dict(zip((memory.id for memory in memories), cosines.tolist(), strict=True))
 
 
+def memory_result(query: Query, match: Match, cosine: float | None) -> Result:
+    relevance = query.relevance(match.memory.text, cosine)
+    if relevance > 0 and match.memory.status is Status.APPROVED:
+        relevance += _REVIEWED
+    return Result(match, relevance, relevance - query.penalty(match.memory.text) < _MEMORY_FLOOR)
+
+
 def one_ranking(
-    query: Query,
-    memories: Sequence[Match],
-    cosines: Mapping[int, float],
-    pages: Sequence[Hit],
-    turns: Sequence[TurnHit],
+    query: Query, memories: Sequence[Result], pages: Sequence[Hit], turns: Sequence[TurnHit]
 ) -> list[Result]:
     """The real answers, the best first, and then the weak ones."""
-    results = []
-    for match in memories:
-        relevance = query.relevance(match.memory.text, cosines.get(match.memory.id))
-        if relevance > 0 and match.memory.status is Status.APPROVED:
-            relevance += _REVIEWED
-        results.append(Result(match, relevance, relevance - query.penalty(match.memory.text) < _MEMORY_FLOOR))
+    results = list(memories)
     for page in pages:
         text = f"{page.section.trail} {page.prose}"
         relevance = query.relevance(text, page.cosine)

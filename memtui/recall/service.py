@@ -2,14 +2,16 @@
 
 from typing import Any
 
+from memtui.config import load_settings
 from memtui.core import client
 from memtui.core.loadouts import EVERYTHING, HISTORY, Loadout
 from memtui.inference.models import Models
+from memtui.recall import needs
 from memtui.recall.foresight import DEPTH
 from memtui.recall.memories import Match, rank_memories
 from memtui.recall.pages import Hit, search_pages
 from memtui.recall.query import Query
-from memtui.recall.results import Result, memory_cosines, one_ranking
+from memtui.recall.results import Result, memory_cosines, memory_result, one_ranking
 from memtui.recall.turn_index import TurnIndex
 from memtui.recall.turns import Gates, TurnHit, search_turns
 from memtui.records import Memory, Status, Turn
@@ -46,7 +48,7 @@ class Recall:
         matches = self.memories(query.text, project_id, (Status.APPROVED, Status.PENDING))[:_MEMORIES]
         pages = self._pages(query.text, pages_of, count, EVERYTHING) if pages_of else []
         turns = self.history(query.text, project_id, count)
-        return one_ranking(query, matches, self._cosines(query.text, matches), pages, turns)
+        return one_ranking(query, self.judged(query, matches), pages, turns)
 
     def for_agent(self, query: Query, project_id: int, loadout: Loadout = EVERYTHING) -> list[Result]:
         """Only what an agent with this loadout may be given. Foresight may have it ready."""
@@ -56,7 +58,24 @@ class Recall:
         if loadout.priority(HISTORY):
             turns = self._hits(answer) if "hits" in (answer or ()) else self.history(query.text, project_id, DEPTH)
         pages = self._pages(query.text, project_id, DEPTH, loadout)
-        return one_ranking(query, matches, self._cosines(query.text, matches), pages, turns)
+        return one_ranking(query, self.judged(query, matches), pages, turns)
+
+    def judged(self, query: Query, matches: list[Match]) -> list[Result]:
+        """These memories in their own order, each marked as an answer or as weak."""
+        cosines = self._cosines(query.text, matches)
+        return [memory_result(query, match, cosines.get(match.memory.id)) for match in matches]
+
+    def needed(self, task: str, project_id: int, loadout: Loadout) -> list[Match]:
+        """The memories that the task will run into, though it may not speak of them: those that a prompt would get."""
+        memories = self._store.memories.deliverable(project_id, loadout)
+        asked = {"text": task, "project_id": project_id, "context": "pack", "loadout": loadout.id}
+        answer: Any = client.ask("prompt", self._patience, **asked)
+        if answer:
+            by_id = {memory.id: memory for memory in memories}
+            return [Match(by_id[key], 1.0, why) for key, why in answer["needed"] if key in by_id]
+        if self._models and self._models.has_embedder:
+            return needs.needed(self._store, self._models, task, memories, load_settings().recall.floor)
+        return []
 
     def memories(
         self, query: str, project_id: int | None, statuses: tuple[Status, ...] = (Status.APPROVED,)
