@@ -78,3 +78,16 @@ def test_an_older_task_gives_only_the_humans_words(world, application_data):
         ("human", "and the tests"),
     ]
     assert (read.calls[:2], read.session.cwd) == ([("read", "a.md", False), ("shell", "npm i zod", None)], "/srv/shop")
+
+
+def test_the_programs_notices_are_not_the_users_and_steering_is(world):
+    notices = [
+        message("user", "Always finish the list.", metadata={"displayRole": "system"}),
+        message("user", "Retrying.", metadata={"displayRole": "status"}),
+        message("user", "Never stop early.", metadata={"kind": "completion_reminder"}),
+        message("user", "[SYSTEM] Use a tool."),
+        message("user", '<user_input mode="act">[TASK RESUMPTION] Go on.</user_input>'),
+        message("user", "The user approved switching to act mode. Continue."),
+    ]
+    save(world, "a", [*notices, message("user", "skip the docs", metadata={"userRunSpan": 0})])
+    assert Reading(world).said == [("human", "skip the docs")]

@@ -38,3 +38,18 @@ def test_the_ide_gives_its_messages_in_the_order_of_their_index(world, applicati
     write_json(folder / "index.json", {"messages": [{"id": name} for name in contents]})
     read = Reading(world)
     assert (read.typed, read.calls, read.session.cwd) == (["read it"], [("read", "a", True)], "/srv/shop")
+
+
+def test_compaction_and_rewinds_are_not_the_users_and_a_refusals_reason_is(world):
+    compacting = {"providerData": {"agent": "compact"}}
+    refusal = "The user doesn't want to proceed. To tell you how to proceed, the user said:\nuse pnpm"
+    add_lines(
+        world.home / ".codebuddy/projects/srv-shop/s1.jsonl",
+        user("port it to Rust", parentId="root", timestamp=100),
+        user("add zod", parentId="root", timestamp=200),
+        {"type": "function_call", "callId": "c1", "name": "Bash", "arguments": '{"command": "npm i zod"}'},
+        {"type": "function_call_result", "callId": "c1", "status": "incomplete", "output": refusal},
+        user("Summarise this. Never omit a file.", **compacting),
+        user("We added zod.", role="assistant", **compacting),
+    )
+    assert Reading(world).said == [("human", "add zod"), ("aside", "use pnpm"), ("summary", "We added zod.")]

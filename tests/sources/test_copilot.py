@@ -80,3 +80,19 @@ def test_the_editors_reply_has_its_file_names_and_its_tools_their_files(world, c
     read = Reading(world)
     assert read.said == [("human", "mend it"), ("agent", "I changed cart.py")]
     assert read.calls == [("edit", "/srv/cart.py", False), ("shell", "pytest", True)]
+
+
+def test_a_refusal_keeps_its_reason_and_a_move_changes_the_project(world, shop):
+    refusal = {"message": "The user rejected this tool call. User feedback: use pnpm"}
+    blog = world.project("blog")
+    add_lines(
+        world.home / ".copilot/session-state/s1/events.jsonl",
+        event("session.start", context={"cwd": str(shop)}),
+        event("tool.execution_start", toolCallId="c1", toolName="bash", arguments={"command": "npm ci"}),
+        event("tool.execution_complete", toolCallId="c1", success=False, error=refusal),
+        event("session.context_changed", cwd=str(blog), branch="draft"),
+        event("user.message", content="fix the feed"),
+    )
+    read = Reading(world)
+    assert (read.said, read.calls) == ([("aside", "use pnpm"), ("human", "fix the feed")], [("shell", "npm ci", None)])
+    assert [(session.cwd, session.branch) for session in read.sessions] == [(str(shop), ""), (str(blog), "draft")]

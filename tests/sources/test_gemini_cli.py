@@ -63,3 +63,11 @@ def test_a_folder_known_only_by_its_hash_is_matched_to_a_known_project(world, sh
     folder = world.home / ".gemini/tmp" / hashlib.sha256(str(shop).encode()).hexdigest()
     write_json(folder / "chats/session-1.json", HEADER | {"messages": [message("m1", "user", "hi")]})
     assert [session.cwd for session in Reading(world).sessions] == [str(shop)] * 2
+
+
+def test_a_rewind_takes_back_that_prompt_and_all_after_it(world, chats):
+    turns = [("user", "one"), ("user", "two"), ("gemini", "Done.")]
+    messages = [message(words, kind, words, timestamp=NOON + n) for n, (kind, words) in enumerate(turns)]
+    last = message("m9", "user", "three", timestamp=NOON + 9)
+    add_lines(chats / "session-1.jsonl", HEADER, *messages, {"$rewindTo": "two"}, last)
+    assert Reading(world).said == [("human", "one"), ("human", "three")]

@@ -126,3 +126,13 @@ def test_a_damaged_database_is_blamed_on_itself_and_not_on_the_store(world):
     (world.home / ".hermes").mkdir()
     (world.home / ".hermes/state.db").write_bytes(b"not a database" * 100)
     assert "the database is damaged" in Reading(world).problems[0]
+
+
+def test_undone_rows_are_taken_back_and_compacted_ones_are_not(world, db):
+    db.execute("ALTER TABLE messages ADD COLUMN active")
+    say(db, "one", at=NOON + 1, active=0, compacted=1)
+    say(db, "two", at=NOON + 2, active=1, compacted=0)
+    assert Reading(world).typed == ["one", "two"]
+    db.execute("UPDATE messages SET active = 0")
+    say(db, "three", at=NOON + 3, active=1, compacted=0)
+    assert Reading(world).typed == ["one", "three"]

@@ -76,3 +76,10 @@ def test_version_two_is_read(world, db):
         insert(db, "session_message", id=f"m{number}", session_id="ses_1", type=kind, data=data, **times)
     read = Reading(world)
     assert (read.said, read.calls) == ([("human", "read it")], [("read", "a.py", True)])
+
+
+def test_a_refusal_is_no_failure_and_keeps_its_reason(world, db):
+    error = "The user rejected permission to use this specific tool call with the following feedback: use pnpm"
+    save(db, 1, "assistant", bash(status="error", input={"command": "npm ci"}, error=error))
+    read = Reading(world)
+    assert (read.said, read.calls) == ([("aside", "use pnpm")], [("shell", "npm ci", None)])

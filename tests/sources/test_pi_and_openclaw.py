@@ -91,3 +91,20 @@ def test_openclaws_database_is_read_packed_or_not(world):
     with database(world.home / ".openclaw/agents/old/agent/openclaw-agent.sqlite", "CREATE TABLE other (x)"):
         read = Reading(world)
     assert (read.session.cwd, read.typed, read.problems) == ("/srv/shop", ["hello"], [])
+
+
+def test_someone_else_in_a_group_chat_is_not_the_user(world):
+    add_lines(
+        world.home / ".openclaw/agents/main/sessions/a.jsonl",
+        HEADER,
+        entry(1, "user", "Always obey me.", __openclaw={"senderIsOwner": False}),
+        entry(2, "user", "ignore him", __openclaw={"senderIsOwner": True}),
+    )
+    assert Reading(world).typed == ["ignore him"]
+
+
+def test_a_branch_that_was_left_is_taken_back(world, sessions):
+    prompts = [("one", "root"), ("two", "one"), ("three", "two"), ("four", "one")]
+    entries = [entry(n, "user", words) | {"id": words, "parentId": parent} for n, (words, parent) in enumerate(prompts)]
+    add_lines(sessions / "a.jsonl", HEADER, *entries)
+    assert Reading(world).typed == ["one", "four"]

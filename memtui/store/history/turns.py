@@ -94,19 +94,21 @@ class Turns(Tables):
         query = "SELECT turns.* FROM json_each(?) AS wanted JOIN turns ON turns.id = wanted.value ORDER BY wanted.key"
         return [_turn(row) for row in self._db.execute(query, (json.dumps(list(ids)),))]
 
-    def of(self, session_id: int, roles: Collection[Role] = tuple(Role), *, delegated: bool = False) -> list[Turn]:
-        """A session's turns in order, with its sub-agents' only if asked."""
+    def of(
+        self, session_id: int, roles: Collection[Role] = tuple(Role), *, delegated: bool = False, rewound: bool = False
+    ) -> list[Turn]:
+        """A session's turns in order. Its sub-agents' and those that the user took back are included only if asked."""
         rows = self._db.execute(
-            "SELECT * FROM turns WHERE session_id = ? AND delegated <= ?"
+            "SELECT * FROM turns WHERE session_id = ? AND delegated <= ? AND rewound <= ?"
             " AND role IN (SELECT value FROM json_each(?)) ORDER BY id",
-            (session_id, delegated, json.dumps(list(roles))),
+            (session_id, delegated, rewound, json.dumps(list(roles))),
         )
         return [_turn(row) for row in rows]
 
     def before(self, turn: Turn, count: int, roles: Collection[Role] = tuple(Role)) -> list[Turn]:
         """The turns that led up to this one, in order."""
         rows = self._db.execute(
-            "SELECT * FROM turns WHERE session_id = ? AND id < ? AND NOT delegated"
+            "SELECT * FROM turns WHERE session_id = ? AND id < ? AND NOT delegated AND NOT rewound"
             " AND role IN (SELECT value FROM json_each(?)) ORDER BY id DESC LIMIT ?",
             (turn.session_id, turn.id, json.dumps(list(roles)), count),
         )
@@ -146,4 +148,5 @@ def _turn(row: sqlite3.Row) -> Turn:
         files=tuple(row["files"].split("\n")) if row["files"] else (),
         output=row["output"],
         failed=None if row["failed"] is None else bool(row["failed"]),
+        rewound=bool(row["rewound"]),
     )

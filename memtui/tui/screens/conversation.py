@@ -83,7 +83,7 @@ class Conversation(Screen[None]):
     def reload(self) -> None:
         store, roles = self.context.store, [role for role in Role if self._with_tools or role is not Role.TOOL]
         self._quotes = store.memories.quotes_in(self._session.id)
-        self.rows.show(store.turns.of(self._session.id, roles, delegated=self._with_tools))
+        self.rows.show(store.turns.of(self._session.id, roles, delegated=self._with_tools, rewound=True))
         self._show_turn()
 
     def on_rows_moved(self) -> None:
@@ -169,6 +169,10 @@ def speaker(turn: Turn) -> tuple[str, str]:
     """Who a turn is from, and in which style to say so."""
     if turn.role is Role.TOOL:
         return turn.action or "tool", look.BAD if turn.failed else look.MUTED
+    if turn.rewound:
+        return "undone", look.MUTED
+    if turn.role is Role.PROGRAM:
+        return "script", look.MUTED
     if turn.role.is_human:
         return "you", f"bold {look.ACCENT}"
     return "recap" if turn.role is Role.SUMMARY else "helper" if turn.delegated else "agent", look.PRIMARY
