@@ -13,7 +13,7 @@ AGENTS = {
 }  # fmt: skip
 
 START, PROMPT, TOOL, COMPACTING, AFTER_TOOL = "start", "prompt", "tool", "compacting", "after tool"
-DELEGATING = "delegating"  # CodeBuddy is about to start a sub-agent
+DELEGATING = "delegating"  # a sub-agent is about to be started by one of `_DELEGATING_TOOLS`
 
 # Hermes has no start event that takes text. Gemini puts that text in front of the first prompt, and drops such a
 # message, prompt and all, when the session is resumed.
@@ -31,6 +31,12 @@ _MOMENTS = {
 _PROJECT_VARIABLES = {
     "claude-code": "CLAUDE_PROJECT_DIR", "codebuddy": "CODEBUDDY_PROJECT_DIR", "gemini-cli": "GEMINI_PROJECT_DIR",
 }  # fmt: skip
+# These agents take no text at a sub-agent's start, so the pack is added to its task. Each has its tool for that, the
+# argument that names the sub-agent's kind, and the key under which a hook may change the arguments.
+_DELEGATING_TOOLS = {
+    "codebuddy": ("Agent", "subagent_type", "updatedInput"),
+    "gemini-cli": ("invoke_agent", "agent_name", "tool_input"),
+}
 _TEXT_KEYS = {"cursor": "additional_context", "copilot-cli": "additionalContext", "hermes": "context"}
 _SHOW_THE_USER = ("claude-code", "codex", "gemini-cli", "codebuddy", "opencode")
 _OUTPUT_KEYS = ("tool_response", "toolResult", "tool_output", "error", "error_message")
@@ -46,14 +52,15 @@ class Event:
         self.tool = first_text(payload, "tool_name", "toolName")
         self.arguments = _arguments(payload.get("tool_input") or payload.get("toolArgs"))
         self.moment = _MOMENTS.get(self.name.lower(), "")
-        if (self.agent, self.moment, self.tool) == ("codebuddy", TOOL, "Agent"):
+        delegating_tool, kind_argument, self._changed_input_key = _DELEGATING_TOOLS.get(self.agent, (None, "", ""))
+        if self.moment == TOOL and self.tool == delegating_tool:
             self.moment = DELEGATING
         self.session = first_text(payload, "conversation_id", "session_id", "parentAgentId", "sessionId")
         self.subagent = first_text(payload, "agent_id", "agentId")
         self.roles = first_text(payload, "agent_type", "agentType"), os.environ.get("MEMTUI_ROLE", "")
         if self.moment == DELEGATING:  # the sub-agent has no id yet
-            self.subagent = first_text(payload, "tool_use_id") or "delegated"
-            self.roles = first_text(self.arguments, "subagent_type"), self.roles[1]
+            self.subagent = first_text(payload, "tool_use_id") or os.urandom(4).hex()
+            self.roles = first_text(self.arguments, kind_argument), self.roles[1]
         self.context = (f"{self.session}/{self.subagent}" if self.session and self.subagent else self.session)[:200]
         self.source = "subagent" if self.subagent else first_text(payload, "source")
         self.turn = first_text(payload, "generation_id")  # the same for all of CodeBuddy's events on one prompt
@@ -91,9 +98,9 @@ class Event:
     def answer(self, text: str, for_the_user: str = "") -> dict[str, object]:
         """`text` is for the model. Nothing here ever allows a call: that would skip the user's permission prompt."""
         answer: dict[str, object] = {}
-        if text and self.moment == DELEGATING:  # CodeBuddy discards what SubagentStart answers
+        if text and self.moment == DELEGATING:
             task = {**self.arguments, "prompt": f"{first_text(self.arguments, 'prompt')}\n\n{text}"}
-            answer["hookSpecificOutput"] = {"hookEventName": self.name, "updatedInput": task}
+            answer["hookSpecificOutput"] = {"hookEventName": self.name, self._changed_input_key: task}
         elif text and self.agent in _TEXT_KEYS:
             answer[_TEXT_KEYS[self.agent]] = text
         elif text:

@@ -40,7 +40,7 @@ _RUNNERS = {
     "docker compose run": (_CONTAINER_OPTIONS, 1), "docker-compose exec": (_CONTAINER_OPTIONS, 1),
     "ssh": ("-i -p -l -o -J -F -L -R", 1),
 }  # fmt: skip
-_RUN_AFTER_DASHES = ("kubectl", "mise", "op", "doppler", "dotenv", "aws-vault")  # kubectl exec pod -- psql
+_RUN_AFTER_DASHES = ("kubectl", "op", "doppler", "dotenv", "aws-vault")  # kubectl exec pod -- psql
 _INTERPRETERS = ("python", "node", "ruby", "php", "perl", "bash", "sh", "zsh", "tsx", "ts-node", "pwsh")
 
 
@@ -117,7 +117,7 @@ def launched(words: list[str]) -> list[str]:
         return []  # an inline script, or a look-up
     if is_interpreter(program):
         return _after_options(rest, "")
-    if program in _RUN_AFTER_DASHES and "--" in rest:
+    if "--" in rest and (program in _RUN_AFTER_DASHES or (program, rest[0]) in (("mise", "exec"), ("mise", "x"))):
         return rest[rest.index("--") + 1 :]
     if program == "find" and "-exec" in rest:
         return rest[rest.index("-exec") + 1 :]

@@ -25,6 +25,7 @@ def bash(line):
         ("run psql", "docker compose exec -u root db psql", "docker compose logs psql"),
         ("run psql", "kubectl exec db -- sh -ec 'cd /; psql'", "kubectl get pod psql"),
         ("run psql", 'rows="$(psql -l)"', "echo '$(psql -l)'"),
+        ("run psql", "mise x postgres@16 -- psql", "mise run grep -- psql"),
         ("run psql", "ssh -p 22 db 'psql -l'", "ssh psql"),
         pytest.param("run git push", f"cat <<E\n{'x' * 300_000}\nE\ngit push", "cat <<E\ngit push", id="long heredoc"),
         ("run * *e2e*", "mise run test:e2e", "npx prettier -w e2e/a.ts"),

@@ -88,11 +88,15 @@ def test_codebuddy_gets_the_pack_once_after_each_resume_or_compaction(claude, sh
     assert not codebuddy.send("SessionStart", source="resume", generation_id="7")
 
 
-def test_a_codebuddy_subagent_gets_the_pack_behind_its_task_and_nothing_is_allowed(claude):
-    task = {"prompt": "Look around.", "subagent_type": "general-purpose"}
-    answer = respond("codebuddy", claude.payload("PreToolUse", tool_name="Agent", tool_input=task, tool_use_id="t"))
-    assert answer["hookSpecificOutput"].keys() == {"hookEventName", "updatedInput"}
-    changed = answer["hookSpecificOutput"]["updatedInput"]
+@pytest.mark.parametrize(
+    ("agent", "event", "tool", "key"),
+    [("codebuddy", "PreToolUse", "Agent", "updatedInput"), ("gemini-cli", "BeforeTool", "invoke_agent", "tool_input")],
+)
+def test_a_subagent_with_no_start_hook_gets_the_pack_behind_its_task(claude, agent, event, tool, key):
+    task = {"prompt": "Look around.", "description": "Look"}
+    answer = respond(agent, claude.payload(event, tool_name=tool, tool_input=task))
+    assert answer["hookSpecificOutput"].keys() == {"hookEventName", key}
+    changed = answer["hookSpecificOutput"][key]
     assert "pnpm" in changed["prompt"]
     assert changed | {"prompt": marker.strip(changed["prompt"])} == task
 

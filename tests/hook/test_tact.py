@@ -5,6 +5,7 @@ import pytest
 from memtui.distill.triggers import triggers
 from memtui.records import Kind, Memory, Origin, Status
 from tests.support.hooks import Agent
+from tests.support.screen import drawn, running_app
 
 
 @pytest.fixture
@@ -70,7 +71,7 @@ def test_a_suggested_hold_on_everyday_calls_becomes_a_note(world, shop):
     assert world.json("add", "Never run `git reset --hard`.", cwd=shop)["trigger"] == "run git reset --hard"
     assert world.json("edit", 1, "--text", "Ask before rebasing.")["trigger"] == "run git rebase"
     tried = world.run("trigger", 1, "block run git push")
-    assert "Blocks git push, every time." in tried
+    assert "Blocks `git push`, every time." in tried
     assert "in 5 sessions, and would have stopped 5." in tried
 
 
@@ -109,3 +110,11 @@ def test_a_rule_is_said_to_work_only_once_the_calls_that_it_forbids_have_become_
     sessions("pnpm add zod", -0.01)
     shown = world.run("assets", "show", 1)
     assert "before you approved it: 4 in 4 sessions. Since: 0 in 4 sessions. Such calls have become rare." in shown
+
+
+async def test_tab_in_the_trigger_dialog_makes_a_hold_a_block(claude, shop):
+    async with running_app(shop, on="Memories") as pilot:
+        await pilot.press("t", "tab")
+        assert "Blocks `npm`, every time." in await drawn(pilot)
+        await pilot.press("enter")
+    assert all(claude.bash("npm ci") for _ in range(2))

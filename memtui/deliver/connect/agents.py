@@ -122,6 +122,7 @@ def _gemini(agent: Agent) -> Wanted:
     tools = "run_shell_command|write_file|replace|read_file"
     events = {"SessionStart": "", "BeforeAgent": "", "BeforeTool": tools, "AfterTool": tools}
     hooks = _grouped(agent, events, 1000, name="memtui")
+    hooks += _grouped(agent, {"BeforeTool": "invoke_agent"}, 1000, name="memtui-subagent")
     return {agent.home() / "settings.json": [*hooks, Entry(("mcpServers", "memtui"), agent.server())]}
 
 

@@ -83,6 +83,7 @@ def _latest(store: Store, project_id: int | None, *_cache_key: object) -> list[t
     return [(turn, _call(turn, folders[turn.id], roots[folders[turn.id]])) for turn in store.turns.many(list(folders))]
 
 
+@lru_cache(maxsize=2 * SEARCHED_CALLS)  # while an agent works, only its newest calls need parsing
 def _call(turn: Turn, folder: str, root: str) -> Call:
     call = Call(folder, root)
     if turn.role is Role.HUMAN:

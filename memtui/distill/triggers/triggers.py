@@ -104,7 +104,7 @@ def explain(trigger: str, origin: Origin) -> list[str]:
     found = conditions.of_memory(trigger, origin)
     sentences = []
     for strength, outcome in _OUTCOMES.items():
-        calls = list(dict.fromkeys(_in_brief(each) for each in found if each.strength == strength))
+        calls = list(dict.fromkeys(_in_brief(each, quote="`") for each in found if each.strength == strength))
         if len(calls) > _SHOWN_CONDITIONS:
             calls[_SHOWN_CONDITIONS - 1 :] = [f"{len(calls) - _SHOWN_CONDITIONS + 1} more"]
         if calls:
@@ -126,14 +126,14 @@ def _text(found: list[Condition]) -> str:
     return "; ".join(map(str, found))
 
 
-def _in_brief(condition: Condition) -> str:
+def _in_brief(condition: Condition, quote: str = "") -> str:
     if condition.verb == "run":
         program, *rest = condition.words
         arguments = _first_choices(["…" if word == conditions.NAME else word for word in rest], 1)
         if program == "*":
             subject = f"any command with {arguments.replace('*', '')}"
         else:
-            subject = f"{_first_choices([program], _SHOWN_CHOICES)} {arguments}"
+            subject = quote + f"{_first_choices([program], _SHOWN_CHOICES)} {arguments}".rstrip() + quote
     elif condition.verb in ("prompt", "error"):
         subject = f"“{' '.join(condition.words)}”"
     else:
@@ -142,7 +142,7 @@ def _in_brief(condition: Condition) -> str:
         return one_line(f"adding {_first_choices(condition.adding, _SHOWN_CHOICES)} to {subject}")
     if condition.prerequisites:
         first = [word for word in condition.prerequisites[0] if word != "*"]
-        subject += f" (unless it has run {_first_choices(first, 1)})"
+        subject += f" (unless it has run {quote}{_first_choices(first, 1)}{quote})"
     return one_line(_DOING[condition.verb] + subject)
 
 

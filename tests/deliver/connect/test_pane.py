@@ -23,3 +23,14 @@ async def test_broken_settings_are_named_in_place_of_the_diff(world, shop):
     (world.home / ".claude/settings.json").write_text("{oops")
     async with running_app(shop, on="Agents") as pilot:
         assert "Nothing was changed" in await drawn(pilot)
+
+
+async def test_one_key_and_one_diff_connect_every_agent_that_was_found(world, shop, monkeypatch):
+    monkeypatch.setattr("shutil.which", lambda _: None)
+    for folder in (".claude", ".codex"):
+        (world.home / folder).mkdir()
+    async with running_app(shop, on="Agents") as pilot:
+        await pilot.press("C")
+        assert "Connect 2 agents" in await drawn(pilot)
+        await pilot.press("y")
+        assert (await drawn(pilot)).count("● connected") == 2
