@@ -12,7 +12,7 @@ from msgspec import Meta
 
 from memtui import files
 from memtui.core import locations
-from memtui.errors import MemtuiError
+from memtui.errors import MemtuiError, remedy_for
 
 
 class _Section(msgspec.Struct, forbid_unknown_fields=True):
@@ -109,4 +109,4 @@ def settings_as_saved() -> bytes:
     except FileNotFoundError:
         return b""
     except OSError as error:
-        raise MemtuiError(f"Cannot read {path}: {error.strerror}. Mend that or remove the file.") from error
+        raise MemtuiError(f"Cannot read {path}: {error.strerror}. {remedy_for(error)}, or remove it.") from error

@@ -1,12 +1,12 @@
 """Putting text in front of people."""
 
-import difflib
 import os
 import re
 import time
 from datetime import datetime
 
 from memtui.core import terms
+from memtui.diffs import LineMatcher
 from memtui.errors import MemtuiError
 
 # Control codes act on a terminal, and bidirectional overrides make text read as what it is not.
@@ -37,10 +37,22 @@ def excerpt(text: str, query: str, longest: int) -> str:
 
 def diff_lines(old: str, new: str, context: int = 2, *, line_numbers: bool = False) -> list[str]:
     """A unified diff without file names. Without `line_numbers`, " …" stands for the lines between hunks."""
-    lines = list(difflib.unified_diff(old.splitlines(), new.splitlines(), n=context, lineterm=""))[2:]
-    if line_numbers:
-        return lines
-    return [" …" if line.startswith("@@") else line for line in lines[1:]]
+    before, after, lines = old.splitlines(), new.splitlines(), []
+    for hunk in LineMatcher(before, after).get_grouped_opcodes(context):
+        if line_numbers:
+            lines.append(f"@@ -{_span(hunk[0][1], hunk[-1][2])} +{_span(hunk[0][3], hunk[-1][4])} @@")
+        elif lines:
+            lines.append(" …")
+        for tag, start, end, new_start, new_end in hunk:
+            lines += [(" " if tag == "equal" else "-") + line for line in before[start:end]]
+            if tag != "equal":
+                lines += [f"+{line}" for line in after[new_start:new_end]]
+    return lines
+
+
+def _span(start: int, end: int) -> str:
+    """A range of lines as a unified diff writes it."""
+    return str(end) if end - start == 1 else f"{start + (end > start)},{end - start}"
 
 
 def whole_number(typed: str) -> int:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from memtui import files
-from memtui.errors import MemtuiError
+from memtui.errors import MemtuiError, remedy_for
 from memtui.sources.redaction import redact
 from memtui.text import diff_lines, short_path
 
@@ -40,10 +40,10 @@ def unchanged(path: Path) -> Change:
         if not path.exists():
             return Change(path, None, None)
         if not path.is_file() or path.stat().st_size > _LARGEST_FILE:
-            raise MemtuiError(f"{path} is not a file of at most 16 MB. Mend that and try again.")
+            raise MemtuiError(f"{path} is not a file of at most 16 MB. Add memtui to it by hand.")
         data = path.read_bytes()
     except OSError as error:
-        raise MemtuiError(f"Cannot read {path}: {error.strerror}. Mend that and try again.") from error
+        raise MemtuiError(f"Cannot read {path}: {error.strerror}. {remedy_for(error)}.") from error
     encoding = files.Encoding.of(data)
     text = encoding.decode(data, path)
     return Change(path, text, text, encoding)

@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 _TOKEN = re.compile(
     r"""\s+|//[^\r\n]*|/\*.*?\*/|(?P<token>"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|[\w$+.-]+|.)""", re.DOTALL
 )
+_PLAIN = json.JSONDecoder(parse_constant=str)
 _JSON5_ONLY = re.compile(r"""[+-]?(?:0[xX][\da-fA-F]+|\d+\.?\d*|\.\d+|Infinity|NaN)|'.*'|".*\"""", re.DOTALL)
 
 
@@ -20,6 +21,34 @@ class _Node:
     comma: int | None = None  # where the one after it is
     value: Any = None
     children: list["_Node"] = field(default_factory=list)
+
+
+class _Tokens:
+    def __init__(self, text: str) -> None:
+        self._text, self._position = text, 0
+        self._is_plain = True  # so far
+
+    def next(self) -> re.Match[str]:
+        if token := self.next_if_any():
+            return token
+        raise ValueError("it ends too early")
+
+    def next_if_any(self) -> re.Match[str] | None:
+        while token := _TOKEN.match(self._text, self._position):
+            self._position = token.end()
+            if token.lastgroup:
+                return token
+        return None
+
+    def skip_plain_json(self, opening: re.Match[str], node: _Node) -> bool:
+        """Read a whole value with the much faster standard parser, until that has once met a comment or the like."""
+        if self._is_plain:
+            try:
+                node.value, node.end = _PLAIN.raw_decode(self._text, opening.start())
+                self._position = node.end
+            except ValueError:
+                self._is_plain = False
+        return self._is_plain
 
 
 class JsonText:
@@ -63,31 +92,35 @@ class JsonText:
         return text
 
     def _find(self, text: str, keys: Sequence[str | int]) -> _Node:
-        tokens = (token for token in _TOKEN.finditer(text) if token.lastgroup)
-        first = _next(tokens)
-        node = self._parse(first, tokens, _Node(first.start(), ""))
-        if extra := next(tokens, None):
+        tokens = _Tokens(text)
+        first = tokens.next()
+        node = self._parse(first, tokens, _Node(first.start(), ""), keys)
+        if extra := tokens.next_if_any():
             raise _unexpected(extra)
         for key in keys:
             node = next(child for child in reversed(node.children) if child.key == key)
         return node
 
-    def _parse(self, token: re.Match[str], tokens: Iterator[re.Match[str]], node: _Node) -> _Node:
+    def _parse(self, token: re.Match[str], tokens: _Tokens, node: _Node, keys: Sequence[str | int] | None) -> _Node:
+        """`keys` lead from here to the node that is wanted. With None, this one's children are not needed."""
         closing = {"{": "}", "[": "]"}.get(token[0])
         if closing is None:
             node.value, node.end = self._scalar(token), token.end()
             return node
-        token = _next(tokens)
+        if keys is None and tokens.skip_plain_json(token, node):
+            return node
+        token = tokens.next()
         while token[0] != closing:
             child = _Node(token.start(), len(node.children))
             if closing == "}":
                 child.key = self._key(token)
-                if (colon := _next(tokens))[0] != ":":
+                if (colon := tokens.next())[0] != ":":
                     raise _unexpected(colon)
-                token = _next(tokens)
-            node.children.append(self._parse(token, tokens, child))
-            if (token := _next(tokens))[0] == ",":
-                child.comma, token = token.start(), _next(tokens)
+                token = tokens.next()
+            below = keys[1:] if keys and keys[0] == child.key else None
+            node.children.append(self._parse(token, tokens, child, below))
+            if (token := tokens.next())[0] == ",":
+                child.comma, token = token.start(), tokens.next()
             elif token[0] != closing:
                 raise _unexpected(token)
         values = {child.key: child.value for child in node.children}
@@ -107,12 +140,6 @@ class JsonText:
             if self._json5 and _JSON5_ONLY.fullmatch(token[0]):
                 return token[0].strip("'\"")  # near enough: values are only compared, never written back
             raise _unexpected(token) from None
-
-
-def _next(tokens: Iterator[re.Match[str]]) -> re.Match[str]:
-    if token := next(tokens, None):
-        return token
-    raise ValueError("it ends too early")
 
 
 def _unexpected(token: re.Match[str]) -> ValueError:

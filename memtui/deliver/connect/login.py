@@ -47,7 +47,7 @@ def switch(*, on: bool) -> None:
         refusal := _ask(["bootstrap", f"gui/{os.getuid()}", str(change.path)], ["enable", "--now", change.path.name])
     ):
         replace(change, after=change.before).make()
-        raise MemtuiError(f"{refusal}. Mend that, or start `memtui watch &` from your login script.")
+        raise MemtuiError(f"{refusal}. Instead, start `memtui watch &` from your login script.")
 
 
 def _path() -> Path:

@@ -1,6 +1,5 @@
 """Putting memtui's keys into an agent's settings and taking them out. Each edit is parsed again before it counts."""
 
-import difflib
 import hashlib
 import re
 from collections.abc import Iterator, Sequence
@@ -14,6 +13,7 @@ from typing import Any, Protocol
 from memtui.deliver.connect.choices import hook_with_choices, server_with_choices
 from memtui.deliver.connect.json_text import JsonText
 from memtui.deliver.connect.receipts import Trace
+from memtui.diffs import LineMatcher
 
 Keys = tuple[str | int, ...]
 
@@ -141,7 +141,7 @@ def note_undo(trace: Trace, before: str, after: str) -> None:
     old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
     starts = [0, *accumulate(map(len, new))]
     trace.digest, trace.undo = _digest(after), []
-    for tag, first, last, old_first, old_last in difflib.SequenceMatcher(None, new, old).get_opcodes():
+    for tag, first, last, old_first, old_last in LineMatcher(new, old).get_opcodes():
         if tag != "equal":  # of a changed line, only the characters that differ: the rest may be a secret
             now, was = "".join(new[first:last]), "".join(old[old_first:old_last])
             trace.undo += _differences(starts[first], now, was)
