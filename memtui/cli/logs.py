@@ -16,7 +16,7 @@ from memtui.inference.models import Models
 from memtui.records import Status
 from memtui.sidecar import jobs
 from memtui.sidecar.status import describe, set_paused, standing
-from memtui.sources import discovery, ingest
+from memtui.sources import discovery, ingest, redaction
 from memtui.sources.discovery import Log, Survey
 from memtui.store import Store
 from memtui.text import plural
@@ -36,6 +36,11 @@ def sync_command(logs_only: bool, extra: tuple[Path, ...], as_json: bool) -> Non
     """Read all projects' logs once, and propose memories."""
     store, settings = open_store(), load_settings()
     named = [log for path in extra for log in discovery.logs_from(path, settings.watch)]
+    if store.notes.get(redaction.VERSION_NOTE) != str(redaction.VERSION):  # upkeep is slow to import
+        from memtui.sidecar.upkeep import redact_again
+
+        for remark in redact_again(store):
+            tell(remark)
     read, reset_id = 0, None
     while reset_id != store.reset_id():  # a forgetting or a restore cuts the work short, so start it again
         reset_id, survey = store.reset_id(), Survey(settings.watch).everywhere()

@@ -86,6 +86,8 @@ class Sidecar:
                 target=follow_repositories, args=(self._settings, over, self._indexed, self._index_failed)
             ),
         ]
+        for remark in upkeep.redact_again(store):
+            _log.warning(remark)
         for thread in threads:
             thread.start()
         try:

@@ -11,14 +11,14 @@ from memtui.store import Store
 from memtui.store.sharing.items import page_file, pages_folder
 
 
-def mirror(store: Store) -> None:
-    """Make the folder, and the Wikis that read it, match the store."""
+def mirror(store: Store) -> list[str]:
+    """Make the folder, and the Wikis that read it, match the store. Returns why any page could not be written."""
     from filelock import FileLock  # slow to import
 
     top = Path(pages_folder())
     with FileLock(top.with_suffix(".lock")):
         wanted = approved(store)
-        changed = _write(top, wanted)
+        changed, problems = _write(top, wanted)
         for project in store.projects.all():
             folder = top / str(project.id)
             # A store that was restored elsewhere still names the folder that it had there.
@@ -26,6 +26,7 @@ def mirror(store: Store) -> None:
             needed = {str(folder) for path in wanted if path.is_relative_to(folder)}
             if known != needed or any(path.is_relative_to(folder) for path in changed):
                 _index(store, project, known, needed)
+    return problems
 
 
 def approved(store: Store) -> dict[Path, bytes]:
@@ -38,18 +39,22 @@ def approved(store: Store) -> dict[Path, bytes]:
     return wanted
 
 
-def _write(top: Path, wanted: dict[Path, bytes]) -> set[Path]:
-    """Returns the files that were written or removed."""
+def _write(top: Path, wanted: dict[Path, bytes]) -> tuple[set[Path], list[str]]:
+    """Returns the files that were written or removed. One that cannot be written must not hold up a forgetting."""
     present = {path: path.read_bytes() for path in top.rglob("*") if path.is_file()}
     changed = {path for path in present.keys() | wanted.keys() if present.get(path) != wanted.get(path)}
     for path in changed - wanted.keys():
         path.unlink()
         with suppress(OSError):  # a folder that holds other pages
             os.removedirs(path.parent)
+    problems = []
     for path in changed & wanted.keys():
-        files.write_atomically(path, wanted[path])
-        path.chmod(0o400)
-    return changed
+        try:
+            files.write_atomically(path, wanted[path])
+            path.chmod(0o400)
+        except MemtuiError as error:
+            problems.append(str(error))
+    return changed, problems
 
 
 def _index(store: Store, project: Project, known: set[str], needed: set[str]) -> None:

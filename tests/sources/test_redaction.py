@@ -1,12 +1,11 @@
 import string
-import subprocess
-import sys
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from memtui.sources.redaction import argument_values, redact, redact_and_cap
+from tests.support.limits import finishes
 from tests.support.reading import Reading
 
 BODY = "Zx9Qw" * 8
@@ -112,6 +111,11 @@ Das Passwort lautet ¤
 la contraseña es ¤
 mot de passe : ¤
 senha=¤
+<entry key="db.password">¤</entry>
+ENV['SECRET_TOKEN'] ||= '¤'
+SET PASSWORD FOR 'app'@'%' = '¤';
+CREATE USER scott IDENTIFIED BY ¤;
+sqlplus scott/¤@db
 """.replace("¶", "\0")
     .strip()
     .splitlines()
@@ -145,6 +149,10 @@ secretName: tls-2024
 token_type: "bearer"
 PASSWORD_MIN_LENGTH=12
 max_tokens=4096
+PASSWORD_HASHER=argon2id
+TOKEN_ISSUER=auth.example.com
+The secret is `rotated` monthly.
+mkdir -p build/Out2024x
 cache_key = "a81f09c3d2e47b65"
 PWD=/home/ann/app2
 --- PASS: TestLogin2 (0.01s)
@@ -191,6 +199,17 @@ def test_code_settings_and_talk_about_secrets_are_left_alone(text):
     assert redact(text) == text
 
 
+@pytest.mark.parametrize(
+    "form",
+    [
+        "INSERT INTO users (name, password) VALUES ('ann', '¤');", 'smtp.login("ann", "¤")', "пароль от базы ¤",
+        "anytool -u ann -p '¤'", "DB_PASSWORD_ACME=¤",
+    ],
+)  # fmt: skip
+def test_an_obvious_password_is_hidden_near_any_sign_of_one(form):
+    assert redact(form.replace("¤", "Wd4kRp81yyUb")) == form.replace("¤", "[redacted:password]")
+
+
 def test_only_the_value_goes():
     assert redact(f"f(password={PASSWORD}), ?token={PASSWORD}&page=2") == (
         "f(password=[redacted:password]), ?token=[redacted:token]&page=2"
@@ -235,18 +254,15 @@ def test_any_text_can_be_redacted_and_keeps_its_lines(pieces):
 
 
 def test_no_repeated_fragment_makes_redaction_quadratic():
-    """At this length a quadratic rule takes minutes, so the limit on CPU time is far from any machine's speed."""
     fragments = [
         "token=", "token=a(", 'password="', "password: ", "secret", "key=1", "mysql ", "curl -u ", "://a:", "a.",
         "-----BEGIN PRIVATE KEY-----", "A" * 16 + "\n", "eyJ", "sk-", "<password>", "echo a|", "password for a ",
-        "kind: Secret\ndata:\n ", "token=$", "Cookie: ", "pass 1", "\\\"token\\\":\\\"",
+        "kind: Secret\ndata:\n ", "token=$", "Cookie: ", "login", "login A1", "pass 1", "\\\"token\\\":\\\"",
     ]  # fmt: skip
     script = (
-        "import resource; resource.setrlimit(resource.RLIMIT_CPU, (60, 60))\n"
-        "from memtui.sources.redaction import redact\n"
-        f"for each in {fragments!r}: redact(each * (100_000 // len(each)))"
+        f"from memtui.sources.redaction import redact\nfor each in {fragments!r}: redact(each * (300_000 // len(each)))"
     )
-    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+    assert finishes(script)
 
 
 @given(st.sampled_from([*TOKENS, f"eyJ{BODY * 9}.{BODY * 9}"]), st.integers(0, 800), st.integers(0, 800))

@@ -13,6 +13,7 @@ from memtui.sources.redaction import names, private_keys, shapes, syntax, values
 from memtui.sources.redaction.rule import Secret
 
 VERSION = 2  # raise it when the rules find more: what is already stored is then redacted again
+VERSION_NOTE = "redaction version"  # the store's note of the rules that its text has been through
 
 _RULES = (*private_keys.RULES, *shapes.RULES, *syntax.RULES)
 _MARGIN = 200
@@ -62,14 +63,18 @@ def placeholder(kind: str) -> str:
 
 
 def secrets_in(text: str) -> Iterator[Secret]:
-    """In order, with overlapping ones joined under the kind of the rule that comes first."""
+    """In order, and without overlaps."""
     data = text.encode(errors="replace")
     numbers = _scanner().Match(data)
     if not numbers:
-        return
+        return iter(())
     text = data.decode()  # of the same length, but without lone surrogates, which RE2 refuses
     found = [secret for number in sorted(numbers) for secret in _RULES[number].find(text)]
-    found = [secret for secret in found if not text.endswith("[redacted:", 0, secret.start)]
+    return joined([secret for secret in found if not text.endswith("[redacted:", 0, secret.start)])
+
+
+def joined(found: list[Secret]) -> Iterator[Secret]:
+    """Overlapping secrets become one, of the kind of the first."""
     current = None
     for secret in sorted(found, key=lambda secret: secret.start):
         if current and secret.start < current.end:

@@ -26,6 +26,7 @@ _VAGUE = "key|auth|cred|credential|cookie|sig|amz.signature|salt|sessionid|sessi
 _STEM = f"{_PASSWORD}|{_OTHER_SECRET}|pass|pwd|pw|psk|secret|token|(?:{_SECRET_KEY})[_.-]?key"
 NAME = rf"(?i)([\w.-]*(?:{_STEM})(?:(?-i:[A-Z\d_.-])[\w.-]*)?)"
 VAGUE_NAME = rf"(?i)([\w.-]*(?:{_VAGUE})s?(?:_?\d+)?)"
+LOGGING_IN = rf"(?i:{_PASSWORD}|secret|api.?key|credential|\bcreds\b|\blogin\b|auth ?[=(]|add.user)"
 
 # The end of a name, as lower-case words with spaces between them.
 _ENDINGS = (
@@ -40,7 +41,7 @@ _ENDINGS = (
 # After the telling word, these still name the secret itself, as in API_KEY_2 and SECRET_KEY_BASE.
 _SAME_THING = re.compile(
     r"(?: (?:\d+|v|base|value|data|plain|text|raw|string|str|hex|b|old|new|prod|production|staging|dev|test|live"
-    r"|local|admin|root|confirmation|confirm))+$"
+    r"|local|admin|root|replica|backup|ci|rw|ro|confirmation|confirm))+$"
 )
 # And these name something about it, as in TOKEN_URL and PASSWORD_FILE.
 _ABOUT_IT = re.compile(
@@ -70,7 +71,7 @@ def meaning_of(name: str) -> Meaning | None:
             return None if certainty is None else Meaning(kind, certainty)
     for ending, kind, certainty in _ENDINGS:  # an unknown word follows, as in GITHUB_TOKEN_ACME
         if certainty in (Certainty.HIGH, Certainty.MEDIUM) and re.search(f"(?:{ending}) ", words):
-            return Meaning(kind, Certainty.MEDIUM if name.isupper() else Certainty.LOW)
+            return Meaning(kind, Certainty.LOW)
     return None
 
 

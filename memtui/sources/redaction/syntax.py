@@ -3,21 +3,27 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
 from memtui.sources.redaction import names
 from memtui.sources.redaction.rule import Match, Rule, Secret
-from memtui.sources.redaction.values import Certainty, is_secret, read_value
+from memtui.sources.redaction.values import Certainty, is_secret, looks_like_a_password, read_value
 
 _NAME = names.NAME
 _CLOSING = r"""(?:\\?["'`]\]?|\*\*)?"""
 _QUOTE = r"""\\?["']"""
-_TYPE = r"(?::[ ]?(?:optional\[|final\[|&(?:'static )?)?(?:str|string|secretstr|bytes)\]?\??(?: \| \w+)?| string|\[\])"
+_TYPE = (
+    r"(?::[ ]?(?:optional\[|final\[|classvar\[|&(?:'static )?)?"
+    r"(?:str|string|secretstr|bytes|final)\]?\??(?: \| \w+)?| string|\[\])"
+)
 _WITH_A_DIGIT = r"""\\?["'`]?[a-z_.!@#$%^&*+/=-]*\d"""
 _SPACE = r"(?:[ \t]|\\\r?\n)+"
 _SAME_COMMAND = r"(?:[^\n|;&]|\\\r?\n)*?[ \t]"
 _IS = "is|was|to|ist|lautet|es|est|é|è|это|-|—"
 _LINE_START = re.compile(r"(?:^|\n)[ \t]*(?:export |- )?$")
 _LINE_END = re.compile(r"[ \t]*(?:\r?\n|$)")
+_WORD = re.compile(r"[A-Za-z\d!@#$%^&*+_/-]+")
+_REACH = 120
 _COOKIE_VALUE = re.compile(r"=([^\s;]+)")
 _SETTING = re.compile(r"[a-z][a-z-]{5,40}")
 _DATA_ENTRY = re.compile(r"\s*\n[ \t]+[\w.-]+:[ \t]+")
@@ -39,6 +45,12 @@ def _named(at_most: Certainty, text: str, match: Match) -> Iterator[Secret]:
     if meaning := names.meaning_of(match[1]):
         start = match.start(2) if match.lastindex == 2 else match.end()
         yield from _value_at(text, start, meaning.kind, min(meaning.certainty, at_most))
+
+
+def _described(text: str, match: Match) -> Iterator[Secret]:
+    """In prose, only a password is taken on quotes alone: "the secret is `rotated`" gives none away."""
+    meaning = names.meaning_of(match[1])
+    return _named(Certainty.HIGH if meaning and meaning.kind == "password" else Certainty.MEDIUM, text, match)
 
 
 def _assigned(text: str, match: Match) -> Iterator[Secret]:
@@ -88,6 +100,14 @@ def _group(kind: str, certainty: Certainty, _: str, match: Match) -> Iterator[Se
         yield Secret(*match.span(group), kind)
 
 
+def _obvious_password(text: str, match: Match) -> Iterator[Secret]:
+    start = match.end(1)
+    words = _WORD.finditer(text[start : start + _REACH].partition("\n")[0])
+    for word in islice(words, 1) if match[1][0].isspace() else words:
+        if word.end() < _REACH and looks_like_a_password(word[0]) and is_secret(word[0], Certainty.LOW, quoted=True):
+            yield Secret(start + word.start(), start + word.end(), "password")
+
+
 def _cookies(text: str, match: Match) -> Iterator[Secret]:
     for value in _COOKIE_VALUE.finditer(text, *match.span(1)):
         if is_secret(value[1], Certainty.MEDIUM, quoted=True):
@@ -107,12 +127,14 @@ _password_follows = partial(_after, "password", Certainty.FULL)
 _PASSWORD_OPTIONS = (
     rf"\b(?:mysql\w*|mariadb[\w-]*|7za?|(?:un)?rar) (?:{_SAME_COMMAND})?-p",
     r"\bsshpass (?:-[a-oq-z] )*-p[ \t]*",
-    rf"\b(?:mongo\w*|(?:docker|podman|helm registry|oc|az|cf|skopeo) login) (?:{_SAME_COMMAND})?-p{_SPACE}",
+    rf"\b(?:mongo\w*|cqlsh|twine|(?:docker|podman|helm registry|oc|az|cf|skopeo) login) (?:{_SAME_COMMAND})?-p{_SPACE}",
     rf"\b(?:sqlcmd|bcp|zip|unzip|ipmitool|mosquitto_[ps]ub) (?:{_SAME_COMMAND})?-P[ \t]*",
     rf"\b(?:redis|valkey)-cli (?:{_SAME_COMMAND})?(?:-a|AUTH){_SPACE}",
     rf"\bldap[a-z]+ (?:{_SAME_COMMAND})?-w{_SPACE}",
     rf"\bsmbclient (?:{_SAME_COMMAND})?-U ?[\w.\\]+%",
     r"\bhtpasswd -[A-Za-z]*b[A-Za-z]* \S+ \S+ ",
+    r"\bnet user \S+ ",
+    r"\blftp -u [^\s,]+,",
     r"\bConvertTo-SecureString (?:-String )?",
     r"[ \t]-pass(?:in|out|word)? pass:",
     rf"\b(?:gh secret set|vercel env add) (?:{_SAME_COMMAND})?(?:-b|--body|--value){_SPACE}",
@@ -122,7 +144,7 @@ _USER_OPTION = rf"\b(?:curl|https?|xh)[ \t](?:{_SAME_COMMAND})?(?:-u|--user|-a|-
 RULES = (
     # name = value, in any language
     Rule(
-        rf"{_NAME}{_CLOSING}{_TYPE}?([ \t]*(?::=|=>|\?=|:-|[=:：＝])(?:\*\*)?(?:[ \t]*[|>][+-]?\r?\n)?[ \t]*)",
+        rf"{_NAME}{_CLOSING}{_TYPE}?([ \t]*(?::=|=>|\?=|\|\|=|<-|:-|[=:：＝])(?:\*\*)?(?:[ \t]*[|>][+-]?\r?\n)?[ \t]*)",
         _assigned,
     ),
     Rule(rf"{names.VAGUE_NAME}{_CLOSING}[ ]*(?::=|=>|[=:])[ ]*({_WITH_A_DIGIT})", partial(_named, Certainty.LOW)),
@@ -138,6 +160,8 @@ RULES = (
     ),
     # <password>…</password>
     Rule(rf"<(?:\w+:)?{_NAME}(?: [^<>\n]*)?>\s*([^<>\s]+\s*</|<!\[CDATA)", partial(_named, Certainty.HIGH)),
+    # <entry key="password">…</entry>
+    Rule(rf"""{_NAME}["']>\s*([^<>\s]+\s*</)""", partial(_named, Certainty.HIGH)),
     # --token …
     Rule(rf"""(?:^|[\s"'`])--?{_NAME}{_SPACE}""", _option),
     Rule(rf"[ \t]--{names.VAGUE_NAME}{_SPACE}", _option),
@@ -145,7 +169,7 @@ RULES = (
     Rule(
         rf"{_NAME}{_CLOSING}(?:(?: (?:for|of|für|de|del|do|da|du|от|для|к)(?: [^\s:]+){{1,4}}?(?: (?:{_IS}):?|:)"
         rf"| (?:{_IS})(?: now)?:?| +\|) +|[ ]?(?:是|为|為|は|는|은)[:：]?[ ]?)",
-        partial(_named, Certainty.HIGH),
+        _described,
     ),
     # ENV API_KEY …, aws configure set aws_secret_access_key …, the token …
     Rule(rf"{_NAME}[ \t]+({_WITH_A_DIGIT}[!-~]*)", _mentioned),
@@ -155,6 +179,9 @@ RULES = (
         r"(?i:\bidentified (?:with \w+ )?(?:by|as)|\b(?:with|encrypted|login|(?:user|role) \S+) password) +(['\"])",
         _password_follows,
     ),
+    Rule(r"\bIDENTIFIED BY ", partial(_after, "password", Certainty.MEDIUM)),
+    Rule(r"(?i:\bset password for) \S+ *= *", _password_follows),
+    Rule(r"\bsqlplus (?:-\w )*\w+/([^\s@]+)", partial(_group, "password", Certainty.FULL)),
     Rule("|".join(_PASSWORD_OPTIONS), _password_follows),
     Rule(
         rf"""{_USER_OPTION}(?:"[^\s:"]*:([^"\n]+)"|'[^\s:']*:([^'\n]+)'|[^\s:]*:([^\s"']+))""",
@@ -174,4 +201,6 @@ RULES = (
     Rule(r"""://[^\s:/@"']*:([^\s/"']+)@|\b[\w.-]+:([^\s/:"']+)@tcp\(""", partial(_group, "password", Certainty.FULL)),
     Rule(r"://([\w-]{20,})(?::[\w-]*)?@", partial(_group, "token", Certainty.LOW)),
     Rule(r"\bkind: Secret\s*\n(?:(?:[ \t]|metadata:|type:|apiVersion:).*\n)*(?:data|stringData):", _kubernetes_data),
+    # Whatever the syntax or the language: an obvious password soon after a word for one, or after such an option
+    Rule(rf"({names.LOGGING_IN}|[ \t]-[pPkNw])[^\n]*?(?:[A-Z][a-z]*\d|\d[a-z]*[A-Z])", _obvious_password),
 )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 class Certainty(IntEnum):
     """How strongly its surroundings say that a value is a secret."""
 
-    LOW = 1  # `key: …`: it must look random
+    LOW = 1  # `key: …`: it must look generated
     MEDIUM = 2  # `token = …`: it must have a digit or a symbol
     HIGH = 3  # `password = …`: in quotes, letters alone will do
     FULL = 4  # `--password …`: nothing else can stand there
@@ -50,6 +50,7 @@ _EXPRESSION = re.compile(
     r"[(\[]|[-&*!@:]*([A-Za-z_$][\w$]*+)(?:[(\[]|\{[A-Za-z]*(?:[:}]|$)|<[A-Za-z]|(?:[?!]?\.|::|->)[A-Za-z_(]|!\()"
 )
 _IDENTIFIER = re.compile(r"[-&*!@:]*[A-Za-z_]+(?:[-_/][A-Za-z_]+)*[?!:*]*")
+_MIXED = re.compile(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[A-Za-z\d!@#$%^&*+]{10,100}")
 _ENCODED = re.compile(r"(?:base64:)?[\w.~+/=%-]{14,}", re.ASCII)
 _WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{3,}(?![a-z])")
 _UNPRONOUNCEABLE = re.compile(r"(?i)^[^aeiouy]+$|[^aeiouy]{5}|q[^ul]|.{16}")
@@ -83,12 +84,18 @@ def is_secret(value: str, certainty: Certainty, *, quoted: bool) -> bool:
     if has_spaces:
         return False
     if certainty is Certainty.LOW:
-        return bool(_ENCODED.fullmatch(value)) and not value.isdigit() and looks_random(value)
+        is_encoded = bool(_ENCODED.fullmatch(value)) and not value.isdigit() and looks_random(value)
+        return is_encoded or looks_like_a_password(value)
     if value.isdigit():
         return certainty is Certainty.HIGH or len(value) >= 12
     if _IDENTIFIER.fullmatch(value):
         return len(value) >= 12 and looks_random(value)
     return len(value) >= 6 and bool(re.search(r"[\d!@#$%^&*+]", value)) and any(map(str.isalpha, value))
+
+
+def looks_like_a_password(word: str) -> bool:
+    """Whether it would stand out as one anywhere: it mixes both cases with digits, and spells nothing."""
+    return bool(_MIXED.fullmatch(word)) and looks_random(word)
 
 
 def looks_random(text: str) -> bool:

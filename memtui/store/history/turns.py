@@ -26,7 +26,7 @@ class Turns(Tables):
         rows = [
             (
                 digest(f"{agent}:{turn.key}"), turn.text, "\n".join(turn.files), turn.output, turn.failed,
-                terms.hidden_terms(turn.text) + _error_terms(turn.output, turn.failed), session_id, str(turn.role),
+                terms.hidden_terms(turn.text) + error_terms(turn.output, turn.failed), session_id, str(turn.role),
                 turn.at, int(turn.delegated), turn.action and str(turn.action), turn.message_id, turn.tool,
             )
             for turn in turns
@@ -62,7 +62,7 @@ class Turns(Tables):
         return self._db.executemany(
             "UPDATE turns SET output = ?1, failed = ?2, terms = terms || ?3"
             " WHERE key = ?4 AND failed IS NULL AND (?2 IS NOT NULL OR output != ?1) AND id NOT IN cold_turns",
-            [(o.output, o.failed, _error_terms(o.output, o.failed), digest(f"{agent}:{o.key}")) for o in outcomes],
+            [(o.output, o.failed, error_terms(o.output, o.failed), digest(f"{agent}:{o.key}")) for o in outcomes],
         ).rowcount
 
     def erase(self, ids: Sequence[int]) -> None:
@@ -130,7 +130,7 @@ class Turns(Tables):
         return {row[0]: row[1] for row in rows}
 
 
-def _error_terms(output: str, failed: bool | None) -> str:
+def error_terms(output: str, failed: bool | None) -> str:
     return f" {output[-_INDEXED_ERROR:]}" if failed else ""
 
 
