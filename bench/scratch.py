@@ -99,7 +99,7 @@ class Scratch:
         sources = [(path.name, path.read_text()) for path in sorted(Path(ast.__file__).parent.glob("[a-z]*.py"))]
         folders, written = [self.project(f"app{number}") for number in range(projects)], 0
         while written < megabytes * 1e6:
-            session = _Session(chance, chance.choice(folders))
+            session = Session(chance, chance.choice(folders))
             for _ in range(chance.randint(2, 30)):
                 session.add("user", f"{chance.choice(prompts)} (ticket {chance.randrange(10**6)})")
                 for name, source in chance.sample(sources, chance.randint(1, 10)):
@@ -115,7 +115,7 @@ class Scratch:
         return done.stdout
 
 
-class _Session:
+class Session:
     def __init__(self, chance: random.Random, cwd: Path) -> None:
         self._chance, self._cwd, self._lines = chance, str(cwd), list[str]()
         self._id, self._clock = self._new_id(), time.time() - chance.uniform(1, 90) * 86400

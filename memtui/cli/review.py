@@ -1,7 +1,9 @@
 """Reviewing memories."""
 
 import math
+import sqlite3
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
@@ -11,14 +13,16 @@ from memtui.cli.common import all_projects_option, here, json_option, open_store
 from memtui.config import load_settings
 from memtui.core.asset_keys import memory_key
 from memtui.distill.proposals import ranking
+from memtui.errors import MemtuiError
 from memtui.inference.models import Models
 from memtui.records import Job, Kind, Memory, Relation, Scope, Status
 from memtui.review import review
 from memtui.sharing import provenance
-from memtui.sidecar import jobs
 from memtui.sources import registry
 from memtui.store import Store
 from memtui.text import day, one_line
+
+_MOST_TO_EMBED = 200  # about a second
 
 _ids = click.argument("ids", metavar="ID...", type=int, nargs=-1, required=True)
 _kind = click.option("--kind", type=click.Choice(Kind, case_sensitive=False))
@@ -77,11 +81,9 @@ def show_command(memory_id: int, as_json: bool) -> None:
 @json_option
 def add_command(text: str, everywhere: bool, kind: Kind | None, as_json: bool) -> None:
     """Add an approved memory in your own words."""
-    store = open_store()
+    store, models = open_store(), Models(load_settings().models)
     memory = review.add(store, here(store).id, text, scope=Scope.GLOBAL if everywhere else Scope.PROJECT, kind=kind)
-    models = Models(load_settings().models)
-    while jobs.work_once(store, models, [Job.RELATE]):
-        pass
+    _compare_now(store, models, memory)
     _report_one(store, memory, as_json)
     if "[redacted:" in memory.text and "[redacted:" not in text:
         tell("It held a secret, which was not stored.")
@@ -167,6 +169,20 @@ def as_record(store: Store, memory: Memory) -> dict[str, object]:
             {"session": e.session, "quote": e.quote, "agent": e.agent, "role": e.role, "at": e.at} for e in evidence
         ],
     }
+
+
+def _compare_now(store: Store, models: Models, memory: Memory) -> None:
+    """Link just this memory, if that is quick. Otherwise, or on a failure, its task stays in the queue."""
+    from memtui.distill.proposals import linking
+
+    if not models.has_embedder:
+        return
+    texts = {each.text for each in store.memories.of(memory.project_id, [Status.PENDING, Status.APPROVED])}
+    if len(texts) - len(store.wordings.vectors(texts, "")) > _MOST_TO_EMBED:
+        tell("The next sync compares it with your other memories.")
+        return
+    with suppress(MemtuiError, sqlite3.OperationalError):
+        linking.relate(store, models, store.tasks.waiting_for(Job.RELATE, memory.id))
 
 
 def _report(store: Store, memories: Sequence[Memory], as_json: bool) -> None:

@@ -44,6 +44,11 @@ class Tasks(Tables):
         )
         return [Task(*row) for row in rows]
 
+    def waiting_for(self, job: str, subject: int) -> list[Task]:
+        """That one task, as a batch, if it is pending."""
+        query = f"SELECT {_COLUMNS} FROM tasks WHERE job = ? AND subject = ? AND state = 'pending'"
+        return [Task(*row) for row in self._db.execute(query, (job, subject))]
+
     def finish(self, task: Task, *, found: bool = True) -> bool:
         """Mark the task done. False if it was finished or requeued meanwhile: the result must then be dropped."""
         cursor = self._db.execute(

@@ -16,6 +16,7 @@ from memtui.store import Store
 OTHER = "Other"
 
 _LINKED = 0.26  # the mean cosine between two groups' memories at which they are one topic
+_REGROUPED = 200  # up to so many memories are all grouped afresh after each change
 _FILES = 8
 
 
@@ -54,14 +55,19 @@ def behind(store: Store, scenario: Scenario) -> tuple[list[Session], list[str]]:
 
 
 def find_topics(store: Store, models: Models, project_id: int) -> dict[int, str]:
-    """A topic for each memory. The user's own topics are kept, and draw in the memories that are like them."""
+    """A topic for each memory. The user's own topics are kept, and draw in the memories that are like them.
+
+    A large project also keeps the topics that were found before, so that only its new memories have to be placed.
+    """
     memories = _members(store, project_id)
     if not memories:
         return {}
+    is_large = len(memories) > _REGROUPED
+    fixed = [memory.pinned_topic or (memory.topic if is_large else "") for memory in memories]
     vectors = vectors_of(store, models, [memory.text for memory in memories])
     topics: dict[int, str] = {}
-    for group in _cluster(vectors, [memory.pinned_topic for memory in memories]):
-        name = next((memories[i].pinned_topic for i in group if memories[i].pinned_topic), "")
+    for group in _cluster(vectors, fixed):
+        name = next((fixed[i] for i in group if fixed[i]), "")
         if not name and len(group) > 1:
             name = _name(store, models, [memories[i].text for i in group], normalised(vectors[group].mean(axis=0)))
         topics |= {memories[i].id: name for i in group}
@@ -73,21 +79,35 @@ def _members(store: Store, project_id: int) -> list[Memory]:
 
 
 def _cluster(vectors: Vectors, pins: Sequence[str]) -> list[list[int]]:
-    """Average linkage, starting from the pinned groups, no two of which are joined."""
+    """Average linkage, starting from the pinned groups, no two of which are joined.
+
+    It follows a chain of nearest neighbours to two groups that are each other's nearest. That takes quadratic time
+    and linear memory, where searching all pairs for each join takes cubic time.
+    """
     starts: dict[str | int, list[int]] = {}
     for number, pin in enumerate(pins):
         starts.setdefault(pin or number, []).append(number)
     groups = list(starts.values())
-    means = np.stack([vectors[group].mean(axis=0) for group in groups])
+    means = np.stack([vectors[group].mean(axis=0) for group in groups])  # their dot product is the groups' linkage
     pinned = np.array([isinstance(key, str) for key in starts])
-    linkage = np.where(np.eye(len(groups), dtype=bool) | np.outer(pinned, pinned), -np.inf, means @ means.T)
-    while linkage.max() >= _LINKED:
-        one, other = divmod(int(linkage.argmax()), len(groups))
-        sizes = len(groups[one]), len(groups[other])
-        linkage[one] = linkage[:, one] = (sizes[0] * linkage[one] + sizes[1] * linkage[other]) / sum(sizes)
-        linkage[other] = linkage[:, other] = -np.inf
-        groups[one], groups[other] = groups[one] + groups[other], []
-    return [group for group in groups if group]
+    is_open = np.ones(len(groups), dtype=bool)
+    chain: list[int] = []
+    while chain or is_open.any():
+        chain = chain or [int(is_open.argmax())]
+        one = chain[-1]
+        linkage = np.where(is_open & ~(pinned & pinned[one]), means @ means[one], -np.inf)
+        linkage[one] = -np.inf
+        other = int(linkage.argmax())
+        if linkage[other] < _LINKED:  # no later join can bring anything nearer
+            is_open[chain.pop()] = False
+        elif other not in chain:
+            chain.append(other)
+        else:
+            del chain[chain.index(other) :]
+            groups[one], groups[other], is_open[other] = groups[one] + groups[other], [], False
+            means[one] = vectors[groups[one]].mean(axis=0)
+            pinned[one] |= pinned[other]
+    return [sorted(group) for group in groups if group]
 
 
 def _name(store: Store, models: Models, texts: Sequence[str], centre: Vectors) -> str:

@@ -1,26 +1,46 @@
 """The job that links a new or reworded memory to the one earlier memory that it repeats or replaces."""
 
+from functools import cache
+
+import numpy as np
+
 from memtui.distill.classifiers.relations import compare
 from memtui.inference.models import Models
+from memtui.inference.vectors import Vectors
+from memtui.recall.wordings import vectors_of
 from memtui.records import Link, Memory, Origin, Relation, Status, Task
 from memtui.store import Store
 
+_CANDIDATES = 200
+
 
 def relate(store: Store, models: Models, tasks: list[Task]) -> None:
+    @cache
+    def living_in(project_id: int) -> tuple[list[Memory], Vectors]:
+        living = store.memories.of(project_id, [Status.PENDING, Status.APPROVED])
+        return living, vectors_of(store, models, [memory.text for memory in living])
+
+    def near(memory: Memory) -> list[Memory]:
+        """Among thousands of memories, reading them all again for each task would be most of the work."""
+        living, vectors = living_in(memory.project_id)
+        if memory.origin is Origin.OBSERVED or len(living) <= _CANDIDATES:
+            return living
+        cosines = vectors @ vectors_of(store, models, [memory.text])[0]
+        return [living[index] for index in np.argsort(-cosines)[:_CANDIDATES]]
+
     for task in tasks:
         found = store.memories.many([task.subject])
         if found and found[0].origin is Origin.SHARED:  # it stays linked to the projects' copies that it replaces
             store.tasks.finish(task, found=False)
             continue
-        links = _links(store, models, found[0]) if found and found[0].status.is_living else []
+        links = _links(store, models, found[0], near(found[0])) if found and found[0].status.is_living else []
         with store.transaction():
             if store.tasks.finish(task, found=bool(links)):
                 store.memories.relink(task.subject, links)
 
 
-def _links(store: Store, models: Models, memory: Memory) -> list[Link]:
+def _links(store: Store, models: Models, memory: Memory, living: list[Memory]) -> list[Link]:
     """History is read newest first, so later memories may already be waiting for this one."""
-    living = store.memories.of(memory.project_id, [Status.PENDING, Status.APPROVED])
     others = [other for other in living if other.id != memory.id and _are_comparable(memory, other)]
     earlier = [other for other in others if (other.said_at, other.id) < (memory.said_at, memory.id)]
     later = [other for other in others if (other.said_at, other.id) > (memory.said_at, memory.id)]

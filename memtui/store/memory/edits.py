@@ -30,4 +30,4 @@ class Edits(Tables):
         self._overwrite(change_id, "memories", memory_ids, pinned_topic=topic)
 
     def set_found_topics(self, topics: Mapping[int, str]) -> None:
-        self._db.executemany("UPDATE memories SET topic = ?2 WHERE id = ?1", topics.items())
+        self._db.executemany("UPDATE memories SET topic = ?2 WHERE id = ?1 AND topic != ?2", topics.items())
