@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -74,7 +75,8 @@ def skill_items(store: Store, project_id: int) -> Iterator[Item]:
 
 
 def map_items(store: Store, project_id: int) -> Iterator[Item]:
-    for line in project_map(store, project_id).lines():
+    """Without the commits: anybody can write a commit's message, and the user has not approved it."""
+    for line in replace(project_map(store, project_id), commits=[]).lines():
         name = line.removeprefix("- ").partition(":")[0].partition(",")[0]
         yield Item(f"map:{name.lower()}", Section.MAP, inert(line), "from the code index")
 

@@ -9,6 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from memtui import files
+from memtui.codegraph.git import is_checkout
+from memtui.codegraph.listing import is_ignored
 from memtui.core import marker
 from memtui.deliver import blocks
 from memtui.deliver.inert import inert
@@ -51,7 +53,8 @@ def export_skill(store: Store, skill: Skill, parent: Path) -> Path:
     """Write the Skill's folder under `parent`, and return it."""
     folder = parent / skill.procedure.name
     contents = skill_contents(store, skill, folder)
-    for name in store.skill_files.names(skill.id) if contents else ():
+    resources = {Path(name).name for name in skill.procedure.resources} - {"", ".."}
+    for name in {*store.skill_files.names(skill.id), *resources} if contents else ():
         if _reference(folder, name) not in contents:
             with suppress(OSError):
                 _reference(folder, name).unlink()
@@ -100,9 +103,17 @@ def _project_files(store: Store, skill: Skill, own: Collection[str]) -> dict[str
     root, texts = Path(store.projects.get(skill.project_id).path).resolve(), {}
     for name in skill.procedure.resources:
         source = Path(os.path.realpath(root / name))
-        if name not in own and source.is_relative_to(root) and (text := text_of(source)) is not None:
+        if name not in own and _may_be_copied(source, root) and (text := text_of(source)) is not None:
             texts[str(source.relative_to(root)) if source.name in texts else source.name] = text
     return texts
+
+
+def _may_be_copied(source: Path, root: Path) -> bool:
+    """A Skill from a pack can name any file, and git would not ignore the copy of one that it ignores."""
+    if not source.is_relative_to(root) or ".git" in source.relative_to(root).parts or not source.is_file():
+        return False
+    tops = [folder for folder in source.parents if folder.is_relative_to(root) and is_checkout(folder)]
+    return not any(is_ignored(top, str(source.relative_to(top))) for top in {*tops, root})
 
 
 def _reference(folder: Path, name: str) -> Path:

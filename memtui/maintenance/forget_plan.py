@@ -19,6 +19,7 @@ from memtui.maintenance.losses import (
 from memtui.records import Session, Status
 from memtui.sources import registry
 from memtui.store import Store
+from memtui.store.maintenance.copies import Copy
 from memtui.store.maintenance.forgotten import Passage
 from memtui.text import day, one_line, plural
 
@@ -65,8 +66,8 @@ def plan(store: Store, target: Target) -> Plan:
     return Plan(target, goes, stays, rewritten, phrases, passages)
 
 
-def settled(store: Store, done: Plan) -> Plan:
-    """Afterwards: a kept export may have been beyond writing, and an installed Skill has been taken out."""
+def settled(done: Plan, copies: list[Copy]) -> Plan:
+    """The plan as it turned out: a kept export may have been unwritable, and an installed Skill has been removed."""
     failed = [
         f"The export {path}, which could not be written again."
         for path in done.kept_exports
@@ -74,7 +75,7 @@ def settled(store: Store, done: Plan) -> Plan:
     ]
     gone = {
         f"{remains.NOUNS[c.kind]} {c.path}."
-        for c in store.copies.all()
+        for c in copies
         if c.kind in remains.NOUNS and not remains.holds(c.path, done.phrases)
     }
     return replace(done, stays=[*failed, *(sentence for sentence in done.stays if sentence not in gone)])

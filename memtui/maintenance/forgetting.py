@@ -21,6 +21,7 @@ from memtui.wiki import shared_pages
 def forget(store: Store, plan: Plan) -> Plan:
     """Returns the plan as it turned out. There is no undo."""
     with maintenance_lock():
+        copies = store.copies.all()
         finish(store)
         database_file.need_room(store.path.parent, 2 * database_file.size(store.path))
         with store.transaction():
@@ -34,7 +35,7 @@ def forget(store: Store, plan: Plan) -> Plan:
             finish(store)
         except MemtuiError as error:
             raise MemtuiError(f"It is deleted, but may linger on disk. {error} `memtui sync` then finishes.") from error
-    return forget_plan.settled(store, plan)
+    return forget_plan.settled(plan, copies)
 
 
 def finish(store: Store) -> None:
@@ -46,8 +47,9 @@ def finish(store: Store) -> None:
         if project_id:  # only now: its kept exports had to be written first
             _erase_project(store, project_id)
         # An installed Skill lies in its project, and so was indexed with it.
-        written = (copy.path for copy in store.copies.all() if copy.kind == "skill")
-        store.erasure.indexed_files([path for path in written if not os.path.exists(path)])
+        removed = [copy.path for copy in store.copies.all() if copy.kind == "skill" and not os.path.exists(copy.path)]
+        store.erasure.indexed_files(removed)
+        store.copies.drop(removed)  # the path holds the Skill's name, which is made of the user's words
         store.erasure.leftovers()
         for project in store.projects.in_use():
             store.tasks.queue(Job.LAYERS, project.id)

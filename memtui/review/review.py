@@ -156,11 +156,10 @@ def combine(store: Store, memory_id: int, into: int) -> Memory:
     """Count a memory as a repeat of another: that one gains its evidence, and it is archived."""
     if memory_id == into:
         raise MemtuiError("A memory cannot be combined with itself. Name two different ones.")
-    with store.transaction():
-        store.memories.get(into)
-        for evidence in store.memories.evidence(memory_id):
-            store.memories.add_evidence(into, evidence.turn_id, evidence.quote)
-        _set_status(store, [memory_id], Status.ARCHIVED, "Combined")
+    with act(store, "Combined") as change:
+        repeat, kept = store.memories.get(memory_id), store.memories.get(into)
+        store.changes.copy_evidence(repeat.id, kept.id, change)
+        _save(store, change, replace(repeat, status=Status.ARCHIVED))
     return store.memories.get(into)
 
 
@@ -176,10 +175,10 @@ def merge_projects(store: Store, project_id: int, into: int) -> None:
         anchors.review(store, kept.id)
 
 
-def undo(store: Store) -> str:
-    """Take back the latest act, and return its label."""
+def undo(store: Store, only: int | None = None) -> str:
+    """Take back the latest act, or `only` the change with this id, and return its label."""
     with transaction(store):
-        if (undone := store.changes.take_back()) is None:
+        if (undone := store.changes.take_back(only)) is None:
             raise MemtuiError("There is nothing to undo.")
         change = store.changes.begin(f"Undid: {undone.label}", undoable=False)
         for memory_id, version in undone.first_versions.items():

@@ -24,7 +24,7 @@ def of_memory(store: Store, memory: Memory) -> MemoryEntry:
         scope=memory.scope,
         kind=memory.kind,
         text=memory.text,
-        context=memory.context,
+        context=memory.context if memory.origin is Origin.IMPORTED else "",  # else it quotes the user's own prompt
         rationale=memory.rationale,
         alternative=memory.alternative,
         trigger=_paths(store, memory.project_id, memory.trigger, lead=""),

@@ -23,6 +23,7 @@ LONGEST_PAGE = 1_000_000
 LONGEST_QUOTE = 2_000
 MOST_QUOTES = 10
 
+_ROOM_FOR_CLEANING = 3
 _LONGEST_FILE_NAME = 200  # in bytes
 # What a reviewer cannot see but an agent would read, and what acts on a terminal.
 _UNSEEN = re.compile(
@@ -136,6 +137,8 @@ def rewritten(entry: AnyEntry, rewrite: Callable[[str], str]) -> AnyEntry:
 
 def cleaned(entry: Entry) -> Entry:
     """Without secrets, memtui's marks and invisible characters. Raises if it is not fit to keep even so."""
+    if not isinstance(entry, SkillEntry):
+        _refuse_far_too_long(entry)
     entry = rewritten(entry, _plain)
     if not isinstance(entry, PageEntry):
         entry = replace(entry, quotes=tuple(one_line(quote, LONGEST_QUOTE) for quote in entry.quotes[:MOST_QUOTES]))
@@ -162,6 +165,13 @@ def stays_inside(path: str) -> bool:
 
 def _plain(text: str) -> str:
     return redact(marker.strip(_UNSEEN.sub("", text))).strip() if text else text
+
+
+def _refuse_far_too_long(entry: MemoryEntry | PageEntry) -> None:
+    """Before any time is spent on cleaning it. Cleaning shortens a text, so the exact limit is applied afterwards."""
+    longest = LONGEST_PAGE if isinstance(entry, PageEntry) else LONGEST_MEMORY
+    if len(entry.text) > _ROOM_FOR_CLEANING * longest:
+        _check_length(entry.text, longest)
 
 
 def _checked_files(skill: SkillEntry) -> tuple[SkillFile, ...]:

@@ -37,6 +37,8 @@ from memtui.store.tasks import Tasks
 from memtui.store.wiki.pages import Wiki
 
 _RESET_ID = "era"  # the name of its note in released stores
+_LONGEST_HOLD_SECONDS = 0.4  # a hook waits a second for the write lock
+_PAUSE_SECONDS = 0.11  # SQLite tries a busy lock again every tenth of a second
 
 
 class _StoreWasResetError(sqlite3.OperationalError):
@@ -83,6 +85,7 @@ class Store:
         self.traces = traces.Traces(db)
         self.erasure = erasure.Erasure(db)
         self.snapshots = Snapshots(self.path)
+        self._began = 0.0
         self._expected_reset_id: str | None = None
 
     def __enter__(self) -> Self:
@@ -100,16 +103,30 @@ class Store:
         if self._db.in_transaction:
             yield
             return
-        self._db.execute("BEGIN IMMEDIATE")
         try:
-            self.refuse_if_upgraded()
-            if self._expected_reset_id is not None and self._expected_reset_id != self.reset_id():
-                raise _StoreWasResetError
+            self._begin()
             yield
             self._db.commit()
         except BaseException:
             self._db.rollback()
             raise
+
+    def let_others_write(self) -> None:
+        """In a long transaction, commit now and then and pause for any hook that waits.
+
+        What was done so far stays even if the rest fails, so call it only where that is harmless or is undone.
+        """
+        if self._db.in_transaction and time.monotonic() - self._began > _LONGEST_HOLD_SECONDS:
+            self._db.commit()
+            time.sleep(_PAUSE_SECONDS)
+            self._begin()
+
+    def _begin(self) -> None:
+        self._db.execute("BEGIN IMMEDIATE")
+        self._began = time.monotonic()
+        self.refuse_if_upgraded()
+        if self._expected_reset_id is not None and self._expected_reset_id != self.reset_id():
+            raise _StoreWasResetError
 
     @contextmanager
     def one_act(self, label: str) -> Iterator[None]:

@@ -40,13 +40,27 @@ class Changes(Tables):
         """).fetchone()
         return str(tuple(row))
 
-    def take_back(self) -> Change | None:
-        """Restore the rows that the latest change overwrote. The caller gives memories their next version."""
-        row = self._db.execute("""
-            SELECT id, label FROM changes
-            WHERE undoable AND (id IN (SELECT change_id FROM overwritten) OR id IN (SELECT change_id FROM versions))
+    def copy_evidence(self, memory_id: int, into: int, change_id: int) -> None:
+        """Give `into` the other memory's quotes and, if it is later, its date."""
+        gained = self._db.execute(
+            "INSERT OR IGNORE INTO evidence (memory_id, turn_id, quote)"
+            " SELECT ?, turn_id, quote FROM evidence WHERE memory_id = ? RETURNING memory_id, turn_id",
+            (into, memory_id),
+        ).fetchall()
+        self._db.executemany("INSERT INTO gained_evidence VALUES (?, ?, ?)", [(*row, change_id) for row in gained])
+        query = "SELECT max(said_at) FROM memories WHERE id IN (?, ?)"
+        self._overwrite(change_id, "memories", [into], said_at=self._db.execute(query, (memory_id, into)).fetchone()[0])
+
+    def take_back(self, only: int | None = None) -> Change | None:
+        """Restore what the latest change, or `only` that one, overwrote. The caller gives memories a new version."""
+        row = self._db.execute(
+            """
+            SELECT id, label FROM changes WHERE undoable AND id = coalesce(?, id)
+                AND (id IN (SELECT change_id FROM overwritten) OR id IN (SELECT change_id FROM versions))
             ORDER BY id DESC LIMIT 1
-        """).fetchone()
+            """,
+            (only,),
+        ).fetchone()
         if row is None:
             return None
         change_id, label = row
@@ -54,5 +68,7 @@ class Changes(Tables):
         query = "DELETE FROM overwritten WHERE change_id = ? RETURNING table_name, column_name, row_id, value"
         for table, column, row_id, value in self._db.execute(query, (change_id,)).fetchall():
             self._db.execute(f"UPDATE {table} SET {column} = ? WHERE id = ?", (value, row_id))
+        gained = "SELECT memory_id, turn_id FROM gained_evidence WHERE change_id = ?"
+        self._db.execute(f"DELETE FROM evidence WHERE (memory_id, turn_id) IN ({gained})", (change_id,))
         query = "SELECT memory_id, min(number) FROM versions WHERE change_id = ? GROUP BY memory_id"
         return Change(label, {row[0]: row[1] for row in self._db.execute(query, (change_id,))})

@@ -75,3 +75,11 @@ def test_what_changes_during_a_pause_is_indexed_after_it(repo, world, store):
         assert store.code.files(repo.id) == []
         set_paused(store, False)
         wait_until(lambda: store.code.files(repo.id))
+
+
+def test_without_git_the_sidecar_says_that_it_cannot_index(world, shop, monkeypatch):
+    world.claude(shop).user("hello")
+    world.run("sync", "--logs-only")
+    monkeypatch.setenv("PATH", "")
+    with world.sidecar():
+        assert "git is not installed" in wait_until(lambda: world.json("status")["trouble"])

@@ -124,7 +124,7 @@ def test_the_memory_folder_has_decisions_structure_and_recent_changes(world, sho
     assert "Postgres" in (folder / "decisions.md").read_text()
     assert json.loads((folder / "project-structure.json").read_text())["languages"] == {"python": 1}
     assert json.loads((folder / "recent-changes.json").read_text())["commits"][0]["subject"] == "Add the cart"
-    assert "Add the cart" in world.run("export", cwd=shop)
+    assert "Add the cart" not in world.run("export", cwd=shop)
 
 
 def test_hermes_files_keep_their_entries_and_stay_under_their_caps(world, shop, memories):

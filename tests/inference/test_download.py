@@ -175,6 +175,7 @@ def test_a_damaged_model_is_named_and_its_work_waits_until_it_is_mended(world, s
 
 
 def test_a_thorough_check_finds_damage_that_left_the_files_time_alone(embedder, monkeypatch):
+    assert not integrity.is_damaged(embedder)
     facts = embedder.stat()
     with embedder.open("r+b") as file:
         file.seek(-1000, os.SEEK_END)

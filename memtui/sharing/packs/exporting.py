@@ -34,7 +34,7 @@ class Exported:
         nouns = {MemoryEntry: "memory", SkillEntry: "Skill", PageEntry: "page"}
         counts = [plural(n, noun) for kind, noun in nouns.items() if (n := sum(type(e) is kind for e in self.entries))]
         everywhere = sum(map(entries.is_global, self.entries))
-        caution = f" It includes your {plural(everywhere, 'global memory')}." * bool(everywhere)
+        caution = f" It includes your {plural(everywhere, 'global memory')}." if everywhere else ""
         return f"{', '.join(counts) or 'Nothing: no memory or Skill of yours is approved here'}.{caution}"
 
 
@@ -56,6 +56,7 @@ def export_pack(
     exported, taken = Exported(), set[str]()
     with store.transaction():
         for project_id, key, raw in _chosen(store, project, all_projects, with_evidence, list(paths)):
+            store.let_others_write()  # an id that stays from a failed export is used by the next
             try:
                 if owner := assets.ownership(store, project_id, key).owner:
                     raise MemtuiError(f"It is {owner}'s, who alone decides who reads it.")

@@ -1,11 +1,14 @@
 """Taking a pack in for review: all of it, or on any fault nothing."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from memtui.errors import MemtuiError
 from memtui.records import Project, Status
+from memtui.review import review
 from memtui.sharing import assets
 from memtui.sharing.edits import covers, is_forgotten
 from memtui.sharing.entries import Entry, PageEntry, is_global
@@ -28,8 +31,10 @@ class Imported:
         new, changed, known = (self.arrivals[arrival] for arrival in Arrival)
         counts = [f"{count:,} {word}" for count, word in ((new, "new"), (changed, "changed")) if count]
         parts = [f"{' and '.join(counts)} to review." if counts else "Nothing new."]
-        parts += [f"{self.everywhere:,} would apply to all projects."] * bool(self.everywhere)
-        parts += [f"{known:,} that you have, rejected or forgot."] * bool(known)
+        if self.everywhere:
+            parts.append(f"{self.everywhere:,} would apply to all projects.")
+        if known:
+            parts.append(f"{known:,} that you have, rejected or forgot.")
         parts += [f"Not taken: {plural(n, 'item')} for {name}, no project here." for name, n in self.unmatched.items()]
         return " ".join(parts)
 
@@ -44,9 +49,10 @@ def import_pack(store: Store, project: Project, path: Path, *, only: str | None 
         entries, places = [entry for entry in entries if entry.project == only], set()
     homes = {place: assets.matching_project(store, *place) for place in places if len(places) > 1}
     imported, source = Imported(), f"the pack {one_line(printable(path.name), 80)}"
-    with store.transaction():
-        reception = Reception(store, store.changes.begin("Imported"), project, undoable=True)
+    with _undone_on_failure(store) as change:
+        reception = Reception(store, change, project, undoable=True)
         for entry in entries:
+            store.let_others_write()
             if (home := homes.get((entry.project, entry.remote), project)) is None:
                 imported.unmatched[entry.project] += 1
                 continue
@@ -56,6 +62,20 @@ def import_pack(store: Store, project: Project, path: Path, *, only: str | None 
                 imported.pages += isinstance(entry, PageEntry)
                 imported.everywhere += is_global(entry)
     return imported
+
+
+@contextmanager
+def _undone_on_failure(store: Store) -> Iterator[int]:
+    """A large import commits in parts. If it is killed those stay as proposals, and importing again adds the rest."""
+    with store.transaction():
+        change = store.changes.begin("Imported")
+    try:
+        with store.transaction():
+            yield change
+    except BaseException:
+        with suppress(MemtuiError):  # no part had been committed
+            review.undo(store, only=change)
+        raise
 
 
 def _read(path: Path) -> list[Entry]:

@@ -23,6 +23,12 @@ MOST_ENTRIES = 5_000
 _TABLES: dict[str, type[Entry]] = {"memory": MemoryEntry, "skill": SkillEntry, "page": PageEntry}
 _VERSION = re.compile(r"^[ \t]*memtui-pack[ \t]*=[ \t]*(\d{1,9})\b", re.MULTILINE)
 _ENDING = re.compile(r"^[ \t]*\[end\][ \t]*(#.*)?$", re.MULTILINE)
+# `tomllib` needs quadratic time and memory for a key such as a.a.a.a…, which no pack has.
+_DEEP_KEY = re.compile(r"(?:\.[ \t]*+[\w-]++[ \t]*+){8}")
+_STRING_OR_COMMENT = re.compile(
+    r""""{3}(?:[^"\\]++|\\[\s\S]|"(?!""))*+"{0,5}|"(?:[^"\\\n]++|\\.)*+"?"""
+    r"""|'{3}(?:[^']++|'(?!''))*+'{0,5}|'[^'\n]*+'?|#.*"""
+)
 _AGAIN = "Correct it, or export the pack again."
 
 
@@ -73,6 +79,8 @@ def _document(text: str) -> dict[str, Any]:
         raise MemtuiError("It is not a memory pack. Make one with `memtui export --format pack`.")
     if int(version[1]) > FORMAT:
         raise MemtuiError(f"It is of format {version[1]}, from a newer memtui. Upgrade memtui to read it.")
+    if _DEEP_KEY.search(_STRING_OR_COMMENT.sub("x", text)):
+        raise MemtuiError(f"It is damaged: it has a key with many dots in it. {_AGAIN}")
     try:
         document = tomllib.loads(text) if _ENDING.search(text) else {}
     except (ValueError, RecursionError) as error:

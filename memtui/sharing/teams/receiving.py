@@ -36,6 +36,7 @@ class Receiver:
     def run(self) -> None:
         known = {item.uid: item for item in self._store.sharing.items_of(self._team.id)}
         for uid in sorted(known.keys() | self._contents.offers.keys()):
+            self._store.let_others_write()
             offers = self._contents.offers.get(uid, {})
             if item := known.get(uid) or self._new_item(uid, offers):
                 self._note_own_edit(item, offers)

@@ -20,5 +20,8 @@ class Copies(Tables):
         name = str(path.absolute()).encode(errors="replace").decode()
         self._db.execute("INSERT OR REPLACE INTO copies VALUES (?, ?, ?)", (name, kind, at or time.time()))
 
+    def drop(self, paths: list[str]) -> None:
+        self._db.executemany("DELETE FROM copies WHERE path = ?", [(path,) for path in paths])
+
     def all(self) -> list[Copy]:
         return [Copy(*row) for row in self._db.execute("SELECT path, kind, at FROM copies ORDER BY path")]

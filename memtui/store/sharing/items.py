@@ -42,6 +42,7 @@ def pages_folder() -> str:
 
 def page_file(project_id: int, owner: str, path: str) -> str:
     visible = re.sub(r"(^|/)\.", r"\1_", path)  # the Wiki skips hidden folders
+    visible = re.sub(r"(?i)(\.(?:mdx?|markdown|re?st|te?xt))/", r"\1_/", visible)  # no folder takes a page's name
     return os.path.join(pages_folder(), str(project_id), f"from-{owner}" if owner else "imported", visible)
 
 
