@@ -11,7 +11,7 @@ import click
 
 from memtui.cli.common import json_option, open_store, progress_bars, say, say_json, tell
 from memtui.config import load_settings
-from memtui.inference import integrity
+from memtui.inference import catalog, integrity
 from memtui.inference.models import Models
 from memtui.records import Status
 from memtui.sidecar import jobs
@@ -68,6 +68,8 @@ def sync_command(logs_only: bool, extra: tuple[Path, ...], as_json: bool) -> Non
             tell(f"The model {path} is damaged, and was not used.")
     if not logs_only and not now.has_embedder:
         tell("Nothing can be proposed until the embedder is here: run `memtui models pull`.")
+    elif not logs_only and not now.has_judge:
+        tell(f"Proposals are better with the judge ({catalog.JUDGE.size}): run `memtui models pull`.")
     if problems := len(now.problems) + len(now.failures) + len(survey.walk.refused):
         tell(f"{plural(problems, 'problem')}: see `memtui doctor`.")
 

@@ -19,11 +19,16 @@ def models_command() -> None:
 
 @models_command.command("pull")
 @click.option("--writer", is_flag=True, help=f"Also get the optional writer ({catalog.WRITER.size}).")
+@click.option("--no-judge", is_flag=True, help=f"Go without the judge ({catalog.JUDGE.size}), and get worse proposals.")
 @click.option("--progress-lines", is_flag=True, hidden=True)  # for the TUI
 @json_option
-def pull_command(writer: bool, progress_lines: bool, as_json: bool) -> None:
-    """Download the embedder and convert it to GGUF."""
-    wanted = [catalog.EMBEDDER, catalog.WRITER] if writer else [catalog.EMBEDDER]
+def pull_command(writer: bool, no_judge: bool, progress_lines: bool, as_json: bool) -> None:
+    """Download the embedder and the judge, check them, and convert them to GGUF."""
+    wanted = [catalog.EMBEDDER]
+    if writer:
+        wanted.append(catalog.WRITER)
+    if not no_judge:
+        wanted.append(catalog.JUDGE)
     for model in wanted:
         if not fetch.is_whole(model.path):
             tell(f"Getting {model.repository} ({model.size}).")

@@ -33,6 +33,18 @@ EMBEDDER = Published(
     gguf="all-MiniLM-L6-v2.gguf",
     size="91 MB",
 )
+JUDGE_LAYERS = 22  # of 30: the last ones only choose the next word, which the judge has no use for
+JUDGE = Published(
+    repository="HuggingFaceTB/SmolLM2-135M-Instruct",
+    revision="12fd25f77366fa6b3b4b768ec3050bf629380bac",
+    files={
+        "config.json": "8eb740e8bbe4cff95ea7b4588d17a2432deb16e8075bc5828ff7ba9be94d982a",
+        "tokenizer.json": "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c",
+        "model.safetensors": "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c",
+    },
+    gguf=f"SmolLM2-135M-Instruct-{JUDGE_LAYERS}-layers.gguf",
+    size="271 MB",
+)
 WRITER = Published(
     repository="Qwen/Qwen3-4B-GGUF",
     revision="main",

@@ -48,7 +48,7 @@ class Encoder:
         self._batch = llama_cpp.llama_batch_init(LONGEST, 0, 1)
         self._width = self._llama.n_embd()
         self._lock = threading.Lock()
-        weakref.finalize(self, _free, self._llama, self._batch, self._lock)
+        weakref.finalize(self, free, self._llama, self._batch, self._lock)
 
     def embed(self, texts: Sequence[str], most_tokens: int = LONGEST) -> Vectors:
         """One unit vector for each text, from its first `most_tokens` tokens."""
@@ -95,7 +95,7 @@ class Encoder:
         return np.split(states, np.cumsum([len(tokens) for tokens in sequences[:-1]], dtype=int))
 
 
-def _free(llama: llama_cpp.Llama, batch: llama_cpp.llama_batch, lock: threading.Lock) -> None:
+def free(llama: llama_cpp.Llama, batch: llama_cpp.llama_batch, lock: threading.Lock) -> None:
     """Left to the garbage collector, a model may be freed before its adapter, which crashes the process."""
     lock.acquire()  # for good: at exit, a daemon thread may still come by
     llama_cpp.llama_batch_free(batch)

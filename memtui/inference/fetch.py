@@ -8,7 +8,7 @@ from filelock import FileLock
 
 from memtui.errors import MemtuiError, remedy_for
 from memtui.inference import integrity
-from memtui.inference.catalog import Published
+from memtui.inference.catalog import JUDGE, JUDGE_LAYERS, Published
 from memtui.inference.download import Progress, download
 
 
@@ -44,7 +44,10 @@ def _make(model: Published, workshop: Path, progress: Progress) -> None:
         from memtui.inference import convert
 
         progress("Converting to GGUF", 0, 0)
-        convert.bert_to_gguf(workshop, made, convert.best_weight_type())
+        if model is JUDGE:
+            convert.judge_to_gguf(workshop, made, JUDGE_LAYERS)
+        else:
+            convert.bert_to_gguf(workshop, made, convert.best_weight_type())
     with made.open("rb") as file:
         os.fsync(file.fileno())
     integrity.note_checksum(model.path, integrity.sha256_of(made))

@@ -12,9 +12,10 @@ from memtui.errors import MemtuiError
 from memtui.inference import catalog, integrity
 
 if TYPE_CHECKING:
+    from memtui.inference.decoder import Decoder
     from memtui.inference.encoder import Encoder
 
-_WRITER_IDLE_SECONDS = 120
+_IDLE_SECONDS = 120
 
 
 class Writer(Protocol):
@@ -27,9 +28,10 @@ class Models:
         self._settings = settings
         self._threads = settings.threads or max(1, min(8, (os.cpu_count() or 2) // 2))
         self._encoders: dict[Path | None, Encoder] = {}
-        self._loading, self._loading_writer = threading.Lock(), threading.Lock()
+        self._loading, self._loading_large = threading.Lock(), threading.Lock()
+        self._judge: Decoder | None = None
         self._writer: Writer | None = None
-        self._writer_used = 0.0
+        self._judge_used = self._writer_used = 0.0
 
     @property
     def has_embedder(self) -> bool:
@@ -46,6 +48,20 @@ class Models:
                 self._encoders[adapter] = Encoder(catalog.EMBEDDER.path, self._threads, adapter)
             return self._encoders[adapter]
 
+    @property
+    def has_judge(self) -> bool:
+        return integrity.is_ready(catalog.JUDGE.path)
+
+    def judge(self, adapter: Path) -> "Decoder":
+        self._judge_used = time.monotonic()
+        with self._loading_large:
+            if self._judge is None:
+                integrity.refuse_damaged(catalog.JUDGE.path)
+                from memtui.inference.decoder import Decoder
+
+                self._judge = Decoder(catalog.JUDGE.path, self._threads, adapter)
+            return self._judge
+
     def writer_name(self) -> str | None:
         """Tells one writer from another without loading it. None if there is none."""
         if (path := catalog.writer_path(self._settings)) is None:
@@ -56,7 +72,7 @@ class Models:
 
     def writer(self) -> Writer:
         self._writer_used = time.monotonic()
-        with self._loading_writer:
+        with self._loading_large:
             if self._writer is None:
                 if (path := catalog.writer_path(self._settings)) is None:
                     raise MemtuiError("There is no writer. Run `memtui models pull --writer`, or set `models.writer`.")
@@ -66,6 +82,9 @@ class Models:
                 self._writer = LlamaWriter(path, self._threads)
             return self._writer
 
-    def unload_idle_writer(self) -> None:
-        if time.monotonic() - self._writer_used > _WRITER_IDLE_SECONDS:
+    def unload_idle(self) -> None:
+        """Free the judge and the writer when they have not been used for a while. Hooks need neither."""
+        if time.monotonic() - self._judge_used > _IDLE_SECONDS:
+            self._judge = None
+        if time.monotonic() - self._writer_used > _IDLE_SECONDS:
             self._writer = None

@@ -129,7 +129,7 @@ class Sidecar:
             return
         if not busy:
             self._doing = ""
-            self._models.unload_idle_writer()
+            self._models.unload_idle()
             self._wake.wait(_NAP_SECONDS)
 
     def _read(self, store: Store) -> None:

@@ -150,6 +150,8 @@ def _machinery(store: Store, now: Standing, logs: list[Log]) -> Iterator[Finding
             yield Finding(str(path), "is a damaged model, and is not used", "run `memtui models pull`")
     if not catalog.EMBEDDER.path.exists():
         yield Finding("Embedder", "missing, so nothing is proposed", "run `memtui models pull`", is_fault=False)
+    elif not catalog.JUDGE.path.exists():
+        yield Finding("Judge", "missing, so more proposals are wrong", "run `memtui models pull`", is_fault=False)
     if (free := shutil.disk_usage(store.path.parent).free) < _LITTLE_SPACE:
         yield Finding(str(store.path), f"only {free // 2**20} MB is free on its disk", "free some space")
     for error, count in Counter(task.error for task in now.failures).most_common():

@@ -29,6 +29,7 @@ class Standing:
     failures: list[Task]
     problems: list[Bookmark]
     sessions: dict[str, int]  # by agent
+    has_judge: bool = False
     connections: list[health.Ailment] = field(default_factory=list)  # those that need mending
 
     @property
@@ -54,6 +55,7 @@ def standing(store: Store, settings: Settings, *, scan: bool = True) -> Standing
         doing=str(live.get("doing", "")),
         trouble=str(live.get("trouble", "")),
         has_embedder=integrity.is_ready(catalog.EMBEDDER.path),
+        has_judge=integrity.is_ready(catalog.JUDGE.path),
         unread_logs=unread,
         tasks=store.tasks.backlog(),
         failures=store.tasks.failed(),
@@ -70,6 +72,7 @@ def describe(now: Standing) -> list[tuple[str, str]]:
     lines = [
         ("Sidecar", doing if now.running else "not running; start it with `memtui watch` or `memtui`"),
         ("Embedder", "ready" if now.has_embedder else "missing or damaged; get it with `memtui models pull`"),
+        ("Judge", "ready" if now.has_judge else "missing or damaged; get it with `memtui models pull`"),
         ("Sessions", sessions or "none yet"),
         ("Backlog", f"{plural(now.unread_logs, 'unread log')}, {plural(sum(now.tasks.values()), 'task')}"),
     ]

@@ -14,7 +14,9 @@ from memtui.inference.catalog import Published
 
 async def pull(model: Published, show: Callable[[str, int, int], None]) -> None:
     """In a process of its own, which quitting can end at once. `show` gets what it is doing, bytes done and in all."""
-    command = ["-P", "-m", "memtui", "models", "pull", "--progress-lines", *["--writer"] * (model is catalog.WRITER)]
+    command = ["-P", "-m", "memtui", "models", "pull", "--progress-lines"]
+    if model is catalog.WRITER:
+        command += ["--writer", "--no-judge"]
     process = await asyncio.create_subprocess_exec(sys.executable, *command, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT)
     last = ""
     try:
