@@ -308,7 +308,8 @@ class EntityKind(StrEnum):
     SERVICE = auto()
     LIBRARY = auto()
     ERROR = auto()
-    TERM = auto()  # any other name that recurs
+    TERM = auto()  # an identifier that recurs
+    TOPIC = auto()  # a name or noun phrase that recurs
 
 
 @dataclass(frozen=True, slots=True)
@@ -367,7 +368,9 @@ class Job(StrEnum):
     RELATE = auto()  # a memory
     PROPOSE = auto()  # a turn in the human's words
     DIGEST = auto()  # a session
-    HABITS = auto()  # a project whose sessions changed
+    LESSON = auto()  # an agent's message that may hold a lesson
+    HABITS = auto()  # a project whose sessions changed: its usual commands and Skills
+    REPEATS = auto()  # a project whose sessions changed: its repeated requests and reversals
     LAYERS = auto()  # a project whose memories changed
     INSTRUCTIONS = auto()  # a project whose agents' own files or whose memories changed
     EMBED = auto()  # a turn

@@ -15,6 +15,7 @@ from memtui.text import day, one_line
 
 _RAW = "(quoted from raw history, not reviewed)"
 _LISTED = 8
+_QUOTED = 4
 
 
 def persona_page(sections: Mapping[str, Sequence[Memory]]) -> str:
@@ -33,9 +34,9 @@ def dossier_page(dossier: Dossier) -> str:
         f"{dossier.entity.name} ({dossier.entity.kind})",
         {
             "Note": _list([dossier.note]),
-            "Memories": [memory_line(memory) for memory in dossier.memories],
+            **{name: list(map(memory_line, memories)) for name, memories in dossier.sections.items()},
             f"What fixed it before {_RAW}": _list(f"{day(m.at)}: {m.fix}" for m in dossier.fixes[:_LISTED]),
-            f"Mentions {_RAW}": _list(f"{day(m.at)}: {one_line(m.quote, 200)}" for m in dossier.mentions[:_LISTED]),
+            f"Mentions {_RAW}": _list(f"{day(m.at)}: {one_line(m.quote, 200)}" for m in dossier.statements[:_QUOTED]),
             "Related": _list(f"{entity.name} ({entity.kind})" for entity in dossier.related),
         },
     )

@@ -172,6 +172,8 @@ def merge_projects(store: Store, project_id: int, into: int) -> None:
         store.projects.merge(merged.id, kept.id, change)
         store.tasks.queue(Job.LAYERS, kept.id)
         store.tasks.queue(Job.HABITS, kept.id)
+        store.digests.weigh_again(kept.id)
+        store.tasks.queue(Job.REPEATS, kept.id)
         anchors.review(store, kept.id)
 
 

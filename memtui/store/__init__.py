@@ -14,7 +14,18 @@ from memtui.store.changes import Changes
 from memtui.store.code.files import Code
 from memtui.store.connection import damage_remedy as damage_remedy
 from memtui.store.connection import explain as explain
-from memtui.store.history import activity, attribution, bookmarks, habits, mentions, projects, sessions, turns, vectors
+from memtui.store.history import (
+    activity,
+    attribution,
+    bookmarks,
+    digests,
+    habits,
+    mentions,
+    projects,
+    sessions,
+    turns,
+    vectors,
+)
 from memtui.store.maintenance import cold, copies, erasure, forgotten, traces
 from memtui.store.maintenance.snapshots import Snapshots
 from memtui.store.memory import (
@@ -24,6 +35,7 @@ from memtui.store.memory import (
     doubts,
     edits,
     file_edits,
+    findings,
     instructions,
     loadouts,
     memories,
@@ -62,6 +74,8 @@ class Store:
         self.wordings = wordings.Wordings(db)
         self.tasks = Tasks(db)
         self.habits = habits.Habits(db)
+        self.digests = digests.Digests(db)
+        self.findings = findings.Findings(db)
         self.mentions = mentions.Mentions(db)
         self.skills = skills.Skills(db)
         self.skill_files = skill_files.SkillFiles(db)

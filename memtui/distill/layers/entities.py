@@ -1,10 +1,11 @@
-"""The people, services, libraries and errors that one session names."""
+"""The topics, people, services, libraries and errors that one session names."""
 
 import os
 import re
 from collections.abc import Iterator, Sequence
 
 from memtui.core.terms import STOP_WORDS
+from memtui.distill.language import errors
 from memtui.distill.language.clauses import prose
 from memtui.records import Action, EntityKind, Mention, Role, Step, Turn
 from memtui.text import one_line
@@ -34,34 +35,33 @@ _INSTALLS = re.compile(
     r"(?:npm|pnpm|yarn|bun|pip3?|uv pip|uv|poetry|cargo|bundle|gem|composer|go) (?:add|install|i|get|require)"
 )
 _PACKAGE = re.compile(r"(?<= )(@?[A-Za-z][\w./-]*)(?:[@=<>~^\[]\S*)?(?= |$)")
-_ERROR_LINE = re.compile(
-    r"^(?:E +)?((?:[\w.]+\.)?\w+(?:Error|Exception)\b:[^\n]+"
-    r"|(?:error|fatal|panic|Error|ERROR)(?:\[\w+\]| \w+\d)?:[^\n]+"
-    r"|[^\n]{0,80}(?:command not found|[Pp]ermission denied|[Cc]onnection refused|ECONNREFUSED|EADDRINUSE"
-    r"|not permitted)[^\n]*)",
-    re.MULTILINE,
+FIX_WITHIN = 40  # turns
+
+# Two words after an article are a noun phrase more often than not: "the shadow branch".
+_NOUN_PHRASE = re.compile(r"\b(?:the|an?|our|each|every) (?=([a-z]{3,20}) ([a-z]{3,20})\b(?![./_-]\w))", re.IGNORECASE)
+# A capital inside a sentence, or a hyphen, marks a name: "Stripe", "go-git".
+_PROPER_NAME = re.compile(
+    r"(?<=[a-z,] )([A-Z][a-z]{2,15}(?: [A-Z][a-z]{2,15})?|[A-Z]+[a-z]+[A-Z]\w{1,15})\b(?![./_-]\w)"
+    r"|(?<![\w./@`-])(?!(?:pre|non|re)-)([a-z]{2,15}-[a-z]{2,15}\d?)(?<!ed)(?![\w/`-]|\.\w)"
 )
-_VARYING = re.compile(r"(?:[~.]?/[\w.@+-]+){2,}/?|0x[0-9a-f]+|\b[0-9a-f]{7,}\b|\b\d+(?:\.\d+)*\b")
-_FIX_WITHIN = 40  # turns
+_NOT_IN_TOPICS = STOP_WORDS | set(
+    "new old same other whole first second last next current existing latest previous right wrong good bad best full "
+    "real actual different single few lot bit way thing things one two not only still again now before more".split()
+)
 
 
 def mentions(turns: Sequence[Turn], steps: Sequence[Step]) -> Iterator[Mention]:
     for place, turn in enumerate(turns):
         if turn.role in (Role.HUMAN, Role.ASIDE):
             yield from _named(turn)
-        elif turn.action is Action.SHELL and turn.failed and (errors := _ERROR_LINE.findall(turn.output)):
-            line, fix = errors[-1], _fix(turn, turns[place + 1 : place + _FIX_WITHIN], steps)
-            yield Mention(turn.id, turn.session_id, EntityKind.ERROR, error_signature(line), turn.at, line, fix)
+        elif turn.action is Action.SHELL and turn.failed and (lines := errors.error_lines(turn.output)):
+            line, fix = lines[-1], _fix(turn, turns[place + 1 : place + FIX_WITHIN], steps)
+            yield Mention(turn.id, turn.session_id, EntityKind.ERROR, errors.signature(line), turn.at, line, fix)
     for step in steps:
         if not step.failed and _INSTALLS.fullmatch(step.signature) and not re.search(r" -[rec] ", step.text):
             for package in _PACKAGE.findall(step.text.partition(f" {step.signature.split()[-1]}")[2]):
                 name = re.sub(r"/v\d+$", "", package).rpartition("/")[2] if "." in package else package
                 yield Mention(step.turn_id, step.session_id, EntityKind.LIBRARY, name, step.at, step.text)
-
-
-def error_signature(line: str) -> str:
-    """The error less what changes each time: paths, addresses, hashes and numbers."""
-    return one_line(_VARYING.sub("…", line), 100)
 
 
 def _named(turn: Turn) -> Iterator[Mention]:
@@ -72,6 +72,23 @@ def _named(turn: Turn) -> Iterator[Mention]:
                 name = found[1] or found[2]
                 if name.lower() not in _NOT_NAMES and not _NOT_SERVICES.match(name):
                     yield Mention(turn.id, turn.session_id, kind, name, turn.at, sentence[:300])
+        for name in _topics(sentence):
+            yield Mention(turn.id, turn.session_id, EntityKind.TOPIC, name, turn.at, sentence[:300])
+
+
+def _topics(sentence: str) -> Iterator[str]:
+    """Candidates only: most never recur, and a dossier also needs memories that name it."""
+    for words in _NOUN_PHRASE.findall(sentence):
+        if _NOT_IN_TOPICS.isdisjoint(map(str.lower, words)):
+            yield _singular(" ".join(words))
+    for capitalised, hyphenated in _PROPER_NAME.findall(sentence):
+        name = capitalised or hyphenated
+        if name.lower() not in _NOT_IN_TOPICS:
+            yield name
+
+
+def _singular(phrase: str) -> str:
+    return re.sub(r"(?<=ch|sh|ss)es$|(?<![siu])(?<!ie)s$", "", phrase)
 
 
 def _fix(failure: Turn, later: Sequence[Turn], steps: Sequence[Step]) -> str:
@@ -86,4 +103,4 @@ def _fix(failure: Turn, later: Sequence[Turn], steps: Sequence[Step]) -> str:
     if success.text != failed.text:
         ran.append(success)
     done = [f"edited {', '.join(dict.fromkeys(map(os.path.basename, edited)))}"] if edited else []
-    return "; ".join(done + [f"ran `{one_line(step.text, 100)}`" for step in ran[-3:]]) or "running it again"
+    return "; ".join(done + [f"ran `{one_line(step.text, 100)}`" for step in ran[-3:]])

@@ -6,7 +6,7 @@ from memtui.distill import probation, writing
 from memtui.distill.classifiers import spotter
 from memtui.distill.language import templates
 from memtui.distill.language.wording import tidy
-from memtui.distill.proposals import corrections, decisions, filing
+from memtui.distill.proposals import decisions, filing
 from memtui.distill.proposals.filing import Candidate
 from memtui.inference.models import Models
 from memtui.records import Memory, Origin, Role, Status, Task, Turn
@@ -31,7 +31,7 @@ def _candidates(store: Store, models: Models, turn: Turn) -> list[Candidate]:
     decided = decisions.decided(store, turn, project_id)
     if decided and turn.role is Role.ANSWER:
         return decided
-    return [*decided, *corrections.recurring(store, models, turn, project_id), *_said(store, models, turn, project_id)]
+    return [*decided, *_said(store, models, turn, project_id)]
 
 
 def _said(store: Store, models: Models, turn: Turn, project_id: int) -> list[Candidate]:

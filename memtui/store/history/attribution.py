@@ -94,7 +94,9 @@ class Attribution(Tables):
     def _withdraw(self, turn_ids: list[int]) -> None:
         """Cancel the waiting work on these turns, and delete the untouched proposals that have no other evidence."""
         given = (json.dumps(turn_ids),)
-        self._db.execute(f"DELETE FROM tasks WHERE job = '{Job.PROPOSE}' AND subject {_AMONG}", given)
+        self._db.execute(
+            f"DELETE FROM tasks WHERE job IN ('{Job.PROPOSE}', '{Job.LESSON}') AND subject {_AMONG}", given
+        )
         query = f"DELETE FROM evidence WHERE turn_id {_AMONG} AND memory_id IN ({_UNTOUCHED}) RETURNING memory_id"
         memories = Memories(self._db)
         for memory in memories.many(list({row[0] for row in self._db.execute(query, given).fetchall()})):

@@ -14,8 +14,7 @@ _OF_PROJECT = "session_id IN (SELECT id FROM sessions WHERE :project IS NULL OR 
 
 
 class Habits(Tables):
-    def replace_steps(self, session_id: int, steps: Sequence[Step]) -> None:
-        self._db.execute("DELETE FROM steps WHERE session_id = ?", (session_id,))
+    def add_steps(self, steps: Sequence[Step]) -> None:
         self._db.executemany(f"INSERT INTO steps ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)", map(astuple, steps))
 
     def steps(self, project_id: int | None, limit: int) -> list[Step]:

@@ -10,23 +10,32 @@ _OF_PROJECT = "session_id IN (SELECT id FROM sessions WHERE project_id = :projec
 
 
 class Mentions(Tables):
-    def replace(self, session_id: int, mentions: Iterable[Mention]) -> None:
-        """Replace a session's mentions. Errors from cold turns are kept, because their output is gone."""
-        query = "DELETE FROM mentions WHERE session_id = ? AND NOT (kind = ? AND turn_id IN cold_turns)"
-        self._db.execute(query, (session_id, EntityKind.ERROR))
-        self.add(mentions)
-
     def add(self, mentions: Iterable[Mention]) -> None:
         self._db.executemany("INSERT OR IGNORE INTO mentions VALUES (?, ?, ?, ?, ?, ?, ?)", map(astuple, mentions))
 
     def entities(self, project_id: int) -> list[Entity]:
         """Everything mentioned in the project, the most widely first."""
         rows = self._db.execute(
-            "SELECT name, coalesce(min(nullif(kind, 'term')), 'term'), count(DISTINCT session_id) AS sessions"
+            # Of several kinds the first in the alphabet wins, which puts the vague "term" and "topic" last.
+            "SELECT name, min(kind), count(DISTINCT session_id) AS sessions"
             f" FROM mentions WHERE {_OF_PROJECT} GROUP BY name ORDER BY sessions DESC, max(at) DESC",
             {"project": project_id},
         )
         return [Entity(project_id, name, EntityKind(kind), sessions) for name, kind, sessions in rows]
+
+    def named(self, project_id: int) -> list[Entity]:
+        """The people, services and libraries alone, which an index makes cheap."""
+        rows = self._db.execute(
+            "SELECT name, min(kind), count(DISTINCT session_id) FROM mentions INDEXED BY named_mentions"
+            f" WHERE kind IN ('person', 'service', 'library') AND {_OF_PROJECT} GROUP BY name",
+            {"project": project_id},
+        )
+        return [Entity(project_id, name, EntityKind(kind), sessions) for name, kind, sessions in rows]
+
+    def fixed_errors(self, project_id: int) -> set[str]:
+        """The errors for which a fix is known, in lower case."""
+        query = f"SELECT DISTINCT name FROM mentions WHERE fix != '' AND {_OF_PROJECT}"
+        return {row[0].lower() for row in self._db.execute(query, {"project": project_id})}
 
     def of(self, entity: Entity, limit: int) -> list[Mention]:
         """The newest first."""

@@ -105,6 +105,15 @@ class Turns(Tables):
         )
         return [_turn(row) for row in rows]
 
+    def starting_at(self, session_id: int, turn_id: int, count: int) -> list[Turn]:
+        """A session's turns from this one on, in order."""
+        rows = self._db.execute(
+            "SELECT * FROM turns WHERE session_id = ? AND id >= ? AND NOT delegated AND NOT rewound"
+            " ORDER BY id LIMIT ?",
+            (session_id, turn_id, count),
+        )
+        return [_turn(row) for row in rows]
+
     def before(self, turn: Turn, count: int, roles: Collection[Role] = tuple(Role)) -> list[Turn]:
         """The turns that led up to this one, in order."""
         rows = self._db.execute(

@@ -11,10 +11,10 @@ from memtui.store.tables import Tables
 _AMONG = "IN (SELECT value FROM json_each(?1))"
 _GAP = "[forgotten]"
 _SUBJECTS = {
-    "turns": (Job.PROPOSE, Job.EMBED),
+    "turns": (Job.PROPOSE, Job.LESSON, Job.EMBED),
     "sessions": (Job.DIGEST,),
     "memories": (Job.RELATE,),
-    "projects": (Job.HABITS, Job.LAYERS, Job.INSTRUCTIONS),
+    "projects": (Job.HABITS, Job.REPEATS, Job.LAYERS, Job.INSTRUCTIONS),
     "wiki_pages": (Job.PAGES,),
 }
 # Free text that may repeat a memory, and has to stay: table, column and which rows.
@@ -49,7 +49,7 @@ class Erasure(Tables):
     def around_turns(self, turn_ids: Collection[int], session_ids: Collection[int]) -> None:
         """Delete what was derived from these turns' sessions, titles included. It is rebuilt from the other turns."""
         self._items("turn", turn_ids)
-        for table in ("mentions", "steps"):
+        for table in ("mentions", "steps", "digest_marks"):
             self._run(f"DELETE FROM {table} WHERE session_id {_AMONG}", session_ids)
         self._run(f"INSERT OR IGNORE INTO forgotten_titles SELECT id FROM sessions WHERE id {_AMONG}", session_ids)
         self._run(

@@ -9,7 +9,7 @@ from textual.content import Content
 
 from memtui.distill.layers import dossiers, page_ties, persona, scenarios
 from memtui.distill.layers.scenarios import Scenario
-from memtui.records import Entity, EntityKind, Memory, Scope, Status
+from memtui.records import Entity, EntityKind, Memory, Origin, Scope, Status
 from memtui.review import layers, review
 from memtui.sources import registry
 from memtui.text import ago, one_line, plural
@@ -20,6 +20,7 @@ from memtui.tui.screens.choice import Choice
 from memtui.tui.screens.conversation import Conversation, open_evidence
 
 _LISTED = 8
+_QUOTED = 4
 
 
 class Scenarios(Pane[Scenario]):
@@ -89,7 +90,7 @@ class Scenarios(Pane[Scenario]):
 
 
 class Dossiers(Pane[Entity]):
-    ABOUT = "All that is known of a person, a service, a library or an error."
+    ABOUT = "The lessons, decisions and fixes on one topic, person, service, library or error."
     WITHOUT_A_ROW = ("track",)
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n", "track", "track"),
@@ -119,17 +120,18 @@ class Dossiers(Pane[Entity]):
         blocks = [look.plain(item.name, "bold")]
         blocks += look.sections({
             "Your note": [dossier.note],
-            "Memories": [memory.text for memory in dossier.memories],
+            **{name: [memory.text for memory in memories] for name, memories in dossier.sections.items()},
+            "Waiting in the Inbox": [memory.text for memory in dossiers.waiting(self.store, item)[:_LISTED]],
             "What fixed it": [f"{ago(mention.at)}: {mention.fix}" for mention in dossier.fixes[:_LISTED]],
             "Wiki": [page.title for page, _ in page_ties.pages_on_entity(self.store, item)],
             "Related": [", ".join(entity.name for entity in dossier.related)],
         })  # fmt: skip
-        for mention in dossier.mentions[:_LISTED]:
+        for mention in dossier.statements[:_QUOTED]:
             blocks += [look.plain(ago(mention.at), look.MUTED), look.quote(mention.quote)]
         return f"{item.kind} · {plural(item.sessions, 'session')}", blocks
 
     def when_empty(self) -> Sequence[Content]:
-        why = "People, services, libraries and errors get a dossier once they come up in two sessions."
+        why = "A name gets a dossier once it recurs across sessions and a lesson, rule or fix is known about it."
         return [look.heading("No dossiers yet."), look.plain(why), look.keys(("n", "track a name"))]
 
     def action_track(self) -> None:
@@ -165,7 +167,7 @@ class Dossiers(Pane[Entity]):
 
 
 class Persona(MemoryPane):
-    """Each line is a memory, so editing the persona is editing memory, and no rebuild can lose it."""
+    """Each line is a memory, so a rebuild cannot lose an edit."""
 
     ABOUT = "Who you are and how you work. Each line is an approved memory."
     STATUSES = (Status.APPROVED,)
@@ -187,7 +189,9 @@ class Persona(MemoryPane):
         return Content.assemble(section, look.line(item.text))
 
     def when_empty(self) -> Sequence[Content]:
-        why = "Your stack, working style and preferences gather here as you approve them."
+        why = "Your stack, habits and preferences gather here as you approve them."
+        if habits := len(self.store.findings.pending(self.context.project_id, [Origin.REPEATED])):
+            why += f" The Inbox has {plural(habits, 'habit')} to review."
         return [look.heading("No persona yet."), look.plain(why), look.keys(("n", "say something about yourself"))]
 
     def action_add(self) -> None:

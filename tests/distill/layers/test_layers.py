@@ -74,6 +74,7 @@ def test_what_recurs_gets_a_dossier_and_an_error_says_what_fixed_it(world, shop)
         log.shell("docker compose up -d db").shell("make test")
     world.claude(shop).user("add dates").shell("pnpm add dayjs@1.11")
     world.codex(shop).user("why does dayjs parse that as local time? ask Yan")
+    world.run("add", "dayjs parses a bare date as local time.", cwd=shop)
     world.run("sync")
     found = {entity["name"]: entity["kind"] for entity in world.json("dossiers", cwd=shop)}
     assert found == {

@@ -1,0 +1,1 @@
+"""Habits: what the user asks for in three or more sessions, in any words."""
