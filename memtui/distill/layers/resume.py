@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from memtui.core import marker
 from memtui.distill.language import commands
-from memtui.distill.language.chatter import is_chatter, substance
-from memtui.distill.language.clauses import prose, sentences
+from memtui.distill.language.clauses import sentences
+from memtui.distill.layers import goals
 from memtui.records import Action, Field, Purpose, Role, Session, Turn
 from memtui.store import Store
 from memtui.text import one_line
@@ -79,8 +79,8 @@ def resume_card(store: Store, project_id: int, branch: str = "") -> Card | None:
 
 def session_card(store: Store, session: Session) -> Card:
     turns = store.turns.of(session.id)
-    prompts = [turn for turn in turns if turn.role in (Role.HUMAN, Role.ASIDE)]
-    requests = [turn for turn in prompts if not is_chatter(turn.text)] or [t for t in prompts if substance(t.text)]
+    asked = goals.asked_in(turns)
+    latest = goals.latest_goal(asked, turns)
     replies = [turn for turn in turns if turn.role in (Role.AGENT, Role.SUMMARY)]
     report = _report(turns, replies)
     since = [turn for turn in replies if report and turn.id >= report.id]
@@ -89,9 +89,10 @@ def session_card(store: Store, session: Session) -> Card:
     note = store.edits.of(session.project_id, Field.RESUME_NOTE).get(session.branch)
     edited = _edited(store.turns.of(session.id, [Role.TOOL], delegated=True), session.cwd)
     sections = {
-        "Goal": [Line(goal, None)] if goal else [_request(turn, 400) for turn in requests[:1]],
+        "Goal": [Line(goal, None)] if goal else [_request(each, 400) for each in asked[latest : latest + 1]],
         "Your note": [Line(note, None)] if note else [],
-        "Then asked": [_request(turn, 200) for turn in _weighty(requests[1:], turns)],
+        "Then asked": [_request(each, 200) for each in goals.follow_ups(asked[latest + 1 :], turns, _LATER_REQUESTS)],
+        "Began with": [_request(asked[0], 200)] if latest else [],
         "Where it stands": [Line(_excerpt(report.text, _REPORT), report.id)] if report else [],
         "Last word": [Line(_excerpt(closing.text, 400), closing.id)] if closing else [],
         "Open": list({line.text: line for line in _follow_ups(turns, since)}.values())[-_FOLLOW_UPS:],
@@ -103,17 +104,8 @@ def session_card(store: Store, session: Session) -> Card:
     return Card(session, {name: lines for name, lines in sections.items() if lines})
 
 
-def _weighty(requests: Sequence[Turn], turns: Sequence[Turn]) -> list[Turn]:
-    """The last request, and before it those that led to edits rather than to talk."""
-    edits = [turn.id for turn in turns if turn.action is Action.EDIT]
-    worked = [one for one, after in itertools.pairwise(requests) if any(one.id < edit < after.id for edit in edits)]
-    return [*(worked or requests[:-1])[-_LATER_REQUESTS:], *requests[-1:]]
-
-
-def _request(turn: Turn, longest: int) -> Line:
-    """What the user typed, without what they pasted, unless that leaves too little."""
-    typed = " ".join(turn.text[slice(*span)] for span in prose(turn.text[:4000]))
-    return Line(one_line(typed if len(typed) > 60 else turn.text[:4000], longest), turn.id)
+def _request(asked: goals.Asked, longest: int) -> Line:
+    return Line(one_line(asked.text, longest), asked.turn.id)
 
 
 def _report(turns: Sequence[Turn], replies: Sequence[Turn]) -> Turn | None:
