@@ -1,4 +1,4 @@
-"""Who the user is and how they work, from approved memories alone. To edit a line is to edit its memory."""
+"""Who the user is and how they work, from approved memories alone. Each line is a memory."""
 
 import re
 from functools import lru_cache
@@ -6,7 +6,8 @@ from functools import lru_cache
 from memtui.records import Kind, Memory, Origin
 from memtui.store import Store
 
-ABOUT, STACK, WORKING_STYLE, PREFERENCES = SECTIONS = ("About", "Stack", "Working style", "Preferences")
+SECTIONS = ("About", "Stack", "Habits", "Working style", "Preferences")
+ABOUT, STACK, HABITS, WORKING_STYLE, PREFERENCES = SECTIONS
 
 _STACK = re.compile(
     r"\b(?:python|typescript|javascript|golang|rust|java|kotlin|swift|ruby|php|react|vue|svelte|django|rails|node"
@@ -22,10 +23,11 @@ _WAY_OF_WORKING = re.compile(
 
 
 def persona(store: Store, project_id: int | None) -> dict[str, list[Memory]]:
-    """By section: what holds everywhere, and the preferences that the user stated in the project (None: in any)."""
+    """By section: what holds everywhere, and the habits and preferences of the project (None: of any)."""
     sections: dict[str, list[Memory]] = {name: [] for name in SECTIONS}
     for memory in store.memories.personal(project_id):
-        sections[section_of(memory)].append(memory)
+        if memory.origin is not Origin.LEARNED:  # a lesson is about the code, even when it holds everywhere
+            sections[section_of(memory)].append(memory)
     return {name: sorted(memories, key=lambda m: (-m.times, m.id)) for name, memories in sections.items() if memories}
 
 
@@ -33,6 +35,8 @@ def persona(store: Store, project_id: int | None) -> dict[str, list[Memory]]:
 def section_of(memory: Memory) -> str:
     if memory.pinned_topic in SECTIONS:
         return memory.pinned_topic
+    if memory.origin is Origin.REPEATED:
+        return HABITS
     if memory.origin is Origin.OBSERVED or _STACK.search(memory.text):
         return STACK
     if memory.kind is Kind.FACT:

@@ -12,8 +12,7 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Static
 
-from memtui.records import Memory
-from memtui.review.overview import DAY, Overview, days_shown, overview
+from memtui.review.overview import DAY, Overview, Repeat, days_shown, overview
 from memtui.sources import registry
 from memtui.store.memory.assets import Asset
 from memtui.text import one_line
@@ -51,7 +50,7 @@ class Dashboard(View):
         self._found: Overview | None = None
         self._is_loading = self._is_outdated = False
         self._activity = Static()
-        self._repeated: Rows[Memory] = Rows(lambda m: m.id, self._repeat, "Nothing has been said twice.")
+        self._repeated: Rows[Repeat] = Rows(lambda r: r.memory.id, self._repeat, "Nothing was said in two sessions.")
         self._delivered: Rows[Asset] = Rows(lambda a: a[:2], self._delivery, "No agent has been given anything yet.")
         self._stale: Rows[Asset] = Rows(lambda a: a.key, lambda a: look.line(a.title), "All still matches the code.")
         self._layers: Rows[tuple[str, int]] = Rows(lambda layer: layer[0], self._layer)
@@ -85,8 +84,8 @@ class Dashboard(View):
 
     def action_open(self) -> None:
         match self.screen.focused.current if isinstance(self.screen.focused, Rows) else None:
-            case Memory() as memory:
-                places.show_memory(self.context, memory)
+            case Repeat() as repeat:
+                places.show_memory(self.context, repeat.memory)
             case Asset() as asset if asset.status == "stale":
                 places.show_asset(self.context, asset)
             case Asset() as asset:
@@ -103,6 +102,7 @@ class Dashboard(View):
                 self._delivered.show(found.delivered)
                 self._stale.show(found.stale)
                 self._layers.show(list(found.layers.items()))
+                self._repeated.border_subtitle = "in sessions" if found.repeated else ""
                 self._stale.border_subtitle = f"{len(found.stale):,}" if found.stale else ""
                 self._draw_activity()
         self._is_loading = False
@@ -132,8 +132,8 @@ class Dashboard(View):
             lines.append(Content.assemble(f"{one_line(name, _NAME - 1):{_NAME}}", chart, f"{total:>{_TOTAL},}"))
         self._activity.update(look.lines([*lines, look.plain(" " * _NAME + _axis(days, width), look.MUTED)]))
 
-    def _repeat(self, memory: Memory) -> Content:
-        return self._barred(memory.times, self._repeated.items[0].times, memory.text, look.ACCENT)
+    def _repeat(self, repeat: Repeat) -> Content:
+        return self._barred(repeat.sessions, self._repeated.items[0].sessions, repeat.memory.text, look.ACCENT)
 
     def _delivery(self, asset: Asset) -> Content:
         colour = look.WARNING if asset.said_again else look.GOOD
