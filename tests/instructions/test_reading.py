@@ -105,7 +105,7 @@ def test_each_agent_loads_its_own_files(world, shop):
 )
 def test_claude_code_and_codebuddy_fall_back_on_agents_md(world, shop, version, beside, loaded_by):
     install("codebuddy")
-    world.claude(shop).user("hello", version=version)
+    write(auto_memory(world, shop).with_name("session.jsonl"), f'{{"type":"user","version":"{version}"}}\n')
     write(shop / "AGENTS.md", "Use pnpm.")
     write(shop / beside, "Something else.")
     assert stated(world, shop)["Use pnpm."]["loaded_by"] == loaded_by
