@@ -161,8 +161,7 @@ def _made_record(made: Memory | Skill) -> dict[str, object]:
 
 
 def _problem_record(problem: Problem) -> dict[str, object]:
-    line = problem.entry.statement.line if problem.entry else None
-    return {"kind": problem.fault, "path": problem.file.path, "line": line, "text": problem.sentence}
+    return {"kind": problem.fault, "path": problem.file.path, "line": problem.line, "text": problem.sentence}
 
 
 def _file_record(audit: Audit, file: InstructionFile, *, marked: bool) -> dict[str, object]:
@@ -207,7 +206,7 @@ def _report(audit: Audit, *, marked: bool) -> Iterator[str]:
             yield from _listing(audit, file)
             yield ""
     for problem in audit.problems:
-        yield one_line(f"{audit.place(problem.entry or problem.file)}: {problem.sentence}")
+        yield one_line(f"{audit.place(problem)}: {problem.sentence}")
     yield audit.summary
 
 

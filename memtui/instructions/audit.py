@@ -93,6 +93,17 @@ class Problem:
     file: InstructionFile
     entry: Entry | None = None  # None if it is about the whole file
 
+    @property
+    def line(self) -> int | None:
+        """A dead name may stand far down in a code block or a paragraph."""
+        if self.entry is None:
+            return None
+        statement = self.entry.statement
+        if self.fault is not Fault.DEAD_REFERENCE:
+            return statement.line
+        name = self.sentence.split("`")[1].rstrip("/").rpartition("/")[2]
+        return statement.line + statement.quote[: max(0, statement.quote.find(name))].count("\n")
+
 
 class Audit:
     def __init__(self, store: Store, project_id: int) -> None:
@@ -149,7 +160,9 @@ class Audit:
             return f"{plural(file.session_tokens, 'token')} a session"
         return f"{plural(file.tokens, 'token')} when loaded"
 
-    def place(self, item: InstructionFile | Entry | Memory) -> str:
+    def place(self, item: InstructionFile | Entry | Problem | Memory) -> str:
+        if isinstance(item, Problem):
+            return f"{self.place(item.file)}:{item.line}" if item.line else self.place(item.file)
         if isinstance(item, Memory):
             return f"memory {item.id}"
         if isinstance(item, Entry):

@@ -21,6 +21,7 @@ _OPENING_PHRASE = re.compile(r"(?:in|for|on|when|if|while|during|after|before)\b
 _CONDITION = re.compile(r"\b(?:if|when|unless|except|only|until)\b", re.IGNORECASE)
 _TOOL = re.compile(r"\b(?:use|using|with|via|run|prefer) +[`*]*([\w+#-]+)(?![\w+#./:-]*\w)", re.IGNORECASE)
 _NAME = re.compile(r"`[^`]+`|\d+(?:\.\d+)*")
+_ASSIGNMENT = re.compile(r"`([\w.-]+(?:\(\))?) ?= ?([^`=]+)`")
 _CACHED = 2**14  # each check sees mostly the same texts as the last
 _LONGEST = 2_000
 _SHORT_RULE = 6  # content words
@@ -55,6 +56,11 @@ def overlap(one: str, other: str) -> float:
 def names(text: str) -> set[str]:
     """What stands in backticks, and the numbers."""
     return {name.strip("`()").casefold() for name in _NAME.findall(text)}
+
+
+def assignments(text: str) -> list[tuple[str, str]]:
+    """Each name with its value, from code such as `retries = 3`."""
+    return [(name, value.strip("\"' ").casefold()) for name, value in _ASSIGNMENT.findall(text)]
 
 
 def sentences(text: str) -> list[str]:

@@ -1,6 +1,8 @@
 """Which statements repeat or contradict each other, or a memory. Each new text is judged once."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 
@@ -48,7 +50,21 @@ def judge_all(
                 verdicts[pair] = _judge_memory(store, models, memory, sentence)
         checks.compared, checks.compared_by = [*(entry.wording for entry in loaded), *remembered], VERSION
     said = [(key, sentence) for key, text in remembered.items() for sentence in claims.sentences(text)]
-    return verdicts | dict.fromkeys(claims.opposites([*_sentences(prose), *said]), Relation.REPLACES)
+    opposed = claims.opposites([*_sentences(prose), *said]) | _differing_values(prose)
+    return verdicts | dict.fromkeys(opposed, Relation.REPLACES)
+
+
+def _differing_values(entries: Sequence[Entry]) -> set[tuple[int, int]]:
+    """Two files give one name different values under the same heading. A file that gives several lists choices."""
+    values: dict[tuple[str, str, str], dict[str, dict[str, int]]] = defaultdict(lambda: defaultdict(dict))
+    for entry in entries:
+        for name, value in claims.assignments(entry.statement.own_text):
+            values[entry.statement.heading, entry.statement.lead, name][entry.file.path][value] = entry.wording
+    pairs = set()
+    for by_file in values.values():
+        settled = {value: key for given in by_file.values() if len(given) == 1 for value, key in given.items()}
+        pairs |= set(combinations(sorted(settled.values())[:_NEAREST], 2))
+    return pairs
 
 
 def _sentences(entries: Sequence[Entry]) -> Sentences:

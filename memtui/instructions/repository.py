@@ -25,6 +25,8 @@ from memtui.store.tables import digest
 _PROSE = (".md", ".mdc", ".mdx", ".markdown", ".rst", ".txt", ".cursorrules")
 _LARGEST_FILE = 2**21
 _FEW_WORDS = 30
+_MOST_WILDCARDS = 4
+_TYPE_KEYWORDS = "class", "type", "struct", "interface", "trait", "enum", "module"
 _WORD = re.compile(rb"\w+")
 _CLOCK_SLACK = 2.0  # seconds; a file system's clock is coarser than the system's
 _SCRIPT_FILES = {
@@ -50,14 +52,18 @@ class Repository:
         for path in (*self._sizes, *listing.folders_of(self._sizes)):
             self._by_name[posixpath.basename(path)].append(path)
         self._scripts: dict[str, set[str]] = {}
+        self._drawings: dict[tuple[str, ...], dict[str, str]] = {}
 
     def dead(self, references: Collection[tuple[Reference, Path]], checks: Checks) -> dict[tuple[Reference, Path], str]:
         """A sentence for each dead reference. Each comes with the folder of the file that it stands in."""
         if not self._sources:  # as in a project that is yet to be written
             return {}
         suspects = [(each, folder) for each, folder in references if self._is_suspect(each, folder)]
-        in_source = self._search({_searched(each) for each, _ in suspects} - {""}, checks)
-        missing = {key: self._full_path(*key) for key in suspects if _searched(key[0]) not in in_source}
+        definitions = {each: self._owners_definitions(each) for each, _ in suspects}
+        in_source = self._search({*map(_searched, definitions)}.union(*definitions.values()) - {""}, checks)
+        ours = {each for each, wanted in definitions.items() if not wanted or wanted & in_source}
+        absent = {each for each in ours if _searched(each) not in in_source}
+        missing = {(each, folder): self._full_path(each, folder) for each, folder in suspects if each in absent}
         ignored = self._ignored(missing.values())
         return {key: self._sentence(key[0]) for key, path in missing.items() if path not in ignored}
 
@@ -67,13 +73,53 @@ class Repository:
             defined = self._defined_scripts(reference.runner.partition(" ")[0])
             return bool(defined) and name not in defined
         if reference.kind is Kind.SYMBOL:
-            owner, *members = re.split(r"\.|::|#", name)
-            return not self._is_partial and (not members or owner in self._modules)  # else it may be a library's
+            return not self._is_partial
+        if reference.kind is Kind.PATTERN:
+            return self._matches_nothing(name)
+        if reference.kind is Kind.DRAWN:
+            return name in self._missing_from(reference.drawing)
         if any(os.path.lexists(start / name.lstrip("/")) for start in (self._root, folder)) or self._has(name):
             return False
-        if not Path(os.path.normpath(folder / name)).is_relative_to(self._root):
+        if not Path(os.path.normpath(folder / name.lstrip("/"))).is_relative_to(self._root):
             return False
         return reference.kind is Kind.LINK or self._could_be_ours(name)
+
+    def _owners_definitions(self, reference: Reference) -> set[str]:
+        """For `Owner.member`, phrases of which the source must have one. Otherwise the owner is a library's."""
+        owner, *members = re.split(r"\.|::|#", reference.name)
+        if reference.kind is not Kind.SYMBOL or not members or owner in self._modules:
+            return set()
+        return {f"{keyword} {owner}" for keyword in _TYPE_KEYWORDS}
+
+    def _matches_nothing(self, pattern: str) -> bool:
+        """Only for a pattern that starts in one of our folders: `feature/*` may be about branches."""
+        if self._is_partial or pattern.count("*") > _MOST_WILDCARDS or not self._has(pattern.partition("/")[0]):
+            return False
+        parts = re.escape(pattern.rstrip("/*")).replace(r"\*\*/", "(?:.*/)?").replace(r"\*", "[^/]*")
+        wanted = re.compile(rf"(?:^|/){parts}" + ("" if pattern.endswith("*") else "(?:/|$)"))
+        return not any(map(wanted.search, self._sizes))
+
+    def _missing_from(self, drawing: tuple[str, ...]) -> dict[str, str]:
+        """The outermost of a tree's missing paths: as drawn, and without a first row that is the project's name."""
+        if drawing not in self._drawings:
+            missing = {path: path for path in drawing if not self._exists(path)}
+            if all(path.startswith(drawing[0]) for path in drawing):
+                below = {path: path.removeprefix(drawing[0]).strip("/") for path in drawing[1:]}
+                missing = min(missing, {key: path for key, path in below.items() if not self._exists(path)}, key=len)
+            if 2 * len(missing) >= len(drawing) or self._is_partial:  # it shows something else, such as output
+                missing = {}
+            self._drawings[drawing] = {
+                drawn: path
+                for drawn, path in missing.items()
+                if posixpath.dirname(drawn) not in missing and "/." not in f"/{path}"  # hidden files are often local
+            }
+        return self._drawings[drawing]
+
+    def _path(self, reference: Reference) -> str:
+        return self._missing_from(reference.drawing)[reference.name] if reference.drawing else reference.name
+
+    def _exists(self, path: str) -> bool:
+        return self._has(path) or os.path.lexists(self._root / path)
 
     def _has(self, path: str) -> bool:
         """Texts leave out the start of a path, its extension, and at times a folder in the middle."""
@@ -103,20 +149,23 @@ class Repository:
     def _full_path(self, reference: Reference, folder: Path) -> str:
         """Where the missing file would be, from the project's top; "" if the reference is not to a file."""
         if reference.kind is Kind.LINK:
-            return os.path.relpath(folder / reference.name, self._root)
-        if reference.kind is not Kind.PATH:
+            start = self._root if reference.name.startswith("/") else folder
+            return os.path.relpath(start / reference.name.lstrip("/"), self._root)
+        if reference.kind in (Kind.SYMBOL, Kind.SCRIPT):
             return ""
-        parent = posixpath.dirname(reference.name.rstrip("/"))
+        name = self._path(reference)
+        parent = posixpath.dirname(name.rstrip("/"))
         meant = (path for path in self._by_name.get(posixpath.basename(parent), []) if path.endswith(parent))
-        return next(meant, parent) + reference.name.removeprefix(parent)
+        return next(meant, parent) + name.removeprefix(parent)
 
     def _ignored(self, paths: Iterable[str]) -> set[str]:
         """What git ignores is built or made locally, so it need not be there now."""
-        given = "".join(f"{path}\0" for path in paths if path).encode(errors="replace")
+        given = "".join(f"{path}\0{path.rstrip('/')}/\0" for path in paths if path).encode(errors="replace")
         arguments = "-c", "core.fsmonitor=false", "-C", str(self._root), "check-ignore", "--no-index", "--stdin", "-z"
         with suppress(MemtuiError):  # it also fails when none is ignored
             if given:
-                return set(run_git(*arguments, given=given).decode(errors="replace").split("\0")[:-1])
+                ignored = run_git(*arguments, given=given).decode(errors="replace").split("\0")[:-1]
+                return {*ignored, *(path.rstrip("/") for path in ignored)}
         return set()
 
     def _sentence(self, reference: Reference) -> str:
@@ -124,18 +173,21 @@ class Repository:
             return f"`{reference.runner} {reference.name}` is not defined."
         if reference.kind is Kind.SYMBOL:
             return f"`{reference.name}` does not exist in the code."
-        similar = self._similar(reference.name)
-        return f"`{reference.name}` does not exist." + (f" Did you mean `{similar}`?" if similar else "")
+        if reference.kind is Kind.PATTERN:
+            return f"No file matches `{reference.name}`."
+        path = self._path(reference).lstrip("/")
+        similar = self._similar(path)
+        return f"`{path}` does not exist." + (f" Did you mean `{similar}`?" if similar else "")
 
     def _similar(self, path: str) -> str:
         """The one file of that name in another folder, or else one beside it with nearly that name."""
-        folder, name = posixpath.split(path.rstrip("/"))
+        folder, name = posixpath.split(path.strip("/"))
         namesakes = self._by_name.get(name, [])
         if len(namesakes) == 1:
             return namesakes[0]
-        beside = [each for each in self._children.get(folder, ()) if each[:3] == name[:3]]
-        close = difflib.get_close_matches(name, beside[:200], 1, 0.85)
-        return posixpath.join(folder, close[0]) if close else ""
+        beside = {each.lower(): each for each in self._children.get(folder, ()) if each[:3].lower() == name[:3].lower()}
+        close = difflib.get_close_matches(name.lower(), list(beside)[:200], 1, 0.85)
+        return posixpath.join(folder, beside[close[0]]) if close else ""
 
     @cached_property
     def _children(self) -> dict[str, list[str]]:

@@ -98,6 +98,19 @@ def test_the_words_alone_show_a_plain_contradiction(one, other, are_opposed):
     assert claims.opposites(sentences) == ({(0, 1)} if are_opposed else set())
 
 
+def test_two_files_that_give_one_name_different_values_contradict_each_other(world, shop):
+    choices = "- `mode = fast` skips the cache.\n- `mode = slow` fills it.\n"
+    write(shop / "CLAUDE.md", f"## Jobs\n- `retries = 3`, as the network is flaky.\n{choices}")
+    write(shop / "CLAUDE.local.md", "## Jobs\n- Fail early: `retries = 0`.\n- Here `mode = off`.\n")
+    assert problems(world, shop) == ["CLAUDE.md:2: Contradicts CLAUDE.local.md:2: “Fail early: `retries = 0`.”"]
+
+
+def test_a_dead_name_in_a_code_block_is_given_with_its_own_line(world, shop):
+    write(shop / "Makefile", "test:\n")
+    write(shop / "CLAUDE.md", "```sh\nmake test\nmake docs\n```\n")
+    assert problems(world, shop) == ["CLAUDE.md:3: `make docs` is not defined."]
+
+
 def test_the_model_finds_a_changed_figure_and_a_repeat_in_other_words(world, shop, models):
     write(
         shop / "CLAUDE.md", "- Use TypeScript strict mode.\n- Keep lines under 80 characters.\n- The API is on port 80."

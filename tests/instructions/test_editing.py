@@ -88,6 +88,7 @@ def test_an_edit_keeps_the_markdown_around_it(store, shop, before, line, text, a
         ("A.\n\nB.\n\nC.\n", 3, "A.\n\nC.\n"),
         ("A.\n\nNever:\n- x\n- y\n\nC.\n", 3, "A.\n\nC.\n"),
         ("A.\nB.\nC.\n", 2, "A.\nC.\n"),
+        ("Use pnpm\nDeploy from the\nBastion host\nUse UTC\n", 2, "Use pnpm\nUse UTC\n"),
         ("- Deploy on Monday.\n  - from the bastion\n\n- C.\n", 1, "- C.\n"),
         ("# T\n\n## A\n\nx.\n\n### B\n\ny.\n\n## C\n\nz.\n", 3, "# T\n\n## C\n\nz.\n"),
         (

@@ -12,7 +12,7 @@ from tests.support.instructions import write
 
 FILES = {
     "src/shop/money.py": "def to_cents(x):\n    return {'unit_price': x, 'log': 'var/shop.log'}\n",
-    "src/shop/tax/rates.py": "",
+    "src/shop/tax/rates.py": "class Rate: ...",
     "docs/old.md": "`legacy_total()` adds up.",
     ".lintrc.yaml": "",
     ".gitignore": "dist/\nshop\n!src/shop\n",
@@ -21,6 +21,20 @@ FILES = {
     "mise.toml": '[tasks."db:up"]\nrun = "true"\n',
     "mise-tasks/db/down": "",
 }
+TREE = """repo/
+├── src/shop/
+│   ├── money.py     # amounts
+│   ├── bills/
+│   │   └── pdf.py
+│   ├── <name>.py
+│   └── tax/
+│       └── ...
+├── dist/
+├── .env
+├── package.json
+├── docs/
+└── Makefile
+"""
 
 
 @pytest.fixture
@@ -51,6 +65,18 @@ def dead(shop):
         ("Run `make docs` first.", "`make docs` is not defined."),
         ("Tests:\n```sh\nmake lint && CI=1 pnpm test:e2e  # slow\n```", "`pnpm test:e2e` is not defined."),
         ("`mise run db:reset`", "`mise run db:reset` is not defined."),
+        ("`is_open() = true` for all.", "`is_open` does not exist in the code."),
+        ("Call `Rate.as_percent()`.", "`Rate.as_percent` does not exist in the code."),
+        ("`src/bills.py` creates bills, like the tools do.", "`src/bills.py` does not exist."),
+        ("If it fails, read `src/bills.py`.", "`src/bills.py` does not exist."),
+        ("Bills are in `src\\shop\\bills.py`.", "`src/shop/bills.py` does not exist."),
+        ("账单在`src/bills.py`里。", "`src/bills.py` does not exist."),
+        ("Rates are in `src/shop/rate*.py`.", "No file matches `src/shop/rate*.py`."),
+        ("See [`bills.py`](mdc:src/bills.py).", "`src/bills.py` does not exist."),
+        ("See `docs/OLD.md`.", "`docs/OLD.md` does not exist. Did you mean `docs/old.md`?"),
+        (f"```\n{TREE}```", "`src/shop/bills` does not exist."),
+        ("```text\nsrc/\n  shop/\n    money.py\n    bills.py  # old\n```", "`src/shop/bills.py` does not exist."),
+        ("`python -m pytest src/test_a.py::test_b`", "`src/test_a.py` does not exist."),
         ("```\npython scripts/seed.py --all\n```", "`scripts/seed.py` does not exist."),
     ],
 )
@@ -69,6 +95,13 @@ def test_what_the_repository_lacks_is_named(dead, text, sentence):
         "Push to `origin/main`, send `application/json`, import `@scope/ui` and `github.com/a/b.py`.",
         "Use TypeScript and/or Node.js with `os.getcwd()`, `RUST_LOG` and `~/.config/app.py`.",
         "Put it in `src/<name>/*.py`, `../other/x.py` or `.claude/settings.json`, as https://a.io/b_c/d.py says.",
+        "Edit `src/**/*.py`, `src/shop/*`, `src/*/tax/` and `dist/*.js`, on `feature/*`.",
+        "Use `apply_patch`, `TodoWrite`, the `get_page` tool and `Path.read_text()`.",
+        "Do NOT use: `legacy_total()`. ❌ `to_float()`. `to_pence()` (deleted). Read `src/local.py` if it exists.",
+        "Example: [rules](mdc:src/rules.py). Examples: `a_1.py`, `a_2.py`. Call `addYourTool`.",
+        "```\nout/\n├── report.json\n├── money.py\n└── logs/\n```",
+        "Write ` ```ts a ` fences. Their names follow `first_second`, or `` `old_name` ``.",
+        "```js\n// A comment/\nsrc\n  shop\n  gone\n```",
         "```python\nmake gone\n```",
     ],
 )
@@ -99,7 +132,10 @@ def test_a_later_search_reads_only_changed_files_and_follows_them(dead, shop, mo
     assert dead(text, checks) == ["`to_cents` does not exist in the code."]
 
 
-@given(st.lists(st.sampled_from([*"`/.()[]@_ \n", "```", "make ", "a_b", "x.py", "](", "é"]) | st.text(max_size=3)))
+@given(
+    st.lists(st.sampled_from([*"`/.()[]@_ \n", "```", "make ", "a_b", "x.py", "](", "é", "├ "]) | st.text(max_size=3))
+)
 def test_every_reference_stands_in_its_text(parts):
     text = "".join(parts)
-    assert [each for each in references(text) if not each.name or each.name not in text.replace("**", "")] == []
+    parts_named = [part for each in references(text) for part in each.name.split("/")]
+    assert [part for part in parts_named if part not in text.replace("**", "")] == []

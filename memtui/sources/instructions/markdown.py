@@ -20,13 +20,15 @@ _FIELD = re.compile(r"^([\w-]+):(.*(?:\n[ \t-].*)*)", re.MULTILINE)
 _COMMENT = re.compile(r"^[ \t]*<!--.*?(?:-->|\Z)|^§[ \t]*$", re.DOTALL | re.MULTILINE)  # § separates Hermes's entries
 _FENCED = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)", re.DOTALL | re.MULTILINE)
 _IMPORT = re.compile(r"(?<!\S)@([\w~./-]*\w)")
-_SENTENCE_END = re.compile(r"[.!。]$")
+_SENTENCE_END = re.compile(r"[.!。！]$")
+_UNFINISHED = re.compile(r"(?:[,:;(-]|\b(?:an?|the|and|or|of|to|in|on|for|with|by|from|is|are|use))$", re.IGNORECASE)
 _CONTINUES = re.compile(r"[a-z(]")
 _FORBIDS = re.compile(
     r"\b(never|don['’]?ts?|not|avoid|forbidden|prohibited|anti.?patterns?|bad|wrong)\b", re.IGNORECASE
 )
 _SAYS_NOTHING = re.compile(r"(?:@\S++|</?\w[^>]*+>|\W)*+")
 _LONGEST_LEAD = 200
+_NARROWEST_WRAP = 60  # columns
 
 
 def split_front_matter(text: str) -> tuple[str, str]:
@@ -126,13 +128,21 @@ def _rules(paragraph: SyntaxTreeNode, lines: list[str], heading: str, lead: str)
     rules: list[tuple[int, list[str]]] = []
     for number, line in enumerate(paragraph.children[0].content.split("\n"), start + 1):
         is_continued = _CONTINUES.match(line.lstrip()) or lines[number - 1][:1].isspace()
-        if not rules or (_SENTENCE_END.search(rules[-1][1][-1].rstrip()) and not is_continued):
+        if not rules or (_ends_a_rule(rules[-1][1][-1].rstrip(), line) and not is_continued):
             rules.append((number, []))
         rules[-1][1].append(line)
     return [
         Statement(number, number + len(own) - 1, lead + one_line(" ".join(own)), "", heading, lead=lead)
         for number, own in rules
     ]
+
+
+def _ends_a_rule(line: str, following: str) -> bool:
+    """It has a full stop, or it was not wrapped: the next line starts with a capital, and its first word would fit."""
+    if _SENTENCE_END.search(line):
+        return True
+    has_room = len(line) + len(following.partition(" ")[0]) < _NARROWEST_WRAP
+    return has_room and following[:1].isupper() and not _UNFINISHED.search(line.rstrip("*"))
 
 
 def _is_label(text: str) -> bool:
