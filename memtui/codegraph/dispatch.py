@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from memtui.codegraph.facts import is_constructor
+from memtui.codegraph.languages import Language, language_of
 from memtui.store import Store
 from memtui.store.code.records import Edge, EdgeKind, Symbol, SymbolKind
 
@@ -40,6 +41,8 @@ def _classes_built_by(store: Store, project_id: int, method: Symbol) -> list[Sym
     if method.kind is not SymbolKind.METHOD or not is_constructor(method.path, method.qualified):
         return []
     owner = method.qualified.rpartition(".")[0]
-    namesakes = [s for s in store.code.symbols.named(project_id, owner.rpartition(".")[2]) if s.qualified == owner]
-    classes = [symbol for symbol in namesakes if symbol.kind is SymbolKind.CLASS]
-    return [symbol for symbol in classes if symbol.path == method.path] or classes  # C++ declares it in a header
+    namesakes = store.code.symbols.named(project_id, owner.rpartition(".")[2])
+    classes = [s for s in namesakes if s.kind is SymbolKind.CLASS and f".{s.qualified}".endswith(f".{owner}")]
+    if language_of(method.path) in (Language.CPP, Language.CSHARP, Language.RUBY):  # a class may span several files
+        return classes
+    return [symbol for symbol in classes if (symbol.path, symbol.qualified) == (method.path, owner)]

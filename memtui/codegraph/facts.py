@@ -5,11 +5,12 @@ from enum import IntEnum, auto
 
 from msgspec import Struct, field
 
-from memtui.codegraph.languages import ECMASCRIPT, Language, language_of
+from memtui.codegraph.languages import C_FAMILY, ECMASCRIPT, Language, language_of
 from memtui.store.code.records import EdgeKind, SymbolKind
 
-VERSION = 3  # raise it when parsing or resolving changes, and every file is read again
+VERSION = 4  # raise it when parsing or resolving changes, and every file is read again
 END = 2**31
+CLASS_METHOD = "self."  # before the name of a Ruby class method, which may also be that of an instance method
 
 
 class Op(IntEnum):
@@ -31,6 +32,9 @@ class Op(IntEnum):
     SELF = auto()
     OWN_CLASS = auto()
     SUPER = auto()
+    TYPE_NAME = auto()  # a name that can only be a type or a namespace
+    PACKAGE = auto()  # the package or namespace whose full name is `name`
+    POINTEE = auto()  # what `->` or `await` takes out of its part
 
 
 class Expr(Struct, array_like=True, frozen=True, gc=False):
@@ -98,6 +102,21 @@ class Scope(Struct, array_like=True, gc=False):
     owner: Expr | None = None  # of an extension
     returns: Expr | None = None  # the declared type
     results: list[Binding] = field(default_factory=list)  # what its `return`s give
+    package: str = ""  # the full name of a namespace, or of a class that other files can add to
+    receiver: Binding | None = None  # `this` in an extension function or a Kotlin lambda
+
+    def live(self, name: str, at: int) -> list[Binding]:
+        """The bindings that may hold at a position: the last that certainly ran, and those in branches after it."""
+        live = []
+        for binding in reversed(self.names.get(name, ())):
+            if binding.since > at or (binding.narrows and at >= binding.until):
+                continue
+            live.append(binding)
+            if binding.since and at <= binding.until:
+                if not binding.narrows and not binding.symbol and binding.value.op is not Op.INSTANCE:
+                    live += [known for known in self.names[name][:1] if known.declared and known is not binding]
+                break
+        return live
 
 
 class Definition(Struct, array_like=True, gc=False):
@@ -113,7 +132,9 @@ class Definition(Struct, array_like=True, gc=False):
     alias: Expr | None = None  # what it stands for when it is used as a type
     parameters: list[Expr] | None = None  # their types, for overloads and for callbacks
     variadic: bool = False
-    signature: tuple[str, ...] = ()  # of a Go method
+    defaults: int = 0  # how many of its parameters have one
+    is_prototype: bool = False  # a C++ method's declaration in its class
+    signature: tuple[str, ...] = ()  # the spelling of its types, in Go and C++
     structural: str | None = None  # of an interface that types satisfy without naming it: one method that it requires
     is_synonym: bool = False  # Go's `type A = B`, unlike `type A B`
     optional: bool = False  # a member of an interface that a type need not have
@@ -145,6 +166,8 @@ class Facts(Struct, array_like=True, gc=False):
     sites: list[Site] = field(default_factory=list)
     package: str = ""
     provides: list[str] = field(default_factory=list)  # keys by which other files find this one
+    language: str = ""
+    global_imports: list[Expr] = field(default_factory=list)  # C#'s `global using`
     import_map: ImportMap | None = None
     broken: bool = False  # it has syntax errors
 
@@ -165,8 +188,15 @@ def is_constructor(path: str, qualified: str) -> bool:
     """Whether the method of this qualified name runs when its class is called."""
     *_, owner, name = ["", *qualified.split(".")]
     if name == owner:
-        return language_of(path) is Language.JAVA
-    return name in ("__init__", "__new__", "__post_init__", "constructor")
+        return language_of(path) in (Language.JAVA, Language.CSHARP, *C_FAMILY)
+    if name == "initialize":
+        return language_of(path) is Language.RUBY
+    return name in ("__init__", "__new__", "__post_init__", "constructor", "__construct", f"~{owner}")
+
+
+def root_package(language: Language) -> str:
+    """The name of the global namespace. C and C++ share theirs."""
+    return "c:" if language in C_FAMILY else f"{language}:"
 
 
 # A file provides keys, and the edges of another need them. When a key's providers change, those edges are found again.
@@ -178,6 +208,19 @@ def package_key(package: str, name: str) -> str:
 
 def extension_key(name: str) -> str:
     return f"extends {name}"
+
+
+def extension_function_key(name: str) -> str:
+    return f"extension {name}"
+
+
+def namespace_key(package: str) -> str:
+    return f"{NAMESPACE_KEY}{package}"
+
+
+def body_key(package: str) -> str:
+    """Provided by each file that gives members or bases to the class of this full name."""
+    return f"body {package}"
 
 
 def requires_key(language: str, method: str) -> str:
@@ -194,3 +237,5 @@ def module_key(stem: str) -> str:
 
 
 ALIASES_KEY = "aliases "
+GLOBAL_IMPORTS_KEY = "global imports"
+NAMESPACE_KEY = "namespace "  # only whether such a key is provided matters, not by which files

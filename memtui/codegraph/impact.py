@@ -13,7 +13,7 @@ from memtui.store.code.records import EdgeKind, Symbol, SymbolKind
 MOST_REACHED = 5_000
 _TEST_FILE = re.compile(
     r"(^|/)(tests?|__tests__|spec|testing)/|(^|/)(test_[^/]*|tests?\.\w+|conftest\.py)$"
-    r"|[._-](test|spec)s?\.\w+$|(Tests?|IT)\.java$"
+    r"|[._-](test|spec)s?\.\w+$|(Tests?|IT)\.(java|kt|cs|php)$|(^|/)(\w+Test|[\w.]*Tests)/|_unittest\.\w+$"
 )
 
 

@@ -1,6 +1,7 @@
 """Updating a project's index. Only changed files are parsed, and only their dependents are resolved again."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -12,7 +13,7 @@ import msgspec
 from filelock import FileLock
 
 from memtui.codegraph import anchors, git
-from memtui.codegraph.facts import ALIASES_KEY, VERSION, Facts
+from memtui.codegraph.facts import ALIASES_KEY, NAMESPACE_KEY, VERSION, Facts
 from memtui.codegraph.languages import language_of, unsupported_language
 from memtui.codegraph.listing import Listed, folders_of, project_root, survey
 from memtui.codegraph.parse.messages import Parsed, Request
@@ -79,6 +80,9 @@ class _Update:
         keys = store.code.keys(project.id)
         self._provides = {path: set(provides) for _, path, provides, _ in keys}
         self._needs = {file_id: set(needs) for file_id, _, _, needs in keys if needs is not None}
+        self._namespaces = Counter(
+            key for keys in self._provides.values() for key in keys if key.startswith(NAMESPACE_KEY)
+        )
         self._changed = 0
 
     def run(self, root: Path, fresh: list[Listed], gone: set[str], children: int, progress: Progress) -> int:
@@ -109,7 +113,7 @@ class _Update:
     def _remove(self, path: str) -> set[str]:
         self._store.code.remove_file(self._project.id, path)
         self._changed += 1
-        return {path, *self._provides.get(path, ())}
+        return self._changed_keys(path, set())
 
     def _replace(self, listed: Listed, parsed: Parsed) -> set[str]:
         """Returns the keys whose meaning has changed."""
@@ -121,14 +125,24 @@ class _Update:
         file = CodeFile(0, path, language_of(path), listed.size, listed.stamp, parsed.digest, 0, parsed.skipped, False)
         if not parsed.facts:
             code.replace_file(self._project.id, file)
-            return {path, *self._provides.get(path, ())}
+            return self._changed_keys(path, set())
         facts = _decode(parsed.facts)
-        file = replace(file, lines=facts.symbols[0].last_line, broken=facts.broken)
+        file = replace(
+            file, language=facts.language or file.language, lines=facts.symbols[0].last_line, broken=facts.broken
+        )
         file_id = code.replace_file(self._project.id, file)
         code.set_facts(file_id, parsed.facts, facts.provides)
         rows = ((s.name, s.qualified, s.kind, s.line, s.first_line, s.last_line, s.shape) for s in facts.symbols)
         code.symbols.add(file_id, rows)
-        keys = self._provides.get(path, set()).symmetric_difference(facts.provides)
+        return self._changed_keys(path, set(facts.provides))
+
+    def _changed_keys(self, path: str, provides: set[str]) -> set[str]:
+        keys = self._provides.get(path, set()) ^ provides
+        for key in [key for key in keys if key.startswith(NAMESPACE_KEY)]:
+            existed = self._namespaces[key] > 0
+            self._namespaces[key] += 1 if key in provides else -1
+            if existed and self._namespaces[key] > 0:  # or each new file would invalidate all its namespace's users
+                keys.remove(key)
         return {path, *keys, *(ALIASES_KEY for key in keys if key.startswith(ALIASES_KEY))}
 
     def _invalidate(self, keys: set[str] | None) -> None:
@@ -143,7 +157,8 @@ def _resolve(store: Store, project: Project, progress: Progress) -> int:
     keys = store.code.keys(project.id)
     ids = {path: file_id for file_id, path, _, _ in keys}
     waiting: Sequence[str] = sorted(path for _, path, _, needs in keys if needs is None)
-    sources = Sources({row[1]: row[2] for row in keys}, lambda path: _decode(store.code.facts(ids[path])))
+    languages = {file.path: file.language for file in store.code.files(project.id)}
+    sources = Sources({row[1]: row[2] for row in keys}, languages, lambda path: _decode(store.code.facts(ids[path])))
     resolver = Resolver(sources)
 
     def id_of(defined: Defined) -> int:

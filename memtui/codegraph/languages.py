@@ -14,21 +14,35 @@ class Language(StrEnum):
     GO = auto()
     RUST = auto()
     JAVA = auto()
+    KOTLIN = auto()
     C = auto()
+    CPP = auto()
+    CSHARP = auto()
+    RUBY = auto()
+    PHP = auto()
 
 
-SUPPORTED = "Python, JavaScript, TypeScript, Vue, Svelte, Go, Rust, Java and C"
+SUPPORTED = "Python, JavaScript, TypeScript, Vue, Svelte, Go, Rust, Java, Kotlin, C, C++, C#, Ruby and PHP"
 COMPONENTS = frozenset({Language.VUE, Language.SVELTE})  # markup with scripts inside
 TYPED_SCRIPTS = frozenset({Language.TYPESCRIPT, Language.TSX, *COMPONENTS})
 ECMASCRIPT = frozenset({Language.JAVASCRIPT, *TYPED_SCRIPTS})
-PACKAGED = frozenset({Language.GO, Language.JAVA, Language.C})  # a file sees its package's names with no import
+C_FAMILY = frozenset({Language.C, Language.CPP})
+NAMESPACED = frozenset({Language.CPP, Language.CSHARP, Language.KOTLIN, Language.PHP, Language.RUBY})
+PACKAGED = frozenset({Language.GO, Language.JAVA, Language.C, *NAMESPACED})  # a file sees its package without imports
+OVERLOADING = frozenset({Language.JAVA, Language.KOTLIN, Language.CPP, Language.CSHARP})  # `this` is implicit, too
+WITH_EXTENSION_FUNCTIONS = frozenset({Language.KOTLIN, Language.CSHARP})
 MANIFEST = "manifest"  # not code, but it names targets or says where modules are
 
 _SUFFIXES = {
     **dict.fromkeys(("py", "pyi", "pyw"), Language.PYTHON),
     **dict.fromkeys(("js", "jsx", "mjs", "cjs"), Language.JAVASCRIPT),
     **dict.fromkeys(("ts", "mts", "cts"), Language.TYPESCRIPT),
-    **dict.fromkeys(("c", "h"), Language.C),
+    **dict.fromkeys(("c", "h"), Language.C),  # the parser looks inside a `.h` file, which may be C++
+    **dict.fromkeys(("cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "ipp", "tpp", "inl"), Language.CPP),
+    **dict.fromkeys(("kt", "kts"), Language.KOTLIN),
+    **dict.fromkeys(("rb", "rake"), Language.RUBY),
+    **dict.fromkeys(("php", "phtml"), Language.PHP),
+    "cs": Language.CSHARP,
     "tsx": Language.TSX,
     "vue": Language.VUE,
     "svelte": Language.SVELTE,
@@ -45,14 +59,14 @@ _TSCONFIG = re.compile(r"(?:[tj]s-?config[^/]*|(?:ts-?config|typescript)[^/]*/[^
 
 # Source code that memtui has no parser for, by the suffixes of its files.
 _UNSUPPORTED = {
-    "Ada": "adb ads", "assembly": "asm s", "Astro": "astro", "C#": "cs", "C++": "cc cpp cxx hh hpp hxx",
+    "Ada": "adb ads", "assembly": "asm s", "Astro": "astro",
     "Clojure": "clj cljc cljs", "COBOL": "cob cbl", "CoffeeScript": "coffee", "Crystal": "cr", "CUDA": "cu cuh",
     "Cython": "pyx pxd", "Dart": "dart", "EJS": "ejs", "Elixir": "ex exs heex", "Elm": "elm", "Ember": "gjs gts",
     "ERB": "erb", "Erlang": "erl hrl", "F#": "fs fsx", "Fortran": "f f90 f95", "GDScript": "gd", "Gleam": "gleam",
     "Groovy": "groovy", "Haml": "haml", "Haskell": "hs", "JSP": "jsp", "Julia": "jl", "Jupyter": "ipynb",
-    "Kotlin": "kt kts", "Lisp": "el lisp scm rkt", "Lua": "lua", "MDX": "mdx", "Mojo": "mojo", "Nim": "nim",
-    "Objective-C": "m mm", "OCaml": "ml mli", "Pascal": "pas", "Perl": "pl pm", "PHP": "php", "R": "r",
-    "Razor": "cshtml razor", "ReScript": "res", "Ruby": "rb", "Scala": "scala sc", "Slim": "slim", "Solidity": "sol",
+    "Lisp": "el lisp scm rkt", "Lua": "lua", "MDX": "mdx", "Mojo": "mojo", "Nim": "nim",
+    "Objective-C": "m mm", "OCaml": "ml mli", "Pascal": "pas", "Perl": "pl pm", "R": "r",
+    "Razor": "cshtml razor", "ReScript": "res", "Scala": "scala sc", "Slim": "slim", "Solidity": "sol",
     "Swift": "swift", "templ": "templ", "Twig": "twig", "Verilog": "v sv", "Visual Basic": "vb", "XAML": "xaml",
     "Zig": "zig",
 }  # fmt: skip

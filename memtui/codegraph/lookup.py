@@ -2,14 +2,15 @@
 
 import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from memtui.codegraph import dispatch
+from memtui.codegraph.languages import C_FAMILY, NAMESPACED, language_of
 from memtui.errors import MemtuiError
 from memtui.store import Store
 from memtui.store.code.records import CodeFile, Edge, EdgeKind, Symbol, SymbolKind
 
-_SEPARATOR = re.compile(r"::|[.#]")
+_SEPARATOR = re.compile(r"::|->|[.#\\]")
 _PLACE = re.compile(r"(.+\.\w+|.*[Mm]akefile)::?(.+)")
 _DEPENDS = tuple(kind for kind in EdgeKind if kind is not EdgeKind.IMPORTS)
 
@@ -18,12 +19,12 @@ def symbols_named(store: Store, project_id: int, name: str) -> list[Symbol]:
     """Those called `name`. It may be qualified, as in "Cart.total", "cart::total" or "shop.cart.Cart"."""
     *qualifiers, last = _SEPARATOR.split(name.removesuffix("()"))
     named = store.code.symbols.named(project_id, last) or store.code.symbols.named(project_id, name)
-    tail = ".".join(["", *(part for part in qualifiers if part not in ("self", "this", "crate")), last])
+    tail = ".".join(["", *(part for part in qualifiers if part not in ("self", "this", "crate", "")), last])
     return [
         symbol
         for symbol in named
         if symbol.kind is not SymbolKind.MODULE
-        and (symbol.name == name or any(spelling.endswith(tail) for spelling in _spellings(symbol)))
+        and (symbol.name == name or any(spelling.endswith(tail) for spelling in _spellings(store, project_id, symbol)))
     ]
 
 
@@ -107,7 +108,10 @@ def require_index(store: Store, project_id: int) -> str:
     return root
 
 
-def _spellings(symbol: Symbol) -> list[str]:
-    """The symbol's name qualified by its file and by each folder above, since any package may re-export it."""
+def _spellings(store: Store, project_id: int, symbol: Symbol) -> Iterator[str]:
+    """The symbol's name qualified by its file, by each folder above (any may re-export it), and by its namespace."""
     parts = symbol.path.rpartition(".")[0].split("/")
-    return [".".join(["", *parts[:count], symbol.qualified]) for count in range(len(parts) + 1)]
+    yield from (".".join(["", *parts[:count], symbol.qualified]) for count in range(len(parts) + 1))
+    if language_of(symbol.path) in NAMESPACED | C_FAMILY:
+        outer = around(store.code.symbols.in_file(project_id, symbol.path), symbol.line)
+        yield ".".join(["", *(s.name for s in outer if s.kind is SymbolKind.NAMESPACE), symbol.qualified])

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memtui.codegraph.impact import is_test
-from memtui.codegraph.languages import Language
+from memtui.codegraph.languages import Language, language_of
 from memtui.store import Store
 from memtui.store.code.records import Commit, Editing, Symbol, SymbolKind
 from memtui.text import day, plural
@@ -40,7 +40,7 @@ def project_map(store: Store, project_id: int) -> ProjectMap:
     """Empty if the project has not been indexed."""
     files = [file for file in store.code.files(project_id) if file.lines and file.language in tuple(Language)]
     used = store.code.symbols.most_used(project_id, 5 * _SYMBOLS)
-    top_level = [(symbol, users) for symbol, users in used if symbol.name == symbol.qualified and not is_test(symbol)]
+    top_level = [(symbol, users) for symbol, users in used if _is_top_level(symbol) and not is_test(symbol)]
     return ProjectMap(
         dict(Counter(file.language for file in files).most_common()),
         _main_folders([file.path for file in files]),
@@ -62,6 +62,11 @@ def sessions_that_edited(store: Store, project_id: int, symbol: Symbol) -> list[
     naming = store.code.sessions_naming(symbol.name) if edits and symbol.kind is not SymbolKind.MODULE else set()
     found = [Editing(session, *turns[-1], len(turns), session in naming) for session, turns in edits.items()]
     return sorted(found, key=lambda editing: (not editing.names_symbol, -editing.at))
+
+
+def _is_top_level(symbol: Symbol) -> bool:
+    """Ruby's classes nearly all stand inside a module."""
+    return symbol.name == symbol.qualified or language_of(symbol.path) is Language.RUBY
 
 
 def _main_folders(paths: list[str]) -> dict[str, int]:

@@ -177,7 +177,7 @@ def test_reading_is_capped_and_secrets_are_neither_shown_nor_stored(repo, world)
     excerpt = read_lines(repo.store, repo.id, "a.py")
     assert excerpt.last_line == MOST_LINES
     assert SECRET not in excerpt.text
-    assert read_lines(repo.store, repo.id, "a.py", 4, 7).text.strip() == "last = 7"
+    assert read_lines(repo.store, repo.id, "a.py", 4, 7).text.split() == ['"""', "last", "=", "7"]
     assert not world.stored(SECRET)
 
 

@@ -196,7 +196,7 @@ def test_half_written_code_is_read_and_resolved_without_an_error(suffix, data):
         text = text[:start] + noise + text[start + data.draw(st.integers(0, 12)) :]
     facts = extract(path := f"a.{suffix}", Language(SUFFIXES[suffix]), text.encode())
     stored = msgspec.msgpack.decode(msgspec.msgpack.encode(facts), type=Facts)
-    edges = Resolver(Sources({path: facts.provides}, lambda _: stored)).resolve(path).edges
+    edges = Resolver(Sources({path: facts.provides}, {path: facts.language}, lambda _: stored)).resolve(path).edges
     assert all(edge.target.symbol < len(facts.symbols) and edge.line <= text.count("\n") + 1 for edge in edges)
 
 

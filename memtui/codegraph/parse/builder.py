@@ -21,6 +21,9 @@ from memtui.codegraph.facts import (
 )
 from memtui.store.code.records import EdgeKind, SymbolKind
 
+HOLDERS = (ScopeKind.CLASS, ScopeKind.EXTENSION, ScopeKind.OBJECT)  # a function in one of these is a method
+_REFERENCES = (Op.NAME, Op.TYPE_NAME, Op.MEMBER, Op.IMPORT, Op.SUPER, Op.OWN_CLASS)
+
 
 class _Open(NamedTuple):
     """Something that the current position is inside of."""
@@ -33,6 +36,7 @@ class Builder:
     def __init__(self, path: str, source: bytes) -> None:
         self.facts = Facts([module_definition(path, source)], [Scope(ScopeKind.MODULE, -1, 0)])
         self._source = source
+        self._taken: set[tuple[int, int]] = set()
         self._scopes, self._symbols, self._branches = [_Open(END, 0)], [_Open(END, 0)], [_Open(END, 0)]
 
     @property
@@ -47,6 +51,18 @@ class Builder:
     @property
     def end_of_scope(self) -> int:
         return self._scopes[-1].end
+
+    @property
+    def package(self) -> str:
+        """The full name of the innermost namespace."""
+        return next((scope.package for scope in self.outwards() if scope.package), self.facts.package)
+
+    def take(self, *nodes: Node) -> None:
+        """Mark nodes as part of a definition, so that they are not also read as variables, closures or references."""
+        self._taken.update((node.start_byte, node.end_byte) for node in nodes)
+
+    def is_taken(self, node: Node) -> bool:
+        return (node.start_byte, node.end_byte) in self._taken
 
     def move_to(self, position: int) -> None:
         for stack in self._scopes, self._symbols, self._branches:
@@ -64,6 +80,22 @@ class Builder:
         self._scopes.append(_Open(node.end_byte, len(self.facts.scopes) - 1))
         return scope
 
+    def open_namespace(self, names: list[str], node: Node, *, to_end: bool) -> None:
+        """Open a scope for each name. With `to_end` they last to the end of the file, or to the next such namespace."""
+        while to_end and len(self._scopes) > 1:
+            self._scopes.pop()
+        for name in names:
+            package = f"{self.package}.{name}"
+            self.open(ScopeKind.MODULE, node).package = package
+            if to_end:
+                self._scopes[-1] = _Open(END, self.here)
+
+    def add_namespace_symbol(self, name: str, node: Node, *, to_end: bool) -> None:
+        """It is not part of its members' qualified names, just as a Java package is not."""
+        line = node.start_point[0] + 1
+        last_line = self.facts.symbols[0].last_line if to_end else node.end_point[0] + 1
+        self.facts.symbols.append(Definition(name, name, SymbolKind.NAMESPACE, line, line, last_line, 0))
+
     def open_branch(self, node: Node) -> None:
         self._branches.append(_Open(node.end_byte, self.here))
 
@@ -71,8 +103,9 @@ class Builder:
         branch, here = self._branches[-1], self.here
         return Binding(value, here, at, since, branch.end if branch.number == here else END, symbol)
 
-    def add_symbol(self, name: str, kind: SymbolKind, node: Node, named: Node) -> int:
-        """Add a symbol that encloses everything up to the end of `node`, and return its number."""
+    def add_symbol(self, name: str, kind: SymbolKind, node: Node, named: Node, last: Node | None = None) -> int:
+        """Add a symbol that encloses everything up to the end of `node`, or of `last`, and return its number."""
+        last = last or node
         holder = self._holder_name()
         body = self._source[node.start_byte : node.end_byte].replace(name.encode(), b"")
         whole = node.parent if node.parent and node.parent.type == "decorated_definition" else node
@@ -82,11 +115,11 @@ class Builder:
             kind=kind,
             line=named.start_point[0] + 1,
             first_line=whole.start_point[0] + 1,
-            last_line=node.end_point[0] + (node.end_point[1] > 0),
+            last_line=last.end_point[0] + (last.end_point[1] > 0),
             shape=zlib.crc32(b"".join(body.split())),
             home=self.here,
         )
-        self._symbols.append(_Open(node.end_byte, number := len(self.facts.symbols)))
+        self._symbols.append(_Open(last.end_byte, number := len(self.facts.symbols)))
         self.facts.symbols.append(definition)
         return number
 
@@ -105,7 +138,7 @@ class Builder:
             self._symbols.pop()
 
     def add_site(self, kind: EdgeKind, target: Expr, node: Node) -> Site | None:
-        if target.op not in (Op.NAME, Op.MEMBER, Op.IMPORT, Op.SUPER, Op.OWN_CLASS):
+        if target.op not in _REFERENCES:
             return None
         site = Site(kind, target, self.here, node.start_byte, node.end_point[0] + 1, self._symbols[-1].number)
         self.facts.sites.append(site)

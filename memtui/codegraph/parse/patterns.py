@@ -9,13 +9,14 @@ from memtui.codegraph.parse.grammars import children, text
 
 _NAMES = frozenset({
     "identifier", "type_identifier", "field_identifier", "property_identifier", "private_property_identifier", "self",
+    "implicit_parameter",
 })  # fmt: skip
 _SEQUENCES = frozenset({
     "pattern_list", "tuple_pattern", "list_pattern", "array_pattern", "expression_list", "tuple", "slice_pattern",
 })  # fmt: skip
 _SAME = frozenset({"as_pattern_target", "mut_pattern", "ref_pattern", "reference_pattern", "parenthesized_declarator"})
 _GATHERING = frozenset({"list_splat_pattern", "rest_pattern"})
-ATTRIBUTES = frozenset({"attribute", "member_expression"})
+ATTRIBUTES = frozenset({"attribute", "member_expression", "member_access_expression", "instance_variable"})
 
 
 def bound(pattern: Node | None, value: Expr) -> Iterator[tuple[Node, Expr]]:

@@ -10,19 +10,24 @@ TRANSPARENT = frozenset({
     "Readonly", "Partial", "NonNullable", "Pick", "Omit", "Box", "Rc", "Arc", "Pin", "Cow", "Ref",
     "RefMut", "MutexGuard",
 })  # fmt: skip
-_MAPS = ("dict", "mapping", "map", "record")
+_MAPS = ("dict", "dictionary", "mapping", "map", "record")
 _TAKES_ONE = frozenset({
     "get", "pop", "popleft", "setdefault", "find", "at", "shift", "remove", "poll", "peek", "next", "orElse",
     "orElseThrow", "unwrap", "expect", "unwrap_or", "unwrap_or_default", "unwrap_or_else", "borrow", "borrow_mut",
+    "front", "back", "top", "value", "First", "FirstOrDefault", "Single", "SingleOrDefault", "Last", "Dequeue",
+    "first", "last", "single", "firstOrNull", "lastOrNull", "getValue",
 })  # fmt: skip
 _MAY_TAKE_ONE = frozenset({"get", "get_mut", "pop", "first", "last", "next", "find", "remove", "lock"})  # in Rust
 _KEEPS = frozenset({
     "copy", "clone", "cloned", "filter", "slice", "sort", "reverse", "concat", "iter", "iter_mut", "into_iter",
     "iterator", "stream", "rev", "as_ref", "as_mut", "as_deref", "take", "ok", "ok_or", "ok_or_else", "map_err",
+    "Where", "OrderBy", "ToList", "ToArray", "ConfigureAwait", "toList", "toSet", "sortedBy", "select", "reject",
 })  # fmt: skip
 _VISITS = frozenset({
     "map", "flatMap", "filter", "forEach", "find", "findIndex", "some", "every", "sort", "anyMatch", "allMatch",
     "ifPresent", "removeIf", "for_each", "filter_map", "flat_map", "and_then", "any", "all", "position", "retain",
+    "Select", "SelectMany", "Where", "Any", "All", "ForEach", "OrderBy", "First", "FirstOrDefault", "each", "select",
+    "reject", "mapNotNull", "filterNot", "firstOrNull", "none", "sortedBy", "joinToString", "associateBy", "groupBy",
 })  # fmt: skip
 _TUPLE = "tuple"
 

@@ -3,11 +3,24 @@
 from functools import partial
 
 from memtui.codegraph.facts import END, Expr, Op, ScopeKind
-from memtui.codegraph.languages import ECMASCRIPT, Language
+from memtui.codegraph.languages import ECMASCRIPT, NAMESPACED, WITH_EXTENSION_FUNCTIONS, Language
 from memtui.codegraph.resolve import containers
-from memtui.codegraph.resolve.names import TYPES, Names
+from memtui.codegraph.resolve.classes import TYPES
+from memtui.codegraph.resolve.names import Names
+from memtui.codegraph.resolve.namespaced import NamespacedLookup
+from memtui.codegraph.resolve.overloads import Overloads
 from memtui.codegraph.resolve.sources import Sources
-from memtui.codegraph.resolve.values import Defined, Foreign, Inherited, Instance, Namespace, Value, Values, union
+from memtui.codegraph.resolve.values import (
+    Defined,
+    Foreign,
+    Inherited,
+    Instance,
+    Namespace,
+    Package,
+    Value,
+    Values,
+    union,
+)
 from memtui.store.code.records import SymbolKind
 
 FUNCTIONS = (SymbolKind.FUNCTION, SymbolKind.METHOD)
@@ -20,16 +33,26 @@ class Inference:
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
         self.names = Names(sources, self)
+        self.overloads = Overloads(sources, self, self.names)
+        self._namespaced = NamespacedLookup(sources, self, self.names)
 
     def evaluate(self, path: str, scope: int, at: int, expr: Expr) -> Values:
         op, parts = expr.op, expr.parts
-        if op is Op.NAME:
+        if op is Op.NAME or op is Op.TYPE_NAME:
+            if self._sources.languages[path] in NAMESPACED:
+                return self._namespaced.look_up(path, scope, at, expr.name, is_type=op is Op.TYPE_NAME)
             return self.names.look_up(path, scope, at, expr.name)
         if op is Op.MEMBER:
             return self._members(self.evaluate(path, scope, at, parts[0]), expr.name)
         match op:
             case Op.IMPORT:
                 return self.names.modules.find(path, scope, expr.name)
+            case Op.PACKAGE:
+                return (Package(expr.name),)
+            case Op.POINTEE:
+                return union(self._pointee(holder) for holder in self.evaluate(path, scope, at, parts[0]))
+            case Op.SELF if (receiver := self._receiver(path, scope)) is not None:
+                return receiver
             case Op.CALL:
                 return self._call(path, scope, at, parts[0])
             case Op.PASSED:
@@ -37,7 +60,7 @@ class Inference:
             case Op.INSTANCE:
                 return self.instances(path, scope, at, parts[0])
             case Op.SELF | Op.OWN_CLASS | Op.SUPER:
-                return tuple(_as_seen(op, owner) for owner in self.names.enclosing_type(path, scope))
+                return tuple(_as_seen(op, owner) for owner in self.names.classes.enclosing_type(path, scope))
             case Op.OBJECT:
                 scopes = enumerate(self._sources.facts(path).scopes)
                 found = (n for n, known in scopes if known.start == expr.number and known.kind is ScopeKind.OBJECT)
@@ -58,6 +81,9 @@ class Inference:
             scopes = self._sources.facts(path).scopes
             while scopes[scope].kind in (ScopeKind.FUNCTION, ScopeKind.BLOCK):
                 scope = scopes[scope].parent
+        if expr.op is Op.MEMBER and language in WITH_EXTENSION_FUNCTIONS:
+            holders = self.evaluate(path, scope, at, expr.parts[0])
+            return self._members(holders, expr.name) + self.overloads.extensions(path, holders, expr.name)
         values = self.evaluate(path, scope, at, expr)
         return self._with_defaults(values) if language in ECMASCRIPT else values
 
@@ -68,7 +94,7 @@ class Inference:
         if expr.op is Op.OWN_CLASS or expr.name == "Self":
             return self.evaluate(path, scope, at, Expr(Op.SELF))
         head, *given = expr.parts if expr.op is Op.INDEX else (expr,)
-        if head.op not in (Op.NAME, Op.MEMBER) or head.name in _EMPTY_TYPES:
+        if head.op not in (Op.NAME, Op.TYPE_NAME, Op.MEMBER) or head.name in _EMPTY_TYPES:
             return ()
         arguments = tuple(self.instances(path, scope, at, part) for part in given)
         is_open = head.name in _OPEN_TYPES and self._sources.languages[path] is Language.RUST
@@ -89,7 +115,7 @@ class Inference:
 
         def find() -> Values:
             path = function.path
-            number = self.names.definition(function).scope
+            number = self._sources.definition(function).scope
             scope = self._sources.facts(path).scopes[number]
             declared = self.instances(path, number, scope.start, scope.returns) if scope.returns else ()
             if any(not isinstance(value, Foreign) or value.arguments for value in declared):
@@ -100,7 +126,7 @@ class Inference:
         return self._sources.once(("result", function), find)
 
     def _of(self, kind: Defined, arguments: tuple[Values, ...]) -> Values:
-        definition = self.names.definition(kind)
+        definition = self._sources.definition(kind)
         aliased: Values = ()
         if alias := definition.alias:
             spelt = partial(self.instances, kind.path, definition.home, END, alias)
@@ -121,8 +147,8 @@ class Inference:
             return (containers.record((items, (), ())),)
         callbacks: list[Value] = []
         for function in self.callees(path, scope, at, called):
-            if isinstance(function, Defined) and (known := self.names.definition(function)).parameters:
-                for kind in known.parameters[position : position + 1]:
+            if isinstance(function, Defined) and (known := self._sources.definition(function)).parameters:
+                for kind in known.parameters[position:][:1]:
                     callbacks += self.instances(function.path, known.scope, END, kind)
         callables = [value for value in callbacks if isinstance(value, Foreign) and value.name == "Callable"]
         return union(value.arguments[0] for value in callables if value.arguments)
@@ -140,19 +166,41 @@ class Inference:
         return self.names.member(holder, name)
 
     def _call(self, path: str, scope: int, at: int, called: Expr) -> Values:
-        if called == _CLS and (own := self.evaluate(path, scope, at, called)) == self.names.enclosing_type(path, scope):
+        if called == _CLS and (own := self.evaluate(path, scope, at, called)) == self.names.classes.enclosing_type(
+            path, scope
+        ):
             return tuple(_as_seen(Op.SELF, owner) for owner in own)
         if called.op is not Op.MEMBER:
             return union(map(self._returned, self.callees(path, scope, at, called)))
         rust = self._sources.languages[path] is Language.RUST
         holders = self.evaluate(path, scope, at, called.parts[0])
-        return union(self._call_method(holder, called.name, rust=rust) for holder in holders)
+        results = union(self._call_method(holder, called.name, rust=rust) for holder in holders)
+        if not results and self._sources.languages[path] in WITH_EXTENSION_FUNCTIONS:
+            return union(map(self._returned, self.overloads.extensions(path, holders, called.name)))
+        return results
+
+    def _receiver(self, path: str, number: int) -> Values | None:
+        """`this` in a Kotlin extension function or lambda, or None if it is the enclosing class."""
+        if self._sources.languages[path] is not Language.KOTLIN:
+            return None
+        scopes = self._sources.facts(path).scopes
+        while scopes[number].kind in (ScopeKind.FUNCTION, ScopeKind.BLOCK):
+            if receiver := scopes[number].receiver:
+                return self.names.values_of(path, [receiver])
+            number = scopes[number].parent
+        return None
+
+    def _pointee(self, holder: Value) -> Values:
+        """What a smart pointer or a task holds. A plain pointer is not told apart from what it points to."""
+        if isinstance(holder, Foreign) and holder.arguments:
+            return containers.element(holder)
+        return self._call_method(holder, "operator->") if self.names.member(holder, "operator->") else (holder,)
 
     def _call_method(self, holder: Value, name: str, *, rust: bool = False) -> Values:
         if isinstance(holder, Foreign):
             return containers.method_result(holder, name, rust=rust)
         results = union(map(self._returned, self._member(holder, name)))
-        is_type = isinstance(holder, Defined) and self.names.definition(holder).kind in TYPES
+        is_type = isinstance(holder, Defined) and self._sources.definition(holder).kind in TYPES
         receiver = Instance(holder) if is_type and isinstance(holder, Defined) else holder
         if not isinstance(receiver, Instance):
             return results
@@ -163,7 +211,7 @@ class Inference:
     def _returned(self, called: Value) -> Values:
         match called:
             case Defined():
-                kind = self.names.definition(called).kind
+                kind = self._sources.definition(called).kind
                 if kind in TYPES:
                     return (Instance(called),)
                 return self.result(called) if kind in FUNCTIONS else ()
@@ -181,11 +229,13 @@ class Inference:
                 return containers.unpacked(holder, expr.number)
             return containers.indexed(holder) if expr.op is Op.INDEX else containers.element(holder)
         if isinstance(holder, Defined):  # a generic, with its arguments
-            return (holder,) if expr.op is Op.INDEX and self.names.definition(holder).kind in TYPES else ()
+            return (holder,) if expr.op is Op.INDEX and self._sources.definition(holder).kind in TYPES else ()
         if self._sources.languages[path] is Language.GO:  # `value, ok := ...`
             return (holder,) if expr.op is Op.UNPACK and not expr.number else ()
         if not isinstance(holder, Instance):
             return ()
+        if self._sources.languages[path] is Language.CPP and expr.op is Op.INDEX:  # a pointer may be an array
+            return self._call_method(holder, "operator[]") if self.names.member(holder, "operator[]") else (holder,)
         if expr.op is Op.ENTER:
             return self._call_method(holder, "__enter__") or self._call_method(holder, "__aenter__") or (holder,)
         if expr.op is Op.ELEMENT:

@@ -33,7 +33,7 @@ class Modules:
                 return self._rust(importer, scope, name)
             case Language.JAVA:
                 return (Package(name),)
-            case Language.C:
+            case Language.C | Language.CPP | Language.PHP | Language.RUBY:
                 return self._included(importer, name)
             case _:
                 return self._script(importer, name)

@@ -1,30 +1,20 @@
 """Looking a name up: through scopes, in modules and packages, and along a class's bases."""
 
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import Protocol
 
-from memtui.codegraph.facts import (
-    END,
-    Binding,
-    Definition,
-    Expr,
-    Op,
-    Scope,
-    ScopeKind,
-    extension_key,
-    origin,
-    package_key,
-)
-from memtui.codegraph.languages import ECMASCRIPT, PACKAGED, TYPED_SCRIPTS, Language
+from memtui.codegraph.facts import CLASS_METHOD, END, Binding, Op, Scope, ScopeKind, origin, root_package
+from memtui.codegraph.languages import ECMASCRIPT, NAMESPACED, OVERLOADING, PACKAGED, TYPED_SCRIPTS, Language
 from memtui.codegraph.resolve import containers
+from memtui.codegraph.resolve.classes import TYPES, Classes
 from memtui.codegraph.resolve.modules import Modules
-from memtui.codegraph.resolve.paths import nearest
+from memtui.codegraph.resolve.packages import Packages
 from memtui.codegraph.resolve.sources import Sources
 from memtui.codegraph.resolve.values import (
     OUTSIDE,
     Defined,
+    Evaluator,
     Foreign,
     Inherited,
     Instance,
@@ -36,24 +26,16 @@ from memtui.codegraph.resolve.values import (
 )
 from memtui.store.code.records import SymbolKind
 
-TYPES = (SymbolKind.CLASS, SymbolKind.INTERFACE, SymbolKind.TYPE)
 _GENERIC = (*TYPED_SCRIPTS, Language.RUST)
 _PROJECT_IMPORTS = (".", "@/", "~", "#", "$")
-
-
-class Evaluator(Protocol):
-    def evaluate(self, path: str, scope: int, at: int, expr: Expr) -> Values: ...
-    def instances(self, path: str, scope: int, at: int, expr: Expr) -> Values: ...
-    def result(self, function: Defined) -> Values: ...
 
 
 class Names:
     def __init__(self, sources: Sources, evaluator: Evaluator) -> None:
         self._sources, self._evaluator = sources, evaluator
         self.modules = Modules(sources)
-
-    def definition(self, defined: Defined) -> Definition:
-        return self._sources.facts(defined.path).symbols[defined.symbol]
+        self.packages = Packages(sources)
+        self.classes = Classes(sources, evaluator)
 
     def look_up(self, path: str, number: int, at: int, name: str) -> Values:
         """What `name` stands for at this position of this scope."""
@@ -61,23 +43,23 @@ class Names:
         while number >= 0:
             scope = facts.scopes[number]
             if scope.kind in (ScopeKind.CLASS, ScopeKind.EXTENSION, ScopeKind.OBJECT):
-                if language is Language.JAVA:  # the only one in which `this` goes without saying
+                if language is Language.JAVA:  # `this.` is implicit
                     own = Defined(path, scope.symbol) if scope.symbol else Namespace(path, number)
                     if found := self.member(own, name):
                         return found
-                elif language is Language.PYTHON and number == start and (live := _live(scope, name, at)):
-                    return self._bound(path, live)
+                elif language is Language.PYTHON and number == start and (live := scope.live(name, at)):
+                    return self.values_of(path, live)
                 elif language in _GENERIC and (bounds := _type_parameter(scope, name)):
-                    return self._bound(path, bounds)
-            elif name in scope.names and (live := _live(scope, name, at)):
-                return self._bound(path, live)
+                    return self.values_of(path, bounds)
+            elif name in scope.names and (live := scope.live(name, at)):
+                return self.values_of(path, live)
             elif scope.stars and language not in ECMASCRIPT and (found := self._starred(path, number, name)):
                 return found
             if scope.kind is ScopeKind.FUNCTION and (language is Language.PYTHON or language in ECMASCRIPT):
                 at = END  # it runs later, when what follows it is bound too
             number = scope.parent
         if language in PACKAGED:
-            found = self._in_package(facts.package, name, path)
+            found = self.in_package(facts.package, name, path)
             return found or ((Package(name),) if language is Language.JAVA and name.islower() else ())
         if language in ECMASCRIPT and name == "exports":
             return (Namespace(path),)
@@ -109,9 +91,11 @@ class Names:
             case Inherited(of=owner):
                 return self._of_type(owner, name, 1)
             case Defined():
-                definition = self.definition(holder)
+                definition = self._sources.definition(holder)
                 if definition.kind is SymbolKind.NAMESPACE:
                     return self.member(Namespace(holder.path, definition.scope), name)
+                if definition.kind in TYPES and self._sources.languages[holder.path] is Language.RUBY:
+                    return self._of_ruby_class(holder, name)
                 if definition.kind in TYPES or self._sources.languages[holder.path] in ECMASCRIPT:
                     return self._of_type(holder, name, 0)
             case Namespace():
@@ -122,61 +106,11 @@ class Names:
                 return (OUTSIDE,)
         return ()
 
-    def bases(self, owner: Defined) -> tuple[Defined, ...]:
-        def find() -> tuple[Defined, ...]:
-            bases = (base for path, scope in self._bodies(owner) for base in self.bases_of_scope(path, scope))
-            return tuple(base for base in dict.fromkeys(bases) if base != owner)
-
-        return self._sources.once(("bases", owner), find)
-
-    def bases_of_scope(self, path: str, scope: Scope) -> Iterator[Defined]:
-        for base in scope.bases:
-            values = self._evaluator.instances(path, scope.parent, scope.start, base)
-            yield from (value.of for value in values if isinstance(value, Instance))
-
-    def member_names(self, owner: Defined) -> tuple[str, ...]:
-        """The names of the methods and attributes that the class itself defines."""
-
-        def find() -> tuple[str, ...]:
-            return tuple(name for _, scope in self._bodies(owner) for name in (*scope.names, *scope.fields))
-
-        return self._sources.once(("members", owner), find)
-
-    def lineage(self, owner: Defined) -> tuple[Defined, ...]:
-        """The class and then its ancestors, each after all that inherit from it."""
-
-        def find() -> tuple[Defined, ...]:
-            walked = [owner, *(ancestor for base in self.bases(owner) for ancestor in self.lineage(base))]
-            return tuple(dict.fromkeys(reversed(walked)))[::-1]
-
-        return self._sources.once(("lineage", owner), find) or (owner,)
-
-    def declared(self, owner: Defined, name: str) -> Iterator[Defined]:
-        """The members of this name that the class itself defines."""
-        for path, scope in self._bodies(owner):
-            yield from (Defined(path, binding.symbol) for binding in _live(scope, name, END) if binding.symbol)
-
-    def enclosing_type(self, path: str, number: int) -> Values:
-        """The class, or the object, that `self` belongs to in this scope."""
-        scopes, function = self._sources.facts(path).scopes, 0
-        while number > 0:
-            scope = scopes[number]
-            if scope.kind is ScopeKind.CLASS:
-                return (Defined(path, scope.symbol),)
-            if scope.owner:
-                owners = self._evaluator.evaluate(path, scope.parent, scope.start, scope.owner)
-                defined = tuple(owner for owner in owners if isinstance(owner, Defined))
-                # `socket.onerror = () => this.close()`, in a method, extends nothing.
-                if defined or self._sources.languages[path] not in ECMASCRIPT or not scope.parent:
-                    return defined[:1]
-            if scope.kind is ScopeKind.OBJECT and function:
-                return (Namespace(path, number),)
-            function, number = scope.symbol or function, scope.parent
-        return (Defined(path, function),) if function else ()  # JavaScript's constructor function
-
-    def _bound(self, path: str, bindings: Sequence[Binding]) -> Values:
+    def values_of(self, path: str, bindings: Sequence[Binding]) -> Values:
         if len(bindings) == 1:
             return self._value(path, bindings[0])
+        if all(binding.symbol and binding.value.op is Op.UNKNOWN for binding in bindings):  # overloads, however many
+            return tuple(Defined(path, binding.symbol) for binding in bindings)
         return union(self._value(path, binding) for binding in bindings)
 
     def _value(self, path: str, binding: Binding) -> Values:
@@ -200,7 +134,7 @@ class Names:
     def _in_namespace(self, holder: Namespace, name: str) -> Values:
         path, language = holder.path, self._sources.languages[holder.path]
         scope = self._sources.facts(path).scopes[holder.scope]
-        found = self._bound(path, scope.fields.get(name) or _live(scope, name, END))
+        found = self.values_of(path, scope.fields.get(name) or scope.live(name, END))
         if not found and scope.stars and name != "default":
             found = self._starred(path, holder.scope, name)
         if found:
@@ -212,55 +146,56 @@ class Names:
         if language is Language.RUST and not holder.scope:
             return self._macro(name)
         if language in ECMASCRIPT and not holder.scope:  # CommonJS: the module is its default export
-            exported = self._bound(path, scope.fields.get("default", ()))
+            exported = self.values_of(path, scope.fields.get("default", ()))
             return (holder,) if name == "default" else union(self.member(value, name) for value in exported)
         return ()
 
     def _in_folder(self, package: str, name: str) -> Values:
-        if found := self._in_package(package, name, ""):
+        if found := self.in_package(package, name, ""):
             return found
         if package.endswith("/"):
             return self.modules.inside(package[:-1], name)
-        return (Package(f"{package}.{name}"),) if name.islower() else ()
+        if ":" not in package:  # Java and Kotlin
+            return (Package(f"{package}.{name}"),) if name.islower() else ()
+        return self.packages.inner(package, name)
 
-    def _in_package(self, package: str, name: str, asker: str) -> Values:
-        def defined_in(path: str) -> Values:
-            bindings = self._sources.facts(path).scopes[0].names[name]
-            return self._bound(path, [binding for binding in bindings if binding.symbol])
+    def in_package(self, package: str, name: str, asker: str) -> Values:
+        files = list(self.packages.bindings(package, name, asker))
+        if not files and package.startswith(f"{root_package(Language.CPP)}."):
+            files = list(self.packages.out_of_line(package, name))
+        if files and self._sources.languages[files[0][0]] in NAMESPACED:  # there may be any number of overloads
+            return tuple(value for path, bindings in files for value in self.values_of(path, bindings))
+        return union(self.values_of(path, bindings) for path, bindings in files)
 
-        paths = self._sources.providers(package_key(package, name))
-        return union(map(defined_in, nearest(paths, asker) if len(paths) > 1 else paths))
+    def _of_ruby_class(self, owner: Defined, name: str) -> Values:
+        """A constant, a class method, or a method of a module that the class extends."""
+        lineage = self.classes.lineage(owner)
+        if name[:1].isupper():
+            constants = (self.in_package(self._sources.body(above).package, name, "") for above in lineage)
+            return next(filter(None, constants), ())
+        modules = (above for above in lineage if self._sources.definition(above).kind is SymbolKind.INTERFACE)
+        methods = (self._of_type(module, name, 0) for module in modules)
+        return self._of_type(owner, CLASS_METHOD + name, 0) or next(filter(None, methods), ())
 
     def _in_crates(self, path: str, name: str) -> Values:
         return self._sources.once((path, name), lambda: self.modules.crate(path, name) or self._macro(name))
 
     def _macro(self, name: str) -> Values:
         """Rust's macros are visible far from their modules."""
-        return self._in_package("", name, "") if name.endswith("!") else ()
-
-    def _bodies(self, owner: Defined) -> tuple[tuple[str, Scope], ...]:
-        """The scopes that hold a type's members: its own, and those that extend it."""
-
-        def find() -> Iterator[tuple[str, Scope]]:
-            definition = self.definition(owner)
-            if definition.scope > 0:
-                yield owner.path, self._sources.facts(owner.path).scopes[definition.scope]
-            for path in self._sources.providers(extension_key(definition.name)):
-                for number, scope in enumerate(self._sources.facts(path).scopes):
-                    is_namesake = scope.owner and scope.owner.name == definition.name
-                    if is_namesake and owner in self.enclosing_type(path, number):
-                        yield path, scope
-
-        return self._sources.once(("bodies", owner), lambda: tuple(find()))
+        return self.in_package("", name, "") if name.endswith("!") else ()
 
     def _of_type(self, owner: Defined, name: str, skip: int) -> Values:
         def find() -> Values:
             found: list[Values] = []
-            for ancestor in self.lineage(owner)[skip:]:
-                found += [self._of_body(path, scope, name) for path, scope in self._bodies(ancestor)]
-                if self._sources.languages[owner.path] is not Language.JAVA and any(map(self._says_enough, found)):
+            for ancestor in self.classes.lineage(owner)[skip:]:
+                found += [self._of_body(path, scope, name) for path, scope in self.classes.bodies(ancestor)]
+                if self._sources.languages[owner.path] not in OVERLOADING and any(map(self._ends_search, found)):
                     break
-            if not any(found) and (definition := self.definition(owner)).kind is SymbolKind.TYPE and definition.alias:
+            if (
+                not any(found)
+                and (definition := self._sources.definition(owner)).kind is SymbolKind.TYPE
+                and definition.alias
+            ):
                 aliased = self._evaluator.instances(owner.path, definition.home, END, definition.alias)
                 return union(self.member(value, name) for value in aliased)
             return tuple(dict.fromkeys(value for values in found for value in values))
@@ -270,32 +205,22 @@ class Names:
     def _of_body(self, path: str, scope: Scope, name: str) -> Values:
         outer = self._sources.facts(path).scopes[scope.parent]
         if scope.kind is ScopeKind.FUNCTION and outer.kind is not ScopeKind.CLASS:  # its names are its locals
-            return self._bound(path, scope.fields.get(name, ()))
-        values = tuple(value for binding in _live(scope, name, END) for value in self._value(path, binding))
-        values += self._bound(path, scope.fields.get(name, ()))
-        getters = [v for v in values if isinstance(v, Defined) and self.definition(v).kind is SymbolKind.PROPERTY]
+            return self.values_of(path, scope.fields.get(name, ()))
+        values = tuple(value for binding in scope.live(name, END) for value in self._value(path, binding))
+        values += self.values_of(path, scope.fields.get(name, ()))
+        getters = [
+            v for v in values if isinstance(v, Defined) and self._sources.definition(v).kind is SymbolKind.PROPERTY
+        ]
         return values + union(map(self._evaluator.result, getters))
 
-    def _says_enough(self, values: Values) -> bool:
-        """A variable of which nothing is known leaves room for what a base class declares."""
-        return any(not isinstance(v, Defined) or self.definition(v).kind is not SymbolKind.VARIABLE for v in values)
+    def _ends_search(self, values: Values) -> bool:
+        """Whether the search can stop. For a variable of unknown type it goes on, as a base class may declare one."""
+        return any(
+            not isinstance(v, Defined) or self._sources.definition(v).kind is not SymbolKind.VARIABLE for v in values
+        )
 
 
 def _type_parameter(scope: Scope, name: str) -> list[Binding]:
     """A parameter of a generic class stands for its bounds."""
     bindings = scope.names.get(name, ()) if scope.kind is not ScopeKind.OBJECT else ()
     return [binding for binding in bindings if not binding.symbol and not binding.since]
-
-
-def _live(scope: Scope, name: str, at: int) -> list[Binding]:
-    """The bindings that may hold at a position: the last that surely ran, and those in branches after it."""
-    live = []
-    for binding in reversed(scope.names.get(name, ())):
-        if binding.since > at or (binding.narrows and at >= binding.until):
-            continue
-        live.append(binding)
-        if binding.since and at <= binding.until:
-            if not binding.narrows and not binding.symbol and binding.value.op is not Op.INSTANCE:
-                live += [known for known in scope.names[name][:1] if known.declared and known is not binding]
-            break
-    return live

@@ -1,9 +1,12 @@
-"""What an expression may stand for. It has a tuple of these: none if nothing is known, several if it depends."""
+"""The possible values of an expression, as a tuple: empty if nothing is known, longer if there are alternatives."""
 
 from collections.abc import Iterable
 from itertools import chain
+from typing import Protocol
 
 from msgspec import Struct
+
+from memtui.codegraph.facts import Expr
 
 _MOST_ALTERNATIVES = 8
 
@@ -17,7 +20,7 @@ class Defined(Struct, frozen=True):
 
 class Instance(Struct, frozen=True):
     of: Defined
-    own: bool = False  # it is `self`, which a method that returns it hands back as its receiver
+    own: bool = False  # it is `self`, so a method that returns it returns the type of its receiver
     arguments: tuple["Values", ...] = ()  # of a generic class
 
 
@@ -35,7 +38,7 @@ class Namespace(Struct, frozen=True):
 
 
 class Package(Struct, frozen=True):
-    """Names that are spread over files: a folder, with its closing slash, or a Java package."""
+    """Names that are spread over files: a folder, with its closing slash, a Java package, or a namespace."""
 
     name: str
 
@@ -51,6 +54,14 @@ Value = Defined | Instance | Inherited | Namespace | Package | Foreign
 Values = tuple[Value, ...]
 
 OUTSIDE = Foreign("")  # a member of a built-in type
+
+
+class Evaluator(Protocol):
+    """Implemented by `Inference`. Looking up a name and evaluating an expression need each other."""
+
+    def evaluate(self, path: str, scope: int, at: int, expr: Expr) -> Values: ...
+    def instances(self, path: str, scope: int, at: int, expr: Expr) -> Values: ...
+    def result(self, function: Defined) -> Values: ...
 
 
 def union(alternatives: Iterable[Values]) -> Values:

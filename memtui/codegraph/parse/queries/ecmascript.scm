@@ -34,7 +34,7 @@
 (variable_declarator name: (_) @bind value: (_) @value)
 (assignment_expression left: (_) @assign right: (_) @value)
 (for_in_statement left: (_) @bind right: (_) @each)
-(arrow_function parameter: (_) @bind @passed)
+(arrow_function parameter: (_) @bind @implied)
 (catch_clause parameter: (_) @bind)
 (pair key: (property_identifier) @hoist value: [(identifier) (member_expression) (new_expression)] @value)
 (object (shorthand_property_identifier) @hoist @value)

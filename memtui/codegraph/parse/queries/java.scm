@@ -27,7 +27,7 @@
 (resource type: (_) @declared name: (_) @bind value: (_) @value)
 (enhanced_for_statement type: (_) @declared name: (_) @bind value: (_) @each)
 (instanceof_expression right: (_) @declared name: (_) @bind)
-(lambda_expression parameters: (identifier) @bind @passed)
+(lambda_expression parameters: (identifier) @bind @implied)
 (inferred_parameters (identifier) @bind)
 
 (import_declaration) @import

@@ -18,7 +18,7 @@
 
 (self_parameter (self) @self)
 (parameter pattern: (_) @bind type: (_) @declared)
-(closure_parameters [(identifier) (tuple_pattern) (reference_pattern)] @bind @passed)
+(closure_parameters [(identifier) (tuple_pattern) (reference_pattern)] @bind @implied)
 (type_parameters (_ . (type_identifier) @hoist (trait_bounds [(type_identifier) (scoped_type_identifier) (generic_type)] @value)))
 (where_predicate left: (type_identifier) @hoist bounds: (trait_bounds . (_) @value))
 (struct_item body: (_ (field_declaration name: (_) @hoist type: (_) @declared) @statement))

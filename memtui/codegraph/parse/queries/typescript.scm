@@ -33,7 +33,7 @@
 (public_field_definition name: (_) @hoist value: (_) @value)
 (interface_declaration body: (_ (property_signature name: (_) @hoist type: (_) @declared) @statement))
 (type_alias_declaration value: (object_type (property_signature name: (_) @hoist type: (_) @declared) @statement))
-(required_parameter pattern: (_) @bind @passed)
+(required_parameter pattern: (_) @bind @implied)
 (optional_parameter pattern: (_) @bind)
 (required_parameter pattern: (_) @bind type: (_) @declared)
 (optional_parameter pattern: (_) @bind type: (_) @declared)

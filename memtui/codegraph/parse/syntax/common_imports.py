@@ -1,24 +1,20 @@
-"""Import and export statements, as the names that they bind."""
+"""The names that import and export statements bind, in the languages of `common.py`."""
 
 from collections.abc import Callable, Iterator
 from functools import reduce
-from typing import NamedTuple
 
 from tree_sitter import Node
 
 from memtui.codegraph.facts import Expr, Op, member
 from memtui.codegraph.languages import ECMASCRIPT, Language
-from memtui.codegraph.parse.expressions import rust_root
 from memtui.codegraph.parse.grammars import children, text
+from memtui.codegraph.parse.syntax.base import EVERYTHING, Import
 
-EVERYTHING = "*"
+RUST_ROOTS = ("self", "super", "crate")
 
 
-class Import(NamedTuple):
-    name: str  # "" if it binds none, EVERYTHING if it binds all of the module's
-    value: Expr
-    node: Node
-    exported: bool = False  # only for other modules
+def rust_root(node: Node) -> Expr | None:
+    return Expr(Op.IMPORT, node.type) if node.type in RUST_ROOTS else None
 
 
 def read_imports(language: Language, statement: Node) -> Iterator[Import]:

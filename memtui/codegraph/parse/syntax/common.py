@@ -1,12 +1,17 @@
-"""Syntax nodes as `Expr`s. The grammars name their nodes differently enough for one reader to serve them all."""
+"""Python, JavaScript, TypeScript, Go, Rust, Java and C. Their node names do not clash, so they share a reader."""
+
+from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from memtui.codegraph.facts import UNKNOWN, Expr, Op, generic, member, wrap
+from memtui.codegraph.facts import UNKNOWN, Definition, Expr, Op, Scope, generic, member, wrap
 from memtui.codegraph.languages import ECMASCRIPT, Language
-from memtui.codegraph.parse.grammars import children, grammar, text
+from memtui.codegraph.parse.grammars import Captures, children, grammar, text
+from memtui.codegraph.parse.syntax.base import DEEPEST, Import, Syntax
+from memtui.codegraph.parse.syntax.common_imports import RUST_ROOTS, read_imports, rust_root
+from memtui.codegraph.parse.syntax.go_signatures import go_signature
+from memtui.store.code.records import SymbolKind
 
-_DEEPEST = 30
 _MOST_ITEMS = 8
 _LONGEST_QUOTED_TYPE = 200
 
@@ -49,42 +54,57 @@ _LITERALS = {
 }
 _COLLECTORS = frozenset({"list", "set", "frozenset", "tuple", "sorted", "reversed", "iter", "deque"})
 _STRING = wrap(Op.INSTANCE, Expr(Op.NAME, "String"))
-_RUST_ROOTS = ("self", "super", "crate")
 
 
-def rust_root(node: Node) -> Expr | None:
-    return Expr(Op.IMPORT, node.type) if node.type in _RUST_ROOTS else None
-
-
-def callee(call: Node) -> Node | None:
-    """The part of a call that says what is called."""
-    fields = ("function", "name", "constructor", "type", "macro")
-    return next(filter(None, map(call.child_by_field_name, fields)), None)
-
-
-class Expressions:
-    def __init__(self, language: Language) -> None:
-        self._language = language
-        self._depth = 0
-
-    def read(self, node: Node | None, typed: bool = False) -> Expr:
-        """With `typed`, the node is a type, and so in Python a string is one too."""
-        if node is None or self._depth > _DEEPEST:
+def called_in_macro(syntax: Syntax, name: Node) -> Expr:
+    """The arguments of a Rust macro are bare tokens, so `a.b` and `a::b` are put together here."""
+    names, node = [text(name)], name
+    while (joint := node.prev_sibling) and text(joint) in (".", "::") and (before := joint.prev_sibling):
+        if before.type not in ("identifier", *RUST_ROOTS) or len(names) > DEEPEST:
             return UNKNOWN
-        if (kind := node.type) in _NAMES:
+        node = before
+        names.append(text(node))
+    found = (text(node.next_sibling) == "::" and rust_root(node)) or syntax.read(node)
+    for following in reversed(names[:-1]):
+        found = member(found, following)
+    return found
+
+
+class CommonSyntax(Syntax):
+    def _read(self, node: Node, typed: bool) -> Expr:
+        kind = node.type
+        if kind in _NAMES:
             name = text(node)
             return Expr(Op.OWN_CLASS) if name == "Self" else Expr(Op.NAME, name)
-        self._depth += 1
-        try:
-            return self._member(node) if kind in _MEMBERS else self._compound(node, kind, typed)
-        finally:
-            self._depth -= 1
+        return self._member(node) if kind in _MEMBERS else self._compound(node, kind, typed)
 
-    def instance(self, node: Node | None) -> Expr:
-        return wrap(Op.INSTANCE, self.read(node, typed=True))
+    def imports(self, statement: Node) -> Iterator[Import]:
+        return read_imports(self._language, statement)
+
+    def name_node(self, captured: Node) -> Node:
+        while inner := captured.child_by_field_name("declarator"):  # C wraps the name in its pointers and parameters
+            captured = inner
+        return captured
+
+    def describe(self, symbol: Definition, body: Scope, definition: Node, captures: Captures) -> None:
+        if self._language is Language.GO and symbol.kind is SymbolKind.METHOD:
+            symbol.signature = go_signature(definition)
+        if "parameters" in captures:
+            declared = [part for part in children(captures["parameters"]) if part.type != "receiver_parameter"]
+            symbol.parameters = [self.read(part.child_by_field_name("type"), typed=True) for part in declared]
+            symbol.variadic = bool(declared) and declared[-1].type == "spread_parameter"
+
+    def callee(self, call: Node) -> Node | None:
+        fields = ("function", "name", "constructor", "type", "macro")
+        return next(filter(None, map(call.child_by_field_name, fields)), None)
+
+    def arguments(self, call: Node) -> list[Expr] | None:
+        if self._language is not Language.JAVA:
+            return None
+        return [self.read(part) for part in children(call.child_by_field_name("arguments"))]
 
     def called(self, call: Node) -> Expr:
-        function = callee(call)
+        function = self.callee(call)
         if holder := call.child_by_field_name("object"):  # Java has no node for `a.b` in `a.b()`
             return member(self.read(holder), text(function))
         called = self.read(function)
@@ -92,8 +112,9 @@ class Expressions:
             return Expr(called.op, f"{called.name}!", called.parts)
         return called.parts[0] if called.op is Op.INDEX and call.type == "object_creation_expression" else called
 
-    def passed(self, parameter: Node) -> Expr:
+    def implied_value(self, name: Node) -> Expr:
         """The value of a callback's parameter, which follows from the call that the callback is an argument of."""
+        parameter = name
         while parameter.parent and parameter.parent.type.endswith("_parameter"):
             parameter = parameter.parent
         listed = parameter.parent if parameter.parent and parameter.parent.type.endswith("_parameters") else None
@@ -103,18 +124,6 @@ class Expressions:
             return UNKNOWN
         given = Expr(Op.PASSED, "", (self.called(arguments.parent),), children(arguments).index(callback))
         return Expr(Op.UNPACK, "", (given,), children(listed).index(parameter) if listed else 0)
-
-    def called_in_macro(self, name: Node) -> Expr:
-        """The arguments of a Rust macro are bare tokens, so `a.b` and `a::b` are put together here."""
-        names, node = [text(name)], name
-        while (joint := node.prev_sibling) and text(joint) in (".", "::") and (before := joint.prev_sibling):
-            if before.type not in ("identifier", *_RUST_ROOTS) or len(names) > _DEEPEST:
-                return UNKNOWN
-            names.append(text(node := before))
-        found = (text(node.next_sibling) == "::" and rust_root(node)) or self.read(node)
-        for following in reversed(names[:-1]):
-            found = member(found, following)
-        return found
 
     def _member(self, node: Node) -> Expr:
         parts = node.named_children

@@ -1,0 +1,2 @@
+(anonymous_function) @closure
+(anonymous_class) @object
