@@ -15,12 +15,12 @@ from memtui.core.asset_keys import memory_key
 from memtui.distill.proposals import ranking
 from memtui.errors import MemtuiError
 from memtui.inference.models import Models
-from memtui.records import Job, Kind, Memory, Relation, Scope, Status
+from memtui.records import Job, Kind, Memory, Origin, Relation, Scope, Status
 from memtui.review import review
 from memtui.sharing import provenance
 from memtui.sources import registry
 from memtui.store import Store
-from memtui.text import day, one_line
+from memtui.text import day, one_line, short_path
 
 _MOST_TO_EMBED = 200  # about a second
 
@@ -69,6 +69,8 @@ def show_command(memory_id: int, as_json: bool) -> None:
     for evidence in store.memories.evidence(memory_id):
         say(f"\n{registry.title(evidence.agent)}, {day(evidence.at)}, session {evidence.session}")
         say(f"> {one_line(evidence.quote)}")
+    if source := store.instructions.evidence(memory_id=memory_id):
+        say(f"\n{short_path(source.path)}:{source.line}\n> {one_line(source.quote)}")
     say()
     for version in versions:
         say(f"v{version.number}  {day(version.at)}  {version.change}: {one_line(version.text)}")
@@ -110,7 +112,11 @@ def approve_command(ids: tuple[int, ...], keep_both: bool, as_json: bool) -> Non
 def reject_command(ids: tuple[int, ...], as_json: bool) -> None:
     """Reject memories. They are not proposed again."""
     store = open_store()
-    _report(store, review.reject(store, ids), as_json)
+    rejected = review.reject(store, ids)
+    _report(store, rejected, as_json)
+    for memory in rejected:
+        if memory.origin is Origin.NOTED:
+            tell(f"To delete it from the agent's own memory too, run `memtui instructions remove-note {memory.id}`.")
 
 
 @click.command("archive")

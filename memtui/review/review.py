@@ -10,8 +10,8 @@ from memtui.distill.language.kinds import guess_kind
 from memtui.distill.triggers import triggers
 from memtui.errors import MemtuiError
 from memtui.records import Job, Kind, Link, Memory, Origin, Relation, Scope, Status
-from memtui.review import disuse
-from memtui.review.acts import act, transaction
+from memtui.review import disuse, file_edits
+from memtui.review.acts import act
 from memtui.sources.redaction import redact
 from memtui.store import Store
 
@@ -179,7 +179,7 @@ def merge_projects(store: Store, project_id: int, into: int) -> None:
 
 def undo(store: Store, only: int | None = None) -> str:
     """Take back the latest act, or `only` the change with this id, and return its label."""
-    with transaction(store):
+    with file_edits.undoing(store):
         if (undone := store.changes.take_back(only)) is None:
             raise MemtuiError("There is nothing to undo.")
         change = store.changes.begin(f"Undid: {undone.label}", undoable=False)

@@ -37,6 +37,7 @@ def test_a_note_is_proposed_once_with_its_reason_and_its_file(world, shop):
     assert memory["text"] == "Staging shares its database with the demo.\nHow to apply: never wipe it."
     assert (memory["origin"], memory["rationale"], memory["scope"]) == ("noted", "one licence.", "project")
     assert (memory["file"]["path"], memory["file"]["line"], memory["doubts"]) == (str(path), 7, [])
+    assert "staging.md:7\n> Staging shares" in world.run("show", memory["id"])
     world.run("forget", memory["id"], "--yes")
     assert proposed(world) == {}
 
