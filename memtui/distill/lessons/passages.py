@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from memtui.core.terms import STOP_WORDS
+from memtui.core.terms import STOP_WORDS, words
 from memtui.distill.language.clauses import Span, sentences
+from memtui.distill.lessons import clarity
 from memtui.records import LONGEST_PROPOSAL
 
 _LONGEST_MESSAGE = 6_000  # characters that are read; what follows is a report or a pasted document
@@ -15,6 +16,8 @@ _FEWEST_ADDED = 25  # characters that a further statement must add, after any sh
 _MOST_STATEMENTS = 3
 _COMPLETE = 170  # characters; a shorter passage usually gives a cause without its effect, or the reverse
 _WORTH_ADDING = 0.3  # of the best statement's score
+_PER_FLAW = 0.7  # what is left of a passage's score for each flaw
+_REMEDY_WITHIN = 1_000  # characters after the passage
 
 _CODE_BLOCK = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)", re.MULTILINE | re.DOTALL)
 # Tables, headings, quotations, rules, and lines of JSON or XML.
@@ -28,8 +31,8 @@ _LINE_NUMBER = re.compile(
     re.IGNORECASE,
 )
 _CAUSE = (
-    r"(?:the |one |a )?(?:(?:root|real|actual|key|main|core|underlying|subtle) )?"
-    r"(?:issue|problem|bug|cause|culprit|reason|catch|gotcha|insight|finding)"
+    r"(?:the |one |a )?(?:(?:root|real|actual|key|main|core|underlying|subtle|critical) )?"
+    r"(?:issue|problem|bug|cause|culprit|reason|catch|gap|gotcha|insight|finding|scenario)"
 )
 _LEAD_IN = re.compile(
     rf"""^(?:
@@ -37,7 +40,7 @@ _LEAD_IN = re.compile(
       | (?:ah|aha|oh|ok(?:ay)?|so|but|and|however|also|actually|wait|now|right|yes|no|good\ catch|exactly|interesting
           | confirmed|you['’]re\ (?:absolutely\ )?right|i\ see|found\ it|note|important(?:ly)?|i\ was\ wrong)
         \s*(?:[,:!]|[—–-](?=\s))\s*
-      | (?:so|but|and|yet|now)\ (?!that\b)
+      | (?:so(?!\ that\b)|but|and|yet|now(?!\ that\b))\s
       | (?:(?:i\ )?(?:found|see)\ |(?:this|that|here)(?:['’]s|\ is)\ )?(?-x:{_CAUSE})
         (?:\ here|\ found)?(?:\ (?:is|was)(?:\ clear|\ confirmed)?)?\s*(?:[:.!]|[—–-](?=\s))\s*
       | (?-x:{_CAUSE})(?:\ here)?\ (?:is|was)\ that\s+
@@ -63,6 +66,9 @@ _TRAILING_PLAN = re.compile(
     r"(?:[,;]| [—–-]) (?:so )?(?:let me|let['’]s|i['’]ll|i need to|(?:which is )?exactly what)\b.*", re.IGNORECASE
 )
 _CLAUSE_BREAK = re.compile(r"; | [—–-] |, (?=so |which |but |and |causing |because )")
+_REMEDY = re.compile(
+    r"(?:the )?(?:\w+ )?(?:fix|solution|workaround)(?::| is to| is:| was to) \S.{20,}[^:]$", re.IGNORECASE
+)
 # Other first words may be names, such as npm or git, and keep their case.
 _CAPITALISED = STOP_WORDS | {"since", "because", "each", "both", "every", "no", "only", "without"}
 
@@ -102,7 +108,8 @@ def statements(message: str) -> list[Statement]:
 
 
 def best_passage(said: Sequence[Statement], scores: Sequence[float]) -> Passage | None:
-    """The passage around the highest-scoring statement that can be made to stand alone."""
+    """Of the passages around the highest-scoring statements, the one that best stands alone."""
+    found = []
     for best in sorted(range(len(said)), key=lambda number: -scores[number])[:_MOST_STATEMENTS]:
         first = _start_of_thought(said, best)
         if first is None:
@@ -110,8 +117,24 @@ def best_passage(said: Sequence[Statement], scores: Sequence[float]) -> Passage 
         last = max(_continuations(said, scores, first, best), default=best)
         text = _shortened(_joined(said[first : last + 1]))
         if len(text.encode()) >= _FEWEST_CHARACTERS:  # in bytes, which is fair to Chinese and Japanese
-            return Passage((said[first].span[0], said[last].span[1]), text, scores[best])
-    return None
+            passage = Passage((said[first].span[0], said[last].span[1]), text, scores[best])
+            found.append(_with_remedy(passage, said[last + 1 :]))
+    return max(found, key=lambda each: each.score * _PER_FLAW ** clarity.flaws(each.text), default=None)
+
+
+def _with_remedy(passage: Passage, later: Sequence[Statement]) -> Passage:
+    """The fix is often stated a few lines after the cause, past a code block."""
+    start, end = passage.span
+    near = (each for each in later if each.span[1] - end <= _REMEDY_WITHIN)
+    remedy = next((each for each in near if _REMEDY.match(each.text)), None)
+    if remedy is None or not _is_lasting(remedy):
+        return passage
+    text = f"{passage.text} {_joined([remedy])}"
+    # Further on, it may be the fix of another problem.
+    is_related = remedy is later[0] or len({*words(passage.text)} & {*words(remedy.text)} - {"fix"}) >= 2
+    if not is_related or len(text) > LONGEST_PROPOSAL:
+        return passage
+    return Passage((start, remedy.span[1]), text, passage.score)
 
 
 def _start_of_thought(said: Sequence[Statement], best: int) -> int | None:
@@ -121,10 +144,21 @@ def _start_of_thought(said: Sequence[Statement], best: int) -> int | None:
             return None
         if not _REFERS_BACK.match(said[first].text):
             fits = first == best or len(_joined(said[first : best + 1])) <= LONGEST_PROPOSAL
-            return first if fits and (first == best or len(said[first].text.split()) > 3) else None
+            if not fits or (first < best and len(said[first].text.split()) <= 3):
+                return None
+            return first - 1 if _needs_the_one_before(said, first, best) else first
         if not said[first].follows_on:
             return None
     return None
+
+
+def _needs_the_one_before(said: Sequence[Statement], first: int, best: int) -> bool:
+    """Whether `first` speaks of "them" or "this file", and the statement before, which names that, fits too."""
+    if not (said[first].follows_on and clarity.points_back(said[first].text)):
+        return False
+    before = said[first - 1]
+    is_an_opening = _is_lasting(before) and not _REFERS_BACK.match(before.text) and len(before.text.split()) > 3
+    return is_an_opening and len(_joined(said[first - 1 : best + 1])) <= LONGEST_PROPOSAL
 
 
 def _continuations(said: Sequence[Statement], scores: Sequence[float], first: int, best: int) -> Iterator[int]:
@@ -153,7 +187,7 @@ def _plain(sentence: str) -> str:
     text = _LIST_MARK.sub("", " ".join(sentence.split()))
     text = _BOLD_OUTSIDE_CODE.sub(lambda found: found[1] or "", _LINK.sub(r"\1", text))
     text = _TRAILING_PLAN.sub("", _LEAD_IN.sub("", _LINE_NUMBER.sub("", text))).strip()
-    if text.partition(" ")[0] in _CAPITALISED:
+    if re.split("[ '’]", text)[0] in _CAPITALISED:
         return text[0].upper() + text[1:]
     return text
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from memtui.distill.lessons import classifier, features, ties
+from memtui.distill.lessons import clarity, classifier, features, ties
 from memtui.distill.lessons.classifier import Suspect
 from memtui.distill.reversals import retraction
 from memtui.inference.models import Models
@@ -20,6 +20,8 @@ _ANNOUNCED = 0.5  # most training messages were picked for such a phrase, so the
 _FIX_FOLLOWS = 0.3
 _NOTHING_RAN = -1.0  # an answer from general knowledge is no finding
 _LONG = -0.4  # for each factor of e beyond _LONG_MESSAGE: each further statement is another chance to be wrong
+_UNEDITED = 0.9  # a true finding is approved less often than it is true
+_FLAW = -0.6
 
 _LONG_MESSAGE = 1_500
 _NEARBY = 20  # turns on each side
@@ -77,7 +79,7 @@ def _propose(store: Store, models: Models, task: Task, message: Turn, found: Sus
             store.memories.add_evidence(same, message.id, quote)
             store.findings.raise_confidence(same, round(confidence, 2))
         else:
-            confidence = _confidence(odds)
+            confidence = _confidence(odds, text)
             lesson = Memory(
                 text, Kind.FACT, session.project_id, Origin.LEARNED, message.at, confidence=confidence, trigger=trigger
             )
@@ -105,6 +107,6 @@ def _same_lesson(store: Store, models: Models, project_id: int, vector: Vectors)
     return list(lessons)[int(cosines.argmax())] if cosines.max() >= _SAME_LESSON else None
 
 
-def _confidence(odds: float) -> float:
+def _confidence(odds: float, passage: str) -> float:
     """The chance of approval, which is lower than that of a true finding: the passage must also stand alone."""
-    return round(_SUREST * classifier.sigmoid(odds - 1.1), 2)
+    return round(_SUREST * classifier.sigmoid(odds - _UNEDITED + _FLAW * clarity.flaws(passage)), 2)

@@ -1,5 +1,6 @@
 """The trigger of a lesson: the files and the error that it is about."""
 
+import itertools
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -17,6 +18,10 @@ _SHARED_WORDS = 0.4  # of an error's words, the share that the message must repe
 _FILE_NAME = re.compile(
     r"`((?!\.\./)[\w.-]+(?:/[\w.-]+)*\.(?:py|[jt]sx?|go|rs|java|kt|rb|php|cs|cpp|sh|sql|toml|ya?ml|json))`"
 )
+# Files that change along with any work, and so say nothing about a lesson that does not name them.
+_INCIDENTAL = re.compile(r"(?:\.mdx?|[.-]lock(?:\.\w+)?|\.sum|/package\.json)$")
+_NEVER_TIED = re.compile(r"(?:^|/)(?:(?:dist|node_modules|\.venv)/|CHANGELOG\.md$)")
+_WORKTREE = re.compile(r"^(?:\.\w+/worktrees|\.worktrees)/[^/]+/")
 _QUOTED_ERROR = re.compile(r"(?:error|throws|fails? with)\W{1,4}[`\"“]([^`\"“”\n]{15,160})[`\"”]", re.IGNORECASE)
 
 
@@ -47,15 +52,24 @@ def _files(passage: str, message: Turn, nearby: Sequence[Turn]) -> list[str]:
     closest_first = sorted(nearby, key=lambda turn: abs(turn.id - message.id))
     touched = [path for turn in closest_first for path in turn.files]
     fixed = [path for turn in edits_after(message, nearby) for path in turn.files]
-    just_before = [turn for turn in nearby if turn.id < message.id][-_STUDIED_WITHIN:]
+    earlier = [turn for turn in closest_first if turn.id < message.id]
+    same_request = list(itertools.takewhile(lambda turn: not turn.role.is_human, earlier))
+    reported = [path for turn in same_request if turn.action is Action.EDIT for path in turn.files]
+    studied = [path for turn in earlier[:_STUDIED_WITHIN] for path in turn.files]
     return (
         _named_in(passage, touched)
-        or _FILE_NAME.findall(passage)
         or _named_in(message.text, fixed)
-        or fixed
+        or _telling(fixed)
+        or _named_in(message.text, reported)
+        or _telling(reported)
+        or _FILE_NAME.findall(passage)  # as often an example as a file of the project
         or _named_in(message.text, touched)
-        or [path for turn in reversed(just_before) for path in turn.files][:1]
+        or _telling(studied)[:1]
     )
+
+
+def _telling(paths: Sequence[str]) -> list[str]:
+    return [path for path in paths if not _INCIDENTAL.search(path)]
 
 
 def _named_in(text: str, paths: Sequence[str]) -> list[str]:
@@ -65,13 +79,12 @@ def _named_in(text: str, paths: Sequence[str]) -> list[str]:
 
 
 def _relative(path: str, folders: Sequence[str]) -> str:
-    """Empty for a file outside the project, and for a name that a trigger would read as a pattern."""
-    if "*" in path or "|" in path:
+    """Empty for build output, a file outside the project, and a name that a trigger would read as a pattern."""
+    if "*" in path or "|" in path or _NEVER_TIED.search(path):
         return ""
     inside = next((folder for folder in folders if folder and path.startswith(f"{folder}/")), None)
-    if inside is None:
-        return "" if os.path.isabs(path) else path
-    return path.removeprefix(f"{inside}/")
+    relative = path.removeprefix(f"{inside}/") if inside else path
+    return "" if os.path.isabs(relative) else _WORKTREE.sub("", relative)
 
 
 def _errors(passage: str, message: Turn, nearby: Sequence[Turn]) -> Iterator[str]:

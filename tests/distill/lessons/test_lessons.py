@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memtui.core import conditions
+from memtui.distill.lessons.clarity import flaws
 from memtui.distill.lessons.passages import best_passage, statements
 from memtui.records import LONGEST_PROPOSAL
 
@@ -128,3 +129,40 @@ def test_any_passage_fits_a_proposal_and_points_into_its_message(pieces, random)
         assert 0 < len(found.text) <= LONGEST_PROPOSAL
         assert "\n" not in found.text
         assert message[slice(*found.span)].strip()
+
+
+def test_a_passage_takes_in_a_fix_that_follows_a_code_block_but_not_that_of_another_problem():
+    cause = "`rsync -a` copies the owner too, which the mounted share refuses."
+    fix = "The fix is to run `rsync` without the owner, as `rsync -rt`."
+    assert passage(f"{cause}\n```\nchown failed\n```\n{fix}", "refuses") == f"{cause} {fix}"
+    other = "## Locale\nDates are sorted as text.\nFix: set the collation before sorting anything."
+    assert passage(f"{cause}\n{other}", "refuses") == cause
+
+
+def test_a_passage_takes_in_what_its_pronoun_means():
+    message = "Webhooks arrive twice after a timeout. `handle()` stores them without checking the event id."
+    assert passage(message, "handle") == message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I've fixed the bug in `total()`: the discount wasn't applied before the tax, so the invoices were too high.",
+        "The cache in `Cart` is probably stale, because nothing clears it when a price changes in the admin pages.",
+        "`Cart` sends those to the queue before the commit, so the worker fails to find the rows that it is told of.",
+        "`Cart` has two fields.",
+    ],
+)
+def test_a_passage_that_narrates_guesses_points_back_or_explains_nothing_is_flawed(text):
+    assert flaws(text) > flaws(CAUSE) == 0
+
+
+def test_a_lesson_is_tied_to_the_projects_file_not_to_a_worktrees_copy_or_the_changelog(world, shop):
+    debug(world, shop).edit(".worktrees/fix/db/runner.py").edit("CHANGELOG.md")
+    assert lessons(world)[0]["trigger"].startswith("edit db/runner.py; read db/runner.py; error")
+
+
+def test_a_lesson_in_a_closing_report_is_tied_to_what_was_edited_for_that_request(world, shop):
+    log = world.claude(shop).user("rename the button").edit("web/button.ts").user("why does the migration still fail?")
+    log.edit("db/runner.py").shell("make migrate").shell("make test").shell("make lint").agent(FINDING)
+    assert lessons(world)[0]["trigger"] == "edit db/runner.py; read db/runner.py"
