@@ -74,7 +74,7 @@ def habit_among(topic: str, asked: Sequence[Asked], embed: Embed) -> Habit | Non
         habit = _repeated_order(topic, asked, embed)
     elif kind == topics.MEANS:
         rule = f"Consult the {name} on work in its field." if name.endswith(" agent") else f"Use the {name}."
-        habit = Habit(topic, rule, _one_for_each_session(asked))
+        habit = Habit(topic, rule, one_for_each_session(asked))
     else:  # a manner is telling enough by itself
         habit = _in_own_words(topic, asked, embed)
     return habit if habit and len(habit.asked) >= FEWEST_SESSIONS else None
@@ -89,7 +89,7 @@ def _common_habit(topic: str, name: str, asked: Sequence[Asked], embed: Embed) -
         return None
     floor = np.clip(np.median(nearness) - _BELOW_THE_REST, _NEAR_AN_EXAMPLE, _CLEAR)
     clearest_first = [asked[number] for number in np.argsort(-nearness) if nearness[number] >= floor]
-    return Habit(topic, common.rule, _one_for_each_session(clearest_first))
+    return Habit(topic, common.rule, one_for_each_session(clearest_first))
 
 
 def _repeated_order(topic: str, asked: Sequence[Asked], embed: Embed) -> Habit | None:
@@ -110,7 +110,7 @@ def _in_own_words(topic: str, asked: Sequence[Asked], embed: Embed) -> Habit | N
     order = np.argsort(flaws - typicality, kind="stable")
     if len(rules[order[0]]) > _LONGEST_RULE:
         return None
-    return Habit(topic, rules[order[0]], _one_for_each_session([asked[number] for number in order]))
+    return Habit(topic, rules[order[0]], one_for_each_session([asked[number] for number in order]))
 
 
 def _vectors(asked: Sequence[Asked], embed: Embed) -> Vectors:
@@ -121,7 +121,7 @@ def _sessions(asked: Sequence[Asked]) -> int:
     return len({each.turn.session_id for each in asked})
 
 
-def _one_for_each_session(asked: Sequence[Asked]) -> list[Asked]:
+def one_for_each_session(asked: Sequence[Asked]) -> list[Asked]:
     first: dict[int, Asked] = {}
     for each in asked:
         first.setdefault(each.turn.session_id, each)

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
+from memtui.core.terms import STOP_WORDS
 from memtui.distill.habits import finding, topics
 from memtui.distill.habits.finding import Asked, Habit
 from memtui.distill.habits.requests import request_at, requests
@@ -20,6 +21,7 @@ from memtui.store.history.digests import Excerpt
 MOST_WAITING = 16  # further habits are proposed as the user reviews these
 
 _WEIGHED = 120  # the latest requests on one topic
+_NAMESAKES = 300  # the latest messages with a habit's subject
 _SAME_RULE = 0.75  # cosine
 
 
@@ -43,6 +45,7 @@ def weigh(store: Store, models: Models, project_id: int) -> list[Weighed]:
     weighed = []
     for topic in store.digests.grown_topics(project_id, finding.FEWEST_SESSIONS):
         if habit := finding.habit_among(topic, _typed_requests(store, project_id, topic), embed):
+            habit = _with_namesakes(store, project_id, habit)
             memory_id = known.get(topic) or _saying_the_same(store, models, project_id, habit)
             weighed.append(Weighed(habit, memory_id))
     return sorted(weighed, key=lambda each: -each.habit.confidence)
@@ -76,6 +79,20 @@ def _saying_the_same(store: Store, models: Models, project_id: int, habit: Habit
         return None
     rule, text = vectors_of(store, models, [habit.rule, store.memories.get(same).text])
     return same if rule @ text >= _SAME_RULE else None
+
+
+def _with_namesakes(store: Store, project_id: int, habit: Habit) -> Habit:
+    """Once "follow the launch checklist" is a habit, "do it by the launch checklist" asks for it too."""
+    subject = [word for word in habit.rule.lower().rstrip(".").split()[1:] if word not in STOP_WORDS]
+    if topics.kind_of(habit.topic) != topics.ORDER or len(subject) < 2:
+        return habit
+    phrase = " ".join(subject)
+    turns = store.turns.many(store.habits.messages_naming(phrase, project_id, _NAMESAKES))
+    prompts = typed_afresh(store, (turn for turn in turns if turn.role.is_human))
+    asked = [Asked(turn, request) for turn in prompts for request in requests(turn.text)]
+    more = [each for each in asked if phrase in each.request.text.lower() and each.request.is_order]
+    agreeing = [each for each in more if each.request.is_ban == habit.asked[0].request.is_ban]
+    return replace(habit, asked=finding.one_for_each_session([*habit.asked, *agreeing]))
 
 
 def _typed_requests(store: Store, project_id: int, topic: str) -> list[Asked]:

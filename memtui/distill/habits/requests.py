@@ -49,6 +49,7 @@ _HINT = re.compile(
     r"|(?:this|that|it)(?: is|['’]s) (?:way |much |still )?too\b",
     re.IGNORECASE,
 )
+_LOG_TAG = re.compile(r"\[[\w:./-]{3,40}\] ")  # advice in a pasted log line is not the user's request
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,8 @@ class Request:
 def requests(prompt: str) -> Iterator[Request]:
     for sentence in _typed_sentences(prompt):
         for start, end in _clauses(prompt, sentence):
-            if request := request_at(prompt, (start, end)):
+            is_logged = _LOG_TAG.search(prompt, prompt.rfind("\n", 0, start) + 1, start + 1)
+            if not is_logged and (request := request_at(prompt, (start, end))):
                 yield request
 
 

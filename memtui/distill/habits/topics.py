@@ -18,6 +18,7 @@ from memtui.distill.language.wording import stem
 COMMON, MANNER, MEANS, ORDER = "common", "manner", "means", "order"
 
 _OBJECT_WORDS = 3
+_LONGEST_HINT = 110  # characters; a longer question discusses a design, and has a habit's words by chance
 
 _MANNER = re.compile(
     r"\b(?:in full|in (?:its|their) entirety|yourself|verbatim|in place|from scratch|in english"
@@ -48,6 +49,8 @@ _VAGUE = frozenset(
 
 
 def topics_of(request: Request) -> list[str]:
+    if not request.is_order and len(request.text) > _LONGEST_HINT:
+        return []
     common = [f"{COMMON}:{name}" for name, habit in catalogue().habits.items() if habit.may_be_meant_by(request)]
     if not request.is_order:
         return common

@@ -9,6 +9,8 @@ from memtui.distill.habits.catalogue import catalogue
 from memtui.distill.habits.requests import request_at, requests
 from memtui.distill.habits.topics import topics_of
 from memtui.distill.language.clauses import prose
+from memtui.distill.layers.persona import persona
+from memtui.review.overview import overview
 
 pytestmark = pytest.mark.usefixtures("models")
 
@@ -170,3 +172,22 @@ def test_a_stored_span_gives_the_same_request_again(pieces):
     found = list(requests(prompt))
     assert [request_at(prompt, each.span) for each in found] == found
     assert all(isinstance(topics_of(each), list) and each.text in prompt for each in found)
+
+
+def test_a_habit_of_the_users_own_counts_other_requests_with_its_subject(world, shop):
+    texts = ["follow the launch checklist", "ok, use the launch checklist", "stick to our launch checklist"]
+    ask(world, shop, ["run it by the launch checklist first", "skip the launch checklist", *texts])
+    assert [times for _, times in habits(world)] == [4]
+
+
+def test_advice_in_a_pasted_log_line_is_no_request():
+    prompt = "[deps] two versions found — use the lock file\nplease pin the version"
+    assert [each.text for each in requests(prompt)] == ["pin the version"]
+
+
+def test_the_overview_and_the_persona_are_led_by_habits(world, shop, store):
+    ask(world, shop, TESTS)
+    assert [(each.memory.text, each.sessions) for each in overview(store, None).repeated] == [(TEST_RULE, 3)]
+    assert persona(store, None) == {}
+    world.run("approve", world.memories()[0]["id"])
+    assert {name: [m.text for m in lines] for name, lines in persona(store, None).items()} == {"Habits": [TEST_RULE]}
