@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from memtui.distill.layers import resume
 from memtui.distill.layers.topic_names import name_topic
 
 TESTING = [
@@ -153,3 +154,28 @@ def test_a_hand_off_continues_the_chosen_session_from_its_latest_summary(world, 
     world.claude(shop).user("Restyle the checkout button").agent("Done.")
     world.run("sync")
     assert "XML is not" in world.run("export", "--session", log.id[:8])
+
+
+def test_the_resume_card_states_the_latest_goal_without_what_was_pasted(world, shop, store):
+    log = world.claude(shop).user("translate the checkout page into Danish").edit("web/da.json").agent("Translated.")
+    output = 'Traceback (most recent call last):\n  File "jobs.py", line 3, in run\nKeyError: 7'
+    log.user(f"fix the nightly invoice export job, please:\n{output}").edit("jobs.py").agent("Fixed.").user("thanks")
+    world.run("sync", "--logs-only")
+    sections = resume.session_card(store, store.sessions.recent(None, 1)[0]).sections
+    assert [line.text for line in sections["Goal"]] == ["fix the nightly invoice export job, please:"]
+    assert [line.text for line in sections["Began with"]] == ["translate the checkout page into Danish"]
+
+
+def test_a_recurring_topic_gets_a_dossier_only_once_something_is_known_about_it(world, shop):
+    for text in (
+        "drain the order queue",
+        "why is the price cache slow?",
+        "clear the price cache",
+        "warm a price cache",
+    ):
+        world.claude(shop).user(text)
+    world.run("sync")
+    assert world.json("dossiers", cwd=shop) == []
+    for text in ("The price cache is keyed by currency.", "Never share price caches between shops."):
+        world.run("add", text, cwd=shop)
+    assert [entity["name"] for entity in world.json("dossiers", cwd=shop)] == ["price cache"]
