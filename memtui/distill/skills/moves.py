@@ -22,6 +22,7 @@ _ASSENT = re.compile(
 _LONGEST_ASSENT = 40
 _FOLLOW_UPS = 3
 _DELEGATING_TOOLS = ("task", "agent", "spawn_agent", "delegate_task")
+_SKILL_NAME = re.compile(r"[\w:-]{1,64}")
 _KEEPS_ITS_FOLDER = "claude-code"  # the others start each call in the session's folder
 _CONTROL_FLOW = re.compile(r"(?:do|then|else|elif|if|while|until|!|\{)\s")
 _REDIRECT = re.compile(r"\s*\d?(?:>>?|<(?!<))\s*(&\d|[^\s;&|()<]+)")
@@ -39,13 +40,14 @@ class Verb(Enum):
     READ = auto()
     CALL = auto()  # of an MCP tool
     DELEGATE = auto()
+    SKILL = auto()  # the use of another Skill
 
 
 @dataclass(frozen=True, slots=True)
 class Move:
     verb: Verb
     signature: str  # the same in every run
-    text: str  # the command, the file's path from the project's root, or the tool's name
+    text: str  # the command, the file's path from the project's root, the tool's name, or a sub-agent's task
     turn_id: int
     approvals: int  # how often the user had said "go on" by then
     purpose: Purpose = Purpose.CHORE
@@ -135,7 +137,9 @@ class MoveReader:
             name = turn.tool.rpartition("__")[2]
             yield Move(Verb.CALL, f"call {name}", name, turn.id, approvals)
         elif turn.tool.lower() in _DELEGATING_TOOLS:
-            yield Move(Verb.DELEGATE, "delegate", "", turn.id, approvals)
+            yield Move(Verb.DELEGATE, "delegate", turn.text, turn.id, approvals)
+        elif turn.tool.lower() == "skill" and _SKILL_NAME.fullmatch(turn.text):
+            yield Move(Verb.SKILL, f"skill {turn.text}", turn.text, turn.id, approvals)
 
     def _commands(self, turn: Turn, approvals: int) -> Iterator[Move]:
         chain = shell.commands(turn.text)

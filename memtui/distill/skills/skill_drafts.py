@@ -3,10 +3,11 @@
 import os
 import re
 import shlex
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import mean, mode
 
+from memtui.core.terms import STOP_WORDS
 from memtui.distill.language.wording import stem
 from memtui.distill.skills.moves import UNKNOWN_FOLDER, Move, Run, Verb
 from memtui.distill.skills.parameters import Parameters
@@ -19,6 +20,10 @@ _CHECK = re.compile(r"\b(?:check|verify|smoke|health\w*|validate|curl)\b")
 _RESOURCE = re.compile(r"[\w./-]+\.(?:sh|bash|py|js|mjs|ts|rb|ps1|sql)")
 _WAIT = "Show the user what you have so far, and wait for their approval."
 _REPORT = "Report what you found. Change nothing unless the user asks."
+_TASK_WORD = re.compile(r"\b[^\W\d][\w-]*")
+_ASSENT = re.compile(r"^(?:(?:yes|yeah|yep|ok|okay|sure|good|great)\b\W*)+(?=[\w/])", re.IGNORECASE)
+_MOST_TASKS = 6
+_TELLING_REQUEST = 4  # words; a shorter one is an answer, such as "patch"
 _NAME_WORDS = 3
 _EXAMPLES = 3
 _MOST_PITFALLS = 3
@@ -26,8 +31,11 @@ _MOST_PITFALLS = 3
 
 def draft(routine: Routine) -> Procedure:
     parameters = Parameters()
-    written = [step_text(list(step.values()), parameters) for step in routine.steps]
     moves = [next(iter(step.values())) for step in routine.steps]
+    written = [
+        _delegation(routine.runs) if move.verb is Verb.DELEGATE else step_text(list(step.values()), parameters)
+        for move, step in zip(moves, routine.steps, strict=True)
+    ]
     requests = [run.asked for run in routine.runs if run.asked]
     work = [move.signature for move in moves if move.purpose is Purpose.WORK]
     is_asked_alike = len(requests) <= 2 or len(_shared_words(requests)) >= 2 or not work
@@ -52,8 +60,8 @@ def step_text(moves: Sequence[Move], parameters: Parameters) -> str:
         return f"Read `{move.text}`." if move.text else "Read the code concerned."
     if move.verb is Verb.CALL:
         return f"Call the MCP tool `{move.text}`."
-    if move.verb is Verb.DELEGATE:
-        return "Hand the work to sub-agents, and wait for their results."
+    if move.verb is Verb.SKILL:
+        return f"Use the `{move.text}` skill."
     folder, count = Counter(each.folder for each in moves).most_common(1)[0]
     is_agreed = count > 1 or len(moves) == 1
     texts = [each.text for each in moves if each.folder == folder or not is_agreed]
@@ -63,6 +71,25 @@ def step_text(moves: Sequence[Move], parameters: Parameters) -> str:
     if not folder or not is_agreed:
         return command
     return f"(cd {folder if folder.startswith('~') else shlex.quote(folder)} && {command})"
+
+
+def _delegation(runs: Sequence[Run]) -> str:
+    """Names the sub-agents' tasks by the opening words that several runs share, in their usual order."""
+    places: dict[tuple[str, ...], dict[Run, int]] = defaultdict(dict)
+    for run in runs:
+        for place, move in enumerate(move for move in run.moves if move.verb is Verb.DELEGATE):
+            words = tuple(_TASK_WORD.findall(move.text[:100]))
+            for length in range(1, len(words) + 1):
+                places[words[:length]].setdefault(run, place)
+    usual = [opening for opening in places if len(places[opening]) >= max(min(2, len(runs)), len(runs) / 4)]
+    by_first_word = {
+        opening[0]: opening
+        for opening in sorted(usual, key=len)
+        if opening[-1] not in STOP_WORDS and len(places[opening]) > len(places[opening[:1]]) / 2
+    }
+    longest = sorted(by_first_word.values(), key=lambda opening: mean(places[opening].values()))
+    named = "; ".join(" ".join(opening) for opening in longest[:_MOST_TASKS])
+    return "Hand the work to sub-agents, and wait for their results" + (f". Their tasks: {named}." if named else ".")
 
 
 def plain_name(requests: Sequence[str], steps: Sequence[str]) -> str:
@@ -100,13 +127,18 @@ def _when(requests: Sequence[str], work: Sequence[str]) -> str:
     """Quotes the requests that have the most of the shared words and the least else."""
     shared = {stem(word) for word in _shared_words(requests)}
 
-    def typicality(request: str) -> tuple[int, int]:
-        return len(shared.intersection(map(stem, request_words(request)))), -len(request)
+    def typicality(request: str) -> tuple[int, bool, int]:
+        is_telling = len(request.split()) >= _TELLING_REQUEST
+        return len(shared.intersection(map(stem, request_words(request)))), is_telling, -len(request)
 
+    requests = [_ASSENT.sub("", request) for request in requests]
     if len(requests) > 2:
         requests = [request for request in requests if typicality(request)[0]]
-    examples = dict.fromkeys(one_line(request, 100) for request in sorted(requests, key=typicality, reverse=True))
-    quoted = " or ".join(f"“{example}”" for example in list(examples)[:_EXAMPLES])
+    examples: list[str] = []
+    for request in sorted(requests, key=typicality, reverse=True):
+        if not any(request.startswith(example.rstrip("?.…")) for example in examples):
+            examples.append(one_line(request, 100))
+    quoted = " or ".join(f"“{example}”" for example in examples[:_EXAMPLES])
     if work and len(shared) < 2:
         commands = " and ".join(f"`{signature}`" for signature in list(dict.fromkeys(work))[-2:])
         return f"Use when the task calls for {commands}" + (f", as in {quoted}." if quoted else ".")

@@ -138,3 +138,18 @@ async def test_two_presses_of_s_in_a_conversation_draft_a_skill_of_what_lies_bet
         await pilot.app.push_screen(Conversation(pilot.app.context, store.sessions.named(log.id).id))
         await pilot.press("n", "s", "j", "s")
     assert [skill.procedure.steps for skill in store.skills.of(None)] == [("./keygen.sh", "Update `docs/keys.md`.")]
+
+
+def test_a_draft_names_the_skills_it_used_and_the_tasks_that_sub_agents_usually_got(world, shop):
+    for number, subject in enumerate(["coupons", "refunds"]):
+        log = world.claude(shop).user(f"yes, audit the ledger for {subject}").tool("Skill", {"skill": "open-books"})
+        log.shell("./scripts/dump.sh").tool("Task", {"description": f"Tax check of {subject}"})
+        log.tool("Task", {"description": f"Second opinion #{number}"}).shell("./scripts/seal.sh")
+    [skill] = drafts(world, shop)
+    assert skill["steps"] == [
+        "Use the `open-books` skill.",
+        "./scripts/dump.sh",
+        "Hand the work to sub-agents, and wait for their results. Their tasks: Tax check; Second opinion.",
+        "./scripts/seal.sh",
+    ]
+    assert "“audit the ledger for refunds”" in skill["when"]
