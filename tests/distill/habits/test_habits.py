@@ -181,8 +181,8 @@ def test_a_habit_of_the_users_own_counts_other_requests_with_its_subject(world, 
 
 
 def test_advice_in_a_pasted_log_line_is_no_request():
-    prompt = "[deps] two versions found — use the lock file\nplease pin the version"
-    assert [each.text for each in requests(prompt)] == ["pin the version"]
+    prompt = "[deps] two versions found — use the lock file\nplease update the version"
+    assert [each.text for each in requests(prompt)] == ["update the version"]
 
 
 def test_the_overview_and_the_persona_are_led_by_habits(world, shop, store):
