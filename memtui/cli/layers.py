@@ -25,7 +25,7 @@ def persona_command(all_projects: bool, as_json: bool) -> None:
     else:
         say(pages.persona_page(sections).rstrip())
         if not sections:
-            tell("Nothing yet. Approve a preference, or `memtui add --global` one.")
+            tell("Nothing yet. Approve a habit or a preference, or `memtui add --global` one.")
 
 
 def _persona_line(memory: Memory) -> dict[str, object]:
@@ -63,7 +63,7 @@ def scenarios_command(name: str | None, rename: str | None, note: str | None, as
 @click.option("--hide", is_flag=True, help="Keep no dossier on NAME.")
 @json_option
 def dossiers_command(name: str | None, kind: EntityKind | None, note: str | None, hide: bool, as_json: bool) -> None:
-    """List the people, services, libraries and errors that recur, or show one."""
+    """List the topics, people, services, libraries and errors that recur, or show one."""
     store = open_store()
     project_id = here(store).id
     if name is None:
@@ -82,4 +82,4 @@ def dossiers_command(name: str | None, kind: EntityKind | None, note: str | None
     elif as_json:
         say_json(asdict(dossiers.dossier(store, entity)))
     else:
-        say(pages.dossier_page(dossiers.dossier(store, entity)).rstrip())
+        say(pages.dossier_page(dossiers.dossier(store, entity), dossiers.waiting(store, entity)).rstrip())

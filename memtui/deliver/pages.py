@@ -29,14 +29,17 @@ def scenario_page(store: Store, scenario: Scenario, *, with_history: bool = True
     return _page(scenario.name, sections | {"Sessions": _list(said), "Files": _list(files)})
 
 
-def dossier_page(dossier: Dossier) -> str:
+def dossier_page(dossier: Dossier, waiting: Sequence[Memory] = ()) -> str:
+    """`waiting` are proposals, which only the user may be shown."""
+    quoted = [] if waiting else dossier.statements[:_QUOTED]
     return _page(
         f"{dossier.entity.name} ({dossier.entity.kind})",
         {
             "Note": _list([dossier.note]),
             **{name: list(map(memory_line, memories)) for name, memories in dossier.sections.items()},
+            "Waiting in the Inbox (not reviewed)": _list(f"{memory.id}: {memory.text}" for memory in waiting[:_LISTED]),
             f"What fixed it before {_RAW}": _list(f"{day(m.at)}: {m.fix}" for m in dossier.fixes[:_LISTED]),
-            f"Mentions {_RAW}": _list(f"{day(m.at)}: {one_line(m.quote, 200)}" for m in dossier.statements[:_QUOTED]),
+            f"Mentions {_RAW}": _list(f"{day(m.at)}: {one_line(m.quote, 200)}" for m in quoted),
             "Related": _list(f"{entity.name} ({entity.kind})" for entity in dossier.related),
         },
     )

@@ -16,7 +16,7 @@ from memtui.deliver.skill_folders import skill_markdown
 from memtui.deliver.tools.protocol import Caller, Line, Tool, about, bullets, remark
 from memtui.distill.layers import dossiers, persona, scenarios
 from memtui.errors import MemtuiError
-from memtui.records import LONGEST_PROPOSAL, SMALLEST_BUDGET, Memory
+from memtui.records import LONGEST_PROPOSAL, SMALLEST_BUDGET, Memory, Status
 from memtui.review import suggestions
 from memtui.text import one_line, plural
 from memtui.wiki.index import refresh_if_indexed
@@ -90,7 +90,7 @@ class Read(Tool):
 
     def _dossier(self, caller: Caller) -> Iterable[Line]:
         caller.require(HISTORY, "raw history, which dossiers quote,")
-        subjects = dossiers.subjects(caller.store, caller.project.id)
+        subjects = dossiers.subjects(caller.store, caller.project.id, [Status.APPROVED])
         if (name := self.name.strip()) and any(name.lower() in entity.name.lower() for entity in subjects):
             found = dossiers.dossier(caller.store, dossiers.find(caller.store, caller.project.id, name))
             found = _narrowed(caller, found)

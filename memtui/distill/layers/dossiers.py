@@ -1,11 +1,13 @@
 """All that a project knows of one topic, person, service, library or error."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from memtui.distill.language.chatter import substance
 from memtui.distill.language.clauses import sentences
+from memtui.distill.layers.entities import proper_names
 from memtui.errors import MemtuiError
 from memtui.records import Entity, EntityKind, Field, Kind, Memory, Mention, Origin, Role, Status, Turn
 from memtui.store import Store
@@ -22,6 +24,8 @@ _NEEDED = {
     EntityKind.TOPIC: (3, 2),
 }
 _GIVEN_AWAY = (EntityKind.PERSON, EntityKind.SERVICE, EntityKind.LIBRARY)  # by wording, such as "ask NAME"
+_LIVING = (Status.APPROVED, Status.PENDING)
+_MOST_NAMES = 40
 _MENTIONS = 30
 _RELATED = 8
 _TELLING_WORDS = 3
@@ -51,30 +55,43 @@ class Dossier:
 
     @property
     def statements(self) -> list[Mention]:
-        """The mentions that say something: no questions and no small talk."""
+        """For want of anything better, the mentions that say something: no questions and no small talk."""
+        if self.memories or self.fixes:
+            return []
         said = (mention for mention in self.mentions if not mention.quote.rstrip().endswith("?"))
         return [mention for mention in said if substance(mention.quote) >= _TELLING_WORDS]
 
 
-def subjects(store: Store, project_id: int) -> list[Entity]:
-    """What has a dossier: what the user tracks, and what recurs, is not hidden and has something known about it."""
+def subjects(store: Store, project_id: int, statuses: Collection[Status] = _LIVING) -> list[Entity]:
+    """What has a dossier: what the user tracks, and what recurs, is not hidden and is named by such memories."""
     chosen = store.edits.of(project_id, Field.DOSSIER_KIND)
+    texts = [(text, text.lower()) for text in store.findings.texts_with_status(project_id, statuses)]
     found = {entity.name.lower(): entity for entity in store.mentions.entities(project_id)}
+    for entity in _named_by_memories(store, project_id, [text for text, _ in texts]):
+        seen = found.get(entity.name.lower(), entity)
+        found[entity.name.lower()] = replace(seen, sessions=max(seen.sessions, entity.sessions))
+    found.pop(store.projects.get(project_id).name.lower(), None)  # everything here is about the project itself
     tracked = []
     for name, kind in chosen.items():
         entity = found.pop(name.lower(), Entity(project_id, name, EntityKind.TERM, 0))
         if kind != HIDDEN:
             tracked.append(replace(entity, name=name, kind=EntityKind(kind)))
     recurring = [entity for entity in found.values() if entity.sessions >= _NEEDED[entity.kind][0]]
-    if not recurring:
-        return tracked
-    texts = [(text, text.lower()) for text in store.findings.living_texts(project_id)]
+    recurring.sort(key=lambda entity: -entity.sessions)
     noted = {name.lower() for name in store.edits.of(project_id, Field.DOSSIER_NOTE)}
     kept = noted | store.mentions.fixed_errors(project_id)
     known = [entity for entity in recurring if entity.name.lower() in kept or _is_known(entity, texts)]
     # "Code" is only a part of "Claude Code".
     parts = {word for e in known if e.kind is EntityKind.TOPIC and " " in e.name for word in e.name.split()}
     return tracked + [entity for entity in known if entity.kind is not EntityKind.TOPIC or entity.name not in parts]
+
+
+def _named_by_memories(store: Store, project_id: int, texts: Sequence[str]) -> Iterator[Entity]:
+    """People type "posthog" as they would any word. It takes a memory's spelling to show that it is a name."""
+    counts = Counter(name for text in texts for name in proper_names(text))
+    for name, count in counts.most_common(_MOST_NAMES):
+        if count >= _NEEDED[EntityKind.TOPIC][1]:
+            yield Entity(project_id, name, EntityKind.TOPIC, store.habits.sessions_naming(name, project_id))
 
 
 def named_in(store: Store, project_id: int, text: str) -> list[Entity]:
@@ -97,14 +114,15 @@ def dossier(store: Store, entity: Entity) -> Dossier:
         entity,
         notes.get(entity.name.lower(), ""),
         _naming(entity, store.memories.deliverable(entity.project_id)),
-        store.mentions.of(entity, _MENTIONS),
+        store.mentions.of(entity, _MENTIONS) or list(mentions_of(store, entity)),
         [known[name.lower()] for name in store.mentions.names_near(entity) if name.lower() in known][:_RELATED],
     )
 
 
 def waiting(store: Store, entity: Entity) -> list[Memory]:
     """The proposals that name it. They are for the user's eyes, so they are no part of a `Dossier`."""
-    return _naming(entity, store.memories.of(entity.project_id, [Status.PENDING]))
+    proposals = _naming(entity, store.memories.of(entity.project_id, [Status.PENDING]))
+    return sorted(proposals, key=lambda memory: -memory.confidence)
 
 
 def further_mentions(store: Store, project_id: int, turns: Sequence[Turn], found: Sequence[Mention]) -> list[Mention]:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from memtui.core.terms import STOP_WORDS
 from memtui.distill.language import errors
@@ -81,10 +82,13 @@ def _topics(sentence: str) -> Iterator[str]:
     for words in _NOUN_PHRASE.findall(sentence):
         if _NOT_IN_TOPICS.isdisjoint(map(str.lower, words)):
             yield _singular(" ".join(words))
-    for capitalised, hyphenated in _PROPER_NAME.findall(sentence):
-        name = capitalised or hyphenated
-        if name.lower() not in _NOT_IN_TOPICS:
-            yield name
+    yield from proper_names(sentence)
+
+
+@lru_cache(maxsize=2**14)
+def proper_names(text: str) -> tuple[str, ...]:
+    names = (capitalised or hyphenated for capitalised, hyphenated in _PROPER_NAME.findall(text))
+    return tuple(name for name in dict.fromkeys(names) if name.lower() not in _NOT_IN_TOPICS)
 
 
 def _singular(phrase: str) -> str:

@@ -53,9 +53,18 @@ class Habits(Tables):
 
     def messages_naming(self, name: str, project_id: int, limit: int) -> list[int]:
         """The latest messages with these words in a row."""
-        phrase = '"' + name.replace('"', '""').replace("\0", "") + '"'
+        phrase = _phrase(name)
         query = phrase if name.isascii() else f"{phrase} OR {terms.match_any(name) or phrase}"
         return self._search(query, project_id, ("human", "aside", "agent"), "at DESC", limit)
+
+    def sessions_naming(self, name: str, project_id: int) -> int:
+        """In how many sessions the user typed these words in a row."""
+        row = self._db.execute(
+            "SELECT count(DISTINCT session_id) FROM turns_fts JOIN turns ON turns.id = turns_fts.rowid"
+            f" WHERE turns_fts MATCH :query AND role IN ('human', 'aside') AND NOT delegated AND {_OF_PROJECT}",
+            {"query": _phrase(name), "project": project_id},
+        ).fetchone()
+        return int(row[0])
 
     def _search(self, query: str, project_id: int, roles: Sequence[str], order: str, limit: int) -> list[int]:
         if not query:
@@ -67,3 +76,7 @@ class Habits(Tables):
             {"query": query, "project": project_id, "roles": json.dumps(roles), "limit": limit},
         )
         return [row[0] for row in rows]
+
+
+def _phrase(words: str) -> str:
+    return '"' + words.replace('"', '""').replace("\0", "") + '"'

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection
 
 from memtui.core.deliverable import IN_REACH
-from memtui.records import Origin
+from memtui.records import Origin, Status
 from memtui.store.tables import Tables
 
 
@@ -22,9 +22,9 @@ class Findings(Tables):
         query = f"SELECT id, text FROM memories AS m WHERE origin = :origin AND {IN_REACH}"
         return {row[0]: row[1] for row in self._db.execute(query, {"project": project_id, "origin": origin})}
 
-    def living_texts(self, project_id: int) -> list[str]:
-        query = f"SELECT text FROM memories AS m WHERE status IN ('pending', 'approved') AND {IN_REACH}"
-        return [row[0] for row in self._db.execute(query, {"project": project_id})]
+    def texts_with_status(self, project_id: int, statuses: Collection[Status]) -> list[str]:
+        query = f"SELECT text FROM memories AS m WHERE status IN (SELECT value FROM json_each(:among)) AND {IN_REACH}"
+        return [row[0] for row in self._db.execute(query, {"project": project_id, "among": json.dumps(list(statuses))})]
 
     def pending(self, project_id: int | None, origins: Collection[Origin]) -> list[int]:
         query = (

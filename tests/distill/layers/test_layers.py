@@ -179,3 +179,15 @@ def test_a_recurring_topic_gets_a_dossier_only_once_something_is_known_about_it(
     for text in ("The price cache is keyed by currency.", "Never share price caches between shops."):
         world.run("add", text, cwd=shop)
     assert [entity["name"] for entity in world.json("dossiers", cwd=shop)] == ["price cache"]
+
+
+def test_a_name_typed_in_lower_case_gets_a_dossier_of_what_is_known_and_no_chatter(world, shop):
+    for text in ("stripe sends it twice again", "look at the failed stripe payouts", "stripe was down all morning"):
+        world.claude(shop).user(text)
+    for text in ("Verify every Stripe signature.", "Retries from Stripe reuse the event id."):
+        world.run("add", text, cwd=shop)
+    world.run("sync")
+    assert [(entity["name"], entity["sessions"]) for entity in world.json("dossiers", cwd=shop)] == [("Stripe", 3)]
+    page = world.run("dossiers", "stripe", cwd=shop)
+    assert "reuse the event id" in page
+    assert "all morning" not in page
