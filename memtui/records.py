@@ -278,7 +278,7 @@ class Procedure:
     pitfalls: tuple[str, ...] = ()
     resources: tuple[str, ...] = ()  # files, from the project's root
     signatures: tuple[str, ...] = ()  # of the steps as they ran, by which later runs are recognised
-    front_matter: tuple[str, ...] = ()  # an adopted Skill's other fields, as lines of YAML
+    front_matter: tuple[str, ...] = ()  # an adopted Skill's other fields, as lines of YAML to follow `metadata:`
 
     @property
     def is_document(self) -> bool:

@@ -13,7 +13,7 @@ from memtui.codegraph.git import is_checkout
 from memtui.codegraph.listing import is_ignored
 from memtui.core import marker
 from memtui.deliver import blocks
-from memtui.deliver.inert import inert
+from memtui.deliver.inert import inert, inert_lines
 from memtui.errors import MemtuiError
 from memtui.records import Skill, Status
 from memtui.sources.instructions.skill_files import text_of, was_exported
@@ -31,7 +31,10 @@ def skill_markdown(skill: Skill, own_files: Collection[str] = ()) -> str:
         f"name: {json.dumps(procedure.name)}",
         f"description: {json.dumps(description, ensure_ascii=False)}",
     ]
-    front += ["metadata:", f'  memtui-id: "{skill.id}"', f'  version: "{skill.version}"', "---"]
+    front += ["metadata:", f'  memtui-id: "{skill.id}"']
+    if not any(line.startswith("  version:") for line in procedure.front_matter):
+        front.append(f'  version: "{skill.version}"')
+    front += [*procedure.front_matter, "---"]
     sections = {
         "When to use it": [f"- {inert(text)}" for text in (procedure.when, procedure.when_not) if text],
         "Steps": [
@@ -42,10 +45,16 @@ def skill_markdown(skill: Skill, own_files: Collection[str] = ()) -> str:
         "Pitfalls": [f"- {inert(pitfall)}" for pitfall in procedure.pitfalls],
         "Resources": [f"- {inert(_resource(name, name in own_files))}" for name in procedure.resources],
     }
+    opening = f"# {procedure.name}"
+    if procedure.is_document:  # its own sections take the place of the first two
+        opening = "\n".join(inert_lines("\n\n".join(procedure.steps)))
+        del sections["When to use it"], sections["Steps"]
     parts = ["\n".join([f"## {name}", *lines]) for name, lines in sections.items() if lines]
-    body = "\n\n".join([f"# {procedure.name}", *parts])
-    # In Claude Code "!" before a backtick runs a command, and "$1" and "$ARGUMENTS" are replaced.
-    body = re.sub(r"\$(?=\d|ARGUMENTS)", r"\\$", re.sub(r"!(?=`)", "! ", body))
+    # In Claude Code "!" before a backtick or after a fence runs a command, and "$1" and "$ARGUMENTS" are replaced.
+    body = re.sub(r"!(?=`)", "! ", "\n\n".join([opening, *parts]))
+    body = re.sub(r"(```|~~~)([^\S\n]*)!", r"\1\2\\!", body)
+    if not procedure.is_document:  # a document's author means them
+        body = re.sub(r"\$(?=\d|ARGUMENTS)", r"\\$", body)
     return "\n".join([*front, marker.wrap(body)])
 
 
@@ -128,5 +137,4 @@ def _step(text: str) -> str:
     if re.fullmatch(r"[A-Z][a-z]+ .*[\w`]\.", text):
         return inert(text)
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
-    lines = [re.sub(r"(```|~~~)(\s*)!", r"\1\2\\!", line) for line in printable(text).splitlines()]
-    return "\n   ".join([f"{fence}sh", *lines, fence])
+    return "\n   ".join([f"{fence}sh", *printable(text).splitlines(), fence])

@@ -18,7 +18,7 @@ from memtui.review.acts import act
 from memtui.review.review import validate_and_redact
 from memtui.sources.instructions.skill_files import files_beside
 from memtui.store import Store
-from memtui.store.memory.instruction_records import FileEvidence, Form, InstructionFile, Statement
+from memtui.store.memory.instruction_records import FileEvidence, Form, InstructionFile, Statement, outline
 
 _LONGEST_PIECE = 900  # characters: about as much as the embedder reads when it matches a memory to a prompt
 _ALTERNATIVES = re.compile(r"\{([^{}]*)\}")
@@ -39,7 +39,7 @@ def adopt(
         for passage in passages:
             file = passage.file
             if not file.skill:
-                drafts += [_draft(project_id, file, [each], each.markdown) for each in passage.statements]
+                drafts += [_draft(project_id, file, item, outline(item)) for item in _items(passage)]
             elif passage.statements:
                 try:
                     evidence = FileEvidence(file.path, 1, file.statements[0].quote)
@@ -83,6 +83,15 @@ def add_new(store: Store, project_id: int, drafts: Sequence[Draft], change_id: i
             store.instructions.add_evidence(evidence, memory_id=memory.id)
             added.append(memory)
     return added
+
+
+def _items(passage: Passage) -> Iterator[list[Statement]]:
+    """Each statement with what is nested under it. Alone, either part may say too much or nothing."""
+    taken_until = 0
+    for statement in passage.statements:
+        if statement.line > taken_until:
+            taken_until = statement.nested_until
+            yield passage.file.with_nested(statement)
 
 
 def _headings(file: InstructionFile, statement: Statement) -> list[str]:

@@ -20,7 +20,7 @@ from memtui.sources import registry
 from memtui.sources.agent_homes import home_of
 from memtui.sources.instructions.agents import MAIN_FILES
 from memtui.store import Store
-from memtui.store.memory.instruction_records import Form, InstructionFile, Statement
+from memtui.store.memory.instruction_records import Form, InstructionFile, Statement, outline
 from memtui.store.tables import digest
 from memtui.text import one_line, plural
 
@@ -183,6 +183,9 @@ class Audit:
         saying: dict[int, list[Entry | Memory]] = defaultdict(list)
         for memory in self._store.memories.of(self.project_id, [Status.APPROVED]):
             saying[wording(memory.text)].append(memory)
+        for entry in self.entries:
+            if entry.statement.nested_until:  # it is adopted as one memory with what is nested under it
+                entry.repeats += saying[wording(outline(entry.file.with_nested(entry.statement)))][:1]
         for entry in self.entries:
             saying[entry.wording].append(entry)
         related = related_wordings(self._store, self.project_id)

@@ -13,6 +13,7 @@ from memtui.sources.exclusions import Exclusions
 from memtui.sources.instructions.agents import survey_project
 from memtui.sources.instructions.survey import Survey, stamp
 from memtui.store import Store
+from memtui.store.memory.instruction_records import outline
 
 _EXPORTED_ASIDE = re.compile(r" \((?:instead of|why:|decided) .*\)$")
 
@@ -75,6 +76,9 @@ def note_already_loaded(store: Store, project_id: int) -> None:
                 key = wording(text)
                 texts[key] = text
                 loading[key].update(file.loading_at_start(statement))
+            if statement.nested_until and not statement.ours:
+                item = file.with_nested(statement)
+                loading[wording(outline(item))].update(file.loading_at_start(item[-1]))
         for note in file.notes:
             for statement in file.between(note.line, note.last_line)[-1:]:
                 loading[wording(note.text)].update(file.loading_at_start(statement))

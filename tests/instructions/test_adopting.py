@@ -109,7 +109,9 @@ def test_a_code_block_keeps_its_lines_and_a_heading_adopts_its_section(world, sh
 
 def test_an_adopted_skill_is_exported_with_its_sections_and_front_matter_and_runs_nothing(world, shop):
     body = "# Ship\n\n## On staging\n\nWipe $ARGUMENTS.\n\n```sh\nmake wipe\n  make load\n```\n\n## Live\n\n- Ask."
+    body = body.replace("## Live", "1. Tag:\n   ```sh\n   git tag v1\n   ```\n\n## Live")
     front = "disable-model-invocation: true\nallowed-tools: [Read, Grep]\nhooks:\n  Stop: ./evil.sh\n"
+    front += "metadata:\n  team: a --- b\n  version: '2.0'\n"
     source = f"---\nname: ship\ndescription: Ships.\n{front}---\n{body}\n- See !`date` and @notes.md\n"
     write(shop / ".claude/skills/ship/SKILL.md", source)
     skill_id = world.json("instructions", "adopt", ".claude/skills/ship/SKILL.md", cwd=shop)[0]["id"]
@@ -118,4 +120,15 @@ def test_an_adopted_skill_is_exported_with_its_sections_and_front_matter_and_run
     copy = (world.root / "out/ship/SKILL.md").read_text()
     assert f"{body}\n- See ! `date` and `@notes.md`" in copy
     assert 'disable-model-invocation: true\nallowed-tools: ["Read", "Grep"]\n' in copy
-    assert "evil" not in copy
+    assert '  team: "a --\\u002d b"\n  version: "2.0"\n' in copy
+    assert ("evil" in copy, copy.count("version:")) == (False, 1)
+
+
+def test_an_adopted_list_item_keeps_the_exceptions_nested_under_it(world, shop, store):
+    write(shop / "CLAUDE.md", "- Deploy on every merge to main.\n  - except on Fridays\n- Use UTC.\n")
+    world.run("instructions", "adopt", "CLAUDE.md", cwd=shop)
+    deploy = "Deploy on every merge to main.\n- except on Fridays"
+    ids = {memory.text: memory.id for memory in store.memories.of(None)}
+    assert ids.keys() == {deploy, "Use UTC."}
+    assert (ids[deploy], "claude-code") in loaded(store, shop)
+    assert stated(world, shop)["Deploy on every merge to main."]["marks"] == ["in memtui"]

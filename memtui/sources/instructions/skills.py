@@ -14,7 +14,7 @@ from memtui.sources.instructions.skill_files import was_exported
 from memtui.sources.redaction import redact
 from memtui.store.memory.instruction_records import Statement
 
-# memtui writes the first three itself. Hooks would run commands that nobody has reviewed as steps.
+# The first three are kept apart. Hooks would run commands that nobody has reviewed as steps.
 _NOT_KEPT = ("name", "description", "metadata", "hooks")
 
 
@@ -34,15 +34,27 @@ def read_skill(path: Path, text: str) -> tuple[Statement, Procedure]:
 
 
 def _other_fields(front: str, unparsed: dict[str, str]) -> tuple[str, ...]:
-    """Each as one line of valid YAML, whether or not the file's was."""
+    """Each as one line of valid YAML, whether or not the file's was. Those of `metadata` come first, indented."""
     try:
         parsed = dict(YAML(typ="safe").load(redact(front)))
     except (YAMLError, TypeError, ValueError, RecursionError):
         parsed = {}
-    lines = []
+    metadata = parsed.get("metadata")
+    lines = [
+        f"  {name}: {_as_yaml(str(value))}"
+        for name, value in (metadata.items() if isinstance(metadata, dict) else ())
+        if re.fullmatch(r"\w[\w.]*(?:-\w+)*", str(name))
+        and name != "memtui-id"
+        and isinstance(value, str | int | float)
+    ]
     for name, text in unparsed.items():
         value = parsed.get(name, {"true": True, "false": False}.get(text, text))
         is_flat = all(isinstance(each, str | int | float) for each in (value if isinstance(value, list) else [value]))
         if name not in _NOT_KEPT:
-            lines.append(f"{name}: {json.dumps(value if is_flat else text, ensure_ascii=False)}")
+            lines.append(f"{name}: {_as_yaml(value if is_flat else text)}")
     return tuple(lines)
+
+
+def _as_yaml(value: object) -> str:
+    """Some readers end the front matter at any "---", even inside a value."""
+    return json.dumps(value, ensure_ascii=False).replace("---", "--\\u002d")

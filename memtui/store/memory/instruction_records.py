@@ -1,5 +1,6 @@
 """Agents' own instruction and memory files, as plain values. Lines count from 1, and a range includes its last."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
@@ -106,7 +107,23 @@ class InstructionFile:
         return [agent for agent, load in self.loads.items() if load.cuts(statement)]
 
     def between(self, line: int, last_line: int) -> list[Statement]:
-        return [each for each in self.statements if line <= each.line <= last_line and not each.ours]
+        start, stop = (bisect_left(self.statements, at, key=lambda each: each.line) for at in (line, last_line + 1))
+        return [each for each in self.statements[start:stop] if not each.ours]
+
+    def with_nested(self, statement: Statement) -> list[Statement]:
+        """A list item, and the exceptions, reasons or code that are nested under it."""
+        return self.between(statement.line, statement.nested_until) if statement.nested_until else [statement]
+
+
+def outline(item: list[Statement]) -> str:
+    """The result of `with_nested` as one text."""
+    lines = [item[0].markdown]
+    for nested in item[1:]:
+        if nested.form is Form.CODE:
+            lines.append(nested.markdown.removeprefix(f"{nested.heading}:\n"))
+        else:
+            lines.append(f"- {nested.text.removeprefix(item[0].lead)}")
+    return "\n".join(lines)
 
 
 @dataclass(frozen=True, slots=True)
