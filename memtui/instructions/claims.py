@@ -15,13 +15,16 @@ _FILLERS = frozenset(
 )
 _HERE = re.compile(r"\b(?:in|for) this (?:repo(?:sitory)?|project|codebase)\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[.!。])(?<!e\.g\.)(?<!i\.e\.)[*_]*\s+(?=[^a-z])|;\s")
-_NEGATION = re.compile(r"\b(?:never|not|no|cannot|avoid|\w+n['’]t|dont|forbidden|prohibited)\b", re.IGNORECASE)
+_NEGATION = re.compile(r"\b(?:never|not|no|cannot|avoid|omit|\w+n['’]t|dont|forbidden|prohibited)\b", re.IGNORECASE)
 _CONTRAST = re.compile(r"(?:[,(]| [-–—]| and) *(?:never|not)\b|\b(?:instead of|rather than)\b", re.IGNORECASE)
 _OPENING_PHRASE = re.compile(r"(?:in|for|on|when|if|while|during|after|before)\b[^,]*", re.IGNORECASE)
 _CONDITION = re.compile(r"\b(?:if|when|unless|except|only|until)\b", re.IGNORECASE)
-_TOOL = re.compile(r"\b(?:use|using|with|via|run|prefer) +[`*]*([\w+#-]+)(?![\w+#./:-]*\w)", re.IGNORECASE)
+_TOOL = re.compile(r"\b(?:use|using|with|via|run|prefer) +(?:\d )?[`*]*([\w+#-]+)(?![\w+#./:-]*\w)", re.IGNORECASE)
 _NAME = re.compile(r"`[^`]+`|\d+(?:\.\d+)*")
 _ASSIGNMENT = re.compile(r"`([\w.-]+(?:\(\))?) ?= ?([^`=]+)`")
+# A project chooses one of each.
+_RIVALS = ("npm pnpm yarn bun", "pip uv poetry pipenv", "tabs spaces", "single double", "jest vitest mocha")
+_EVERYWHERE = re.compile(r" (?:(?:to|for|in|on) (?:all|every|each)\b.*|everywhere\b)", re.IGNORECASE)
 _CACHED = 2**14  # each check sees mostly the same texts as the last
 _LONGEST = 2_000
 _SHORT_RULE = 6  # content words
@@ -94,10 +97,25 @@ def _claims(sentence: str) -> list[Claim]:
     is_in_favour = not _NEGATION.search(main)
     words = content_words(_NEGATION.sub("", main))
     found = [Claim(words, is_in_favour)]
-    if not is_in_favour or _CONDITION.search(sentence) or len(words) > _SHORT_RULE:
+    if not is_in_favour or _CONDITION.search(sentence):
+        return found
+    found.append(Claim(content_words(_EVERYWHERE.sub("", main)), is_in_favour=True))
+    if len(words) > _SHORT_RULE:
         return found
     found += [Claim(content_words(tool), is_in_favour=True) for tool in _TOOL.findall(main)]
+    found += _between_rivals(main)
     if len(words) <= _BARE_RULE:  # in a longer sentence, the contrast holds only for the case that it describes
         named = [contrast for contrast in contrasts if len(contrast.split()) <= 2 and ":" not in contrast]
         found += [Claim(content_words(each), is_in_favour=False) for each in named]
     return found
+
+
+def _between_rivals(rule: str) -> list[Claim]:
+    """For example, "Use yarn for installs" is against "pnpm for installs". The width of an indent does not matter."""
+    words = frozenset(word for word in content_words(rule) if not word.isdigit())
+    chosen = content_words(" ".join(_TOOL.findall(rule)))
+    for rivals in map(content_words, _RIVALS):
+        if chosen & rivals and len(words & rivals) == 1:
+            against = [Claim(words - rivals | {rival}, is_in_favour=False) for rival in rivals - words]
+            return [Claim(words, is_in_favour=True), *against]
+    return []

@@ -85,7 +85,7 @@ def move(project_id: int, passage: Passage) -> Plan:
     remarks = [f"It becomes {plural(len(memories), 'memory')}, given only with a prompt or a call that needs it."]
     unconnected = [agent for agent in passage.file.loads if not os.path.exists(locations.receipt_path(agent))]
     if unconnected:
-        remarks.append(f"Until you connect {' and '.join(map(registry.title, unconnected))}, it will get none of it.")
+        remarks.append(f"Not connected, and so left without it: {', '.join(map(registry.title, unconnected))}.")
     if not (passage.file.is_global or passage.file.written_by or ".local." in passage.file.path):
         remarks.append("Others who use this file will no longer have it.")
     return Plan(project_id, f"Moved text out of {_name(passage.file)}", [removal], memories, remarks)

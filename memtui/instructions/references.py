@@ -65,7 +65,7 @@ _AGENTS_TOOLS = frozenset(
 _FORBIDDEN = re.compile(r"❌|🚫|(?i:\b(?:never|not|don['’]?t|avoid|deprecated|removed)\b(?: \w+)?: )")
 _HEDGE_BEFORE = re.compile(
     r"\b(?:e\.g|i\.e|such as|like|(?:for|an?) example|examples?(?=:)|create|generate[sd]?|nam(?:ed|es|ing)|called|will|"
-    r"planned|proposed|future|former\w*|previous\w*|was|used to|upstream|external)\b|\bif\b[^,]*$|"
+    r"prefix\w*|planned|proposed|future|former\w*|previous\w*|was|used to|upstream|external)\b|\bif\b[^,]*$|"
     r"\b(?:branch(?:es)?|tools?|variables?|creates?|optional\w*):?(?: \w+)? *$",
     re.IGNORECASE,
 )

@@ -101,6 +101,7 @@ def test_what_the_repository_lacks_is_named(dead, text, sentence):
         "Example: [rules](mdc:src/rules.py). Examples: `a_1.py`, `a_2.py`. Call `addYourTool`.",
         "```\nout/\n├── report.json\n├── money.py\n└── logs/\n```",
         "Write ` ```ts a ` fences. Their names follow `first_second`, or `` `old_name` ``.",
+        "Tables, all prefixed with `shop_`: `unit_prices`.",
         "```js\n// A comment/\nsrc\n  shop\n  gone\n```",
         "```python\nmake gone\n```",
     ],
