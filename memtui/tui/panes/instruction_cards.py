@@ -1,5 +1,7 @@
 """The right-hand side for agents' own files: the summary, a file, a section or a statement."""
 
+from pathlib import Path
+
 from textual.content import Content
 
 from memtui.instructions.audit import Audit, Entry
@@ -82,7 +84,12 @@ def _readers(file: InstructionFile) -> Content:
 
 def _largest_sections(files: list[InstructionFile]) -> list[Content]:
     """A section that is nearly all of its file says nothing about where the tokens go."""
-    sections = [each for file in files for each in file.sections if each.level > 1 and each.tokens < 0.6 * file.tokens]
-    largest = sorted(sections, key=lambda section: -section.tokens)[:_LARGEST_SECTIONS]
-    rows = [look.labelled(f"{section.tokens:>6,}", section.title) for section in largest]
+    sections = [
+        (section.tokens, f"{Path(file.path).name}: {section.title}" if len(files) > 1 else section.title)
+        for file in files
+        for section in file.sections
+        if section.level > 1 and section.tokens < 0.6 * file.tokens
+    ]
+    largest = sorted(sections, reverse=True)[:_LARGEST_SECTIONS]
+    rows = [look.labelled(f"{tokens:>6,}", title) for tokens, title in largest]
     return [look.lines([look.heading("Largest sections, in tokens"), *rows])] if rows else []
