@@ -116,6 +116,28 @@ ENV['SECRET_TOKEN'] ||= '¤'
 SET PASSWORD FOR 'app'@'%' = '¤';
 CREATE USER scott IDENTIFIED BY ¤;
 sqlplus scott/¤@db
+ALTER USER app PASSWORD E'¤';
+password:¶  ¤
+password =¶    "¤"
+password: !!str ¤
+- value: ¤¶  name: DB_PASSWORD
+<property value="¤" name="password"/>
+password: str = Field(default="¤")
+public string Password { get; set; } = "¤";
+char password[32] = "¤";
+{:password "¤"}
+auth=("ann", "¤")
+DriverManager.getConnection(url, "root", "¤")
+postgres://app:a/¤@db/x
+BASIC_AUTH=ann:¤
+deploy --password $'¤'
+sudo -S ls <<< '¤'
+ssh-keygen -N '¤' -f key
+mysqladmin -u root password '¤'
+set -x API_TOKEN ¤
+mật khẩu là ¤
+Şifresi: ¤
+ключ API: ¤
 """.replace("¶", "\0")
     .strip()
     .splitlines()
@@ -149,6 +171,11 @@ secretName: tls-2024
 token_type: "bearer"
 PASSWORD_MIN_LENGTH=12
 max_tokens=4096
+REQUIRE_PASSWORD=always
+existingSecret: postgres-credentials
+'password' => 'required|min:8',
+The token is base64-encoded
+http://localhost:3000?email=ann@example.com
 PASSWORD_HASHER=argon2id
 TOKEN_ISSUER=auth.example.com
 The secret is `rotated` monthly.
@@ -219,6 +246,8 @@ def test_only_the_value_goes():
 def test_a_tools_argument_is_known_by_its_name_or_by_the_field_that_it_fills():
     assert argument_values({"host": "db", "password": "swordfish", "port": 5432}) == ["db", "[redacted:password]"]
     assert argument_values({"element": "Password", "text": PASSWORD}) == ["Password", "[redacted:password]"]
+    assert argument_values({"element": "Password input field", "text": PASSWORD})[1] == "[redacted:password]"
+    assert argument_values({"Authorization": f"Bearer {PASSWORD}"}) == ["[redacted:token]"]
     assert argument_values({"key": "Enter", "pattern": "token", "text": "hello"}) == ["Enter", "token", "hello"]
 
 

@@ -8,19 +8,26 @@ from typing import NamedTuple
 from memtui.sources.redaction.values import Certainty
 
 _PASSWORD = (
-    "password|passwd|passphrase|passcode|passwort|kennwort|contraseña|contrasena|senha|mot de passe|mdp|wachtwoord"
-    "|lösenord|adgangskode|passord|salasana|hasło|heslo|jelszó|şifre|parola|mật khẩu|kata sandi|пароль|пароля|парола"
-    "|κωδικός|סיסמה|كلمة المرور|كلمة السر|رمز عبور|पासवर्ड|รหัสผ่าน"
-    "|密码|密碼|口令|パスワード|暗証番号|비밀번호|암호|패스워드"
+    "password|passwd|passphrase|passcode|passwort|kennwort|zugangsdaten|contraseña|contrasena|senha|palavra.passe"
+    "|mot de passe|mdp|wachtwoord|lösenord(?:et)?|adgangskode|passord|salasana|has[łl]o|heslo|geslo|lozinka|jelszó"
+    "|parool|slaptažodis|[şs]ifre(?:si|m)?|parola(?: d'ordine)?|m[ậa]t kh[ẩa]u|kata sandi|kata laluan"
+    "|парол(?:ь|я|ем|ю|а)|κωδικός(?: πρόσβασης)?|סיסמ[הא]|كلمة المرور|كلمة السر|رمز عبور|گذرواژه|पासवर्ड|পাসওয়ার্ড"
+    "|รหัสผ่าน|密码|密碼|口令|パスワード|暗証番号|비밀번호|비번|암호|패스워드"
 )
-_OTHER_SECRET = "clave|chave|schlüssel|jeton|ключ|токен|секрет|密钥|密鑰|秘钥|金鑰|令牌|トークン|シークレット|キー|토큰"
+_OTHER_SECRET = (
+    "clave|chave|schlüssel|jeton|ключ(?: api)?|токен|секрет|密钥|密鑰|秘钥|金鑰|令牌|トークン|シークレット|キー|토큰"
+)
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _SECRET_KEY = "api|access|secret|private|account|signing|encryption|master|role|license|subscription|consumer|shared"
 _HARMLESS_KEY = "public|pub|publishable|primary|foreign|cache|sort|partition|idempotency|storage|object|s3|ssh|host"
 _HARMLESS_TOKEN = "page|next|continuation|cancellation|pagination|max|sync|eos|bos|pad|unk"
+_HARMLESS_SECRET = "existing|pull|tls"  # Kubernetes names a Secret there
 
-_VAGUE = "key|auth|cred|credential|cookie|sig|amz.signature|salt|sessionid|session.cookie|gitlab.session"
+_VAGUE = (
+    "key|key.data|auth|cred|credential|cookie|sig|amz.signature|salt|sessionid|session.cookie|gitlab.session|pat|otp"
+    "|(?:password|secret|token)s"
+)
 
 # For RE2, to find the names that are worth giving to `meaning_of`.
 _STEM = f"{_PASSWORD}|{_OTHER_SECRET}|pass|pwd|pw|psk|secret|token|(?:{_SECRET_KEY})[_.-]?key"
@@ -33,9 +40,9 @@ _ENDINGS = (
     (f"{_PASSWORD}|(?<=. )pass|(?:ssh|db|pg|store|key|require)pass|pwd|\\bpw|\\bpsk", "password", Certainty.HIGH),
     (r"\bpass", "password", Certainty.MEDIUM),
     (f"(?:{_SECRET_KEY}) ?key", "api-key", Certainty.HIGH),
+    (f"(?:{_HARMLESS_KEY}) key|(?:{_HARMLESS_TOKEN}) token|(?:{_HARMLESS_SECRET}) secret", "", None),
     ("secret", "secret", Certainty.HIGH),
-    (f"(?:{_HARMLESS_KEY}) key|(?:{_HARMLESS_TOKEN}) token", "", None),
-    (f"token|{_OTHER_SECRET}", "token", Certainty.MEDIUM),
+    (f"token|bearer|passwords|api ?keys|{_OTHER_SECRET}", "token", Certainty.MEDIUM),
     (rf"\b(?:{_VAGUE})s?", "secret", Certainty.LOW),
 )
 # After the telling word, these still name the secret itself, as in API_KEY_2 and SECRET_KEY_BASE.
@@ -49,7 +56,9 @@ _ABOUT_IT = re.compile(
     r"|length|len|size|count|limit|ttl|expiry|expires|at|timeout|version|algorithm|method|mode|policy|pattern|regex"
     r"|address|fingerprint|sha|checksum|digest|commit|stdin|command|cmd)s?$"
 )
+_SWITCH = re.compile(r"(?:require|requires|has|is|show|hide|allow|skip|enable|disable) (?!pass$)")
 _HOLDS_INPUT = ("value", "text", "body")
+_CONTROL = re.compile(r"(?i)(?: (?:input|field|box|textbox))+$")
 _LONGEST_NAME = 80
 
 
@@ -64,7 +73,7 @@ def meaning_of(name: str) -> Meaning | None:
     name = name[-_LONGEST_NAME:]
     words = " ".join(_WORD.findall(name)) if name.isascii() else name
     words = _SAME_THING.sub("", words.lower())
-    if _ABOUT_IT.search(words):
+    if _ABOUT_IT.search(words) or _SWITCH.match(words):
         return None
     for ending, kind, certainty in _ENDINGS:
         if re.search(f"(?:{ending})$", words):
@@ -77,8 +86,10 @@ def meaning_of(name: str) -> Meaning | None:
 
 def meaning_of_argument(name: str, arguments: Mapping[str, str]) -> Meaning | None:
     """A tool that fills a form or sets a variable names the secret in another argument: `field` and `value`, say."""
+    if name.lower() == "authorization":
+        return Meaning("token", Certainty.FULL)
     if name not in _HOLDS_INPUT:
         return meaning_of(name)
     labels = (value for other, value in arguments.items() if other != name and len(value) <= _LONGEST_NAME)
-    meaning = next(filter(None, map(meaning_of, labels)), None)
+    meaning = next(filter(None, (meaning_of(_CONTROL.sub("", label)) for label in labels)), None)
     return meaning and meaning._replace(certainty=Certainty.MEDIUM)

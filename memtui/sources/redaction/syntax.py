@@ -14,16 +14,19 @@ _CLOSING = r"""(?:\\?["'`]\]?|\*\*)?"""
 _QUOTE = r"""\\?["']"""
 _TYPE = (
     r"(?::[ ]?(?:optional\[|final\[|classvar\[|&(?:'static )?)?"
-    r"(?:str|string|secretstr|bytes|final)\]?\??(?: \| \w+)?| string|\[\])"
+    r"(?:str|string|secretstr|bytes|final)\]?\??(?: \| \w+)?| string| as string|\[\d*\]| \{ get;(?: set;)? \})"
 )
 _WITH_A_DIGIT = r"""\\?["'`]?[a-z_.!@#$%^&*+/=-]*\d"""
 _SPACE = r"(?:[ \t]|\\\r?\n)+"
+_YAML_OPENING = r"(?:[ \t]*[|>][+-]?\r?\n| !!str| &\w+ )?"
+_ARGUMENT = r"""(?:[\w$.]+|"[^"\n]*"|'[^'\n]*'), *"""
 _SAME_COMMAND = r"(?:[^\n|;&]|\\\r?\n)*?[ \t]"
-_IS = "is|was|to|ist|lautet|es|est|é|è|это|-|—"
+_IS = "is|was|to|ist|lautet|es|est|é|è|là|är|это|-|—"
 _LINE_START = re.compile(r"(?:^|\n)[ \t]*(?:export |- )?$")
 _LINE_END = re.compile(r"[ \t]*(?:\r?\n|$)")
 _WORD = re.compile(r"[A-Za-z\d!@#$%^&*+_/-]+")
 _REACH = 120
+_PORT_AND_QUERY = re.compile(r"\d{2,5}[?#]\w+=|[${]")
 _COOKIE_VALUE = re.compile(r"=([^\s;]+)")
 _SETTING = re.compile(r"[a-z][a-z-]{5,40}")
 _DATA_ENTRY = re.compile(r"\s*\n[ \t]+[\w.-]+:[ \t]+")
@@ -45,6 +48,12 @@ def _named(at_most: Certainty, text: str, match: Match) -> Iterator[Secret]:
     if meaning := names.meaning_of(match[1]):
         start = match.start(2) if match.lastindex == 2 else match.end()
         yield from _value_at(text, start, meaning.kind, min(meaning.certainty, at_most))
+
+
+def _named_after(text: str, match: Match) -> Iterator[Secret]:
+    """The value starts at the first group, and the second is its name."""
+    if meaning := names.meaning_of(match[2]):
+        yield from _value_at(text, match.start(1), meaning.kind, meaning.certainty)
 
 
 def _described(text: str, match: Match) -> Iterator[Secret]:
@@ -90,7 +99,9 @@ def _mentioned(text: str, match: Match) -> Iterator[Secret]:
         word = match[2]
         is_mixed = len(word) >= 8 and word != word.lower() and word != word.upper()
         is_setting = not match[1].isalpha() or match[1].isupper()
-        stands_out = meaning.certainty is Certainty.HIGH and (is_mixed or is_setting)
+        is_quoted = word.startswith(("'", '"'))
+        stands_out = is_setting or (meaning.certainty is Certainty.HIGH and (is_mixed or is_quoted))
+        stands_out = stands_out and meaning.certainty > Certainty.LOW
         yield from _value_at(text, match.start(2), meaning.kind, Certainty.MEDIUM if stands_out else Certainty.LOW)
 
 
@@ -98,6 +109,11 @@ def _group(kind: str, certainty: Certainty, _: str, match: Match) -> Iterator[Se
     group = match.lastindex or 0
     if is_secret(match[group], certainty, quoted=True):
         yield Secret(*match.span(group), kind)
+
+
+def _in_url(text: str, match: Match) -> Iterator[Secret]:
+    if not _PORT_AND_QUERY.match(match[match.lastindex or 0]):
+        yield from _group("password", Certainty.FULL, text, match)
 
 
 def _obvious_password(text: str, match: Match) -> Iterator[Secret]:
@@ -127,13 +143,17 @@ _password_follows = partial(_after, "password", Certainty.FULL)
 _PASSWORD_OPTIONS = (
     rf"\b(?:mysql\w*|mariadb[\w-]*|7za?|(?:un)?rar) (?:{_SAME_COMMAND})?-p",
     r"\bsshpass (?:-[a-oq-z] )*-p[ \t]*",
-    rf"\b(?:mongo\w*|cqlsh|twine|(?:docker|podman|helm registry|oc|az|cf|skopeo) login) (?:{_SAME_COMMAND})?-p{_SPACE}",
+    rf"\b(?:mongo\w*|cqlsh|cypher-shell|twine|(?:docker|podman|helm registry|oc|az|cf|skopeo) login) (?:{_SAME_COMMAND})?-p{_SPACE}",
     rf"\b(?:sqlcmd|bcp|zip|unzip|ipmitool|mosquitto_[ps]ub) (?:{_SAME_COMMAND})?-P[ \t]*",
     rf"\b(?:redis|valkey)-cli (?:{_SAME_COMMAND})?(?:-a|AUTH){_SPACE}",
     rf"\bldap[a-z]+ (?:{_SAME_COMMAND})?-w{_SPACE}",
     rf"\bsmbclient (?:{_SAME_COMMAND})?-U ?[\w.\\]+%",
     r"\bhtpasswd -[A-Za-z]*b[A-Za-z]* \S+ \S+ ",
-    r"\bnet user \S+ ",
+    r"\bnet user \S+ |\brabbitmqctl (?:add_user|change_password) \S+ |\bvault login (?:token=)?",
+    rf"\bssh-keygen (?:{_SAME_COMMAND})?-[NP]{_SPACE}|\bopenssl enc (?:{_SAME_COMMAND})?-k{_SPACE}",
+    rf"\bsecurity add-\w+-password (?:{_SAME_COMMAND})?-w{_SPACE}",
+    rf"(?:\bsudo -S|--password-stdin|--with-token|\bchpasswd|\bsecret (?:put|set))(?:{_SAME_COMMAND})?<<< *",
+    rf"\bcreate secret generic (?:{_SAME_COMMAND})?--from-literal[= ](?:\w*(?:dsn|key|auth))=",
     r"\blftp -u [^\s,]+,",
     r"\bConvertTo-SecureString (?:-String )?",
     r"[ \t]-pass(?:in|out|word)? pass:",
@@ -144,10 +164,19 @@ _USER_OPTION = rf"\b(?:curl|https?|xh)[ \t](?:{_SAME_COMMAND})?(?:-u|--user|-a|-
 RULES = (
     # name = value, in any language
     Rule(
-        rf"{_NAME}{_CLOSING}{_TYPE}?([ \t]*(?::=|=>|\?=|\|\|=|<-|:-|[=:：＝])(?:\*\*)?(?:[ \t]*[|>][+-]?\r?\n)?[ \t]*)",
+        rf"{_NAME}{_CLOSING}{_TYPE}?([ \t]*(?::=|=>|\?=|\|\|=|<-|:-|[=:：＝])(?:\*\*)?{_YAML_OPENING}[ \t]*)",
         _assigned,
     ),
     Rule(rf"{names.VAGUE_NAME}{_CLOSING}[ ]*(?::=|=>|[=:])[ ]*({_WITH_A_DIGIT})", partial(_named, Certainty.LOW)),
+    # password:, and the value on the next line or in a list
+    Rule(
+        rf"(?m){_NAME}{_CLOSING}[ ]*[:=](?:[ ]*\r?\n[ \t]+(?:- )?)({_WITH_A_DIGIT}\S*[^\s:])\r?$",
+        partial(_named, Certainty.MEDIUM),
+    ),
+    Rule(
+        rf"{names.VAGUE_NAME}{_CLOSING}[ ]*[:=][ ]*(?:\[|\r?\n[ \t]+(?:- |[\w-]+: ))({_WITH_A_DIGIT})",
+        partial(_named, Certainty.LOW),
+    ),
     # setPassword("…"), password == "…", env.PASSWORD || "…"
     Rule(rf"{_NAME}{_CLOSING}(?:\(|[ ]*(?:[=!]==?|\|\||\?\?)[ ]*)({_QUOTE})", partial(_named, Certainty.MEDIUM)),
     # define("DB_PASSWORD", "…"), ["--token", "…"]
@@ -158,6 +187,15 @@ RULES = (
         rf"""(?:(?:{_QUOTE})?(?:parameter)?(?:value|default)(?:{_QUOTE})?[ ]*[:=][ ]*|<(?:value|string)>)""",
         partial(_named, Certainty.HIGH),
     ),
+    Rule(
+        rf"""\bvalue{_CLOSING}[ ]*[:=][ ]*([^\s,]+),?\s+["']?(?:name|key){_CLOSING}[ ]*[:=][ ]*["']?{_NAME}""",
+        _named_after,
+    ),
+    # login("ann", "…"), connect(host, "ann", "…")
+    Rule(
+        rf"(?i)(?:(?:auth|credentials?|login)[ =]*\(|connect(?:ion)?\({_ARGUMENT}){_ARGUMENT}({_QUOTE})",
+        partial(_after, "password", Certainty.MEDIUM),
+    ),
     # <password>…</password>
     Rule(rf"<(?:\w+:)?{_NAME}(?: [^<>\n]*)?>\s*([^<>\s]+\s*</|<!\[CDATA)", partial(_named, Certainty.HIGH)),
     # <entry key="password">…</entry>
@@ -165,6 +203,7 @@ RULES = (
     # --token …
     Rule(rf"""(?:^|[\s"'`])--?{_NAME}{_SPACE}""", _option),
     Rule(rf"[ \t]--{names.VAGUE_NAME}{_SPACE}", _option),
+    Rule(r"""(?i)(?:auth|credentials)(?:=|[ ])["']?\w+:([^\s"'/:]+)""", partial(_group, "password", Certainty.MEDIUM)),
     # the password for staging is …, and a table's row
     Rule(
         rf"{_NAME}{_CLOSING}(?:(?: (?:for|of|für|de|del|do|da|du|от|для|к)(?: [^\s:]+){{1,4}}?(?: (?:{_IS}):?|:)"
@@ -176,7 +215,7 @@ RULES = (
     Rule(r"\b(?:api|API) [Kk]ey(?: is|:)? ", partial(_after, "api-key", Certainty.MEDIUM)),
     Rule(r"(?m)(?:\bmachine \S+\s+login \S+\s+password|^[ \t]*(?:requirepass|masterauth))[ \t]+", _password_follows),
     Rule(
-        r"(?i:\bidentified (?:with \w+ )?(?:by|as)|\b(?:with|encrypted|login|(?:user|role) \S+) password) +(['\"])",
+        r"(?i:\bidentified (?:with \w+ )?(?:by|as)|\b(?:with|encrypted|login|(?:user|role) \S+) password) +(E?['\"])",
         _password_follows,
     ),
     Rule(r"\bIDENTIFIED BY ", partial(_after, "password", Certainty.MEDIUM)),
@@ -188,8 +227,8 @@ RULES = (
         partial(_group, "password", Certainty.FULL),
     ),
     Rule(
-        r"""\b(?:echo|printf) (?:-n )?("[^"\n]+"|'[^'\n]+'|[^\s|]+) *\| *"""
-        rf"(?:sudo -S|(?:sudo )?chpasswd|{_SAME_COMMAND}--(?:password-stdin|with-token))",
+        r"""\b(?:echo|printf) (?:-[ne]+ )?("[^"\n]+"|'[^'\n]+'|[^\s|]+) *\| *"""
+        rf"(?:sudo -S|(?:sudo )?(?:ch)?passwd|{_SAME_COMMAND}--(?:password-stdin|with-token))",
         _password_follows,
     ),
     Rule(
@@ -198,7 +237,7 @@ RULES = (
     ),
     Rule(r"(?i)\bbearer ([a-z_.~+/-]*\d[\w.~+/-]*=*)", partial(_group, "token", Certainty.MEDIUM)),
     Rule(r"""(?i)\bcookie: *([^\n"'\\]+)""", _cookies),
-    Rule(r"""://[^\s:/@"']*:([^\s/"']+)@|\b[\w.-]+:([^\s/:"']+)@tcp\(""", partial(_group, "password", Certainty.FULL)),
+    Rule(r"""://[^\s:/@"']*:([^\s/"']+|[^\s@"'\d][^\s@"']*)@|\b[\w.-]+:([^\s/:"']+)@tcp\(""", _in_url),
     Rule(r"://([\w-]{20,})(?::[\w-]*)?@", partial(_group, "token", Certainty.LOW)),
     Rule(r"\bkind: Secret\s*\n(?:(?:[ \t]|metadata:|type:|apiVersion:).*\n)*(?:data|stringData):", _kubernetes_data),
     # Whatever the syntax or the language: an obvious password soon after a word for one, or after such an option

@@ -23,8 +23,8 @@ class Value(NamedTuple):
 _LONGEST_JUDGED = 300  # a longer word is a secret unread, which keeps the time linear
 
 _QUOTED = re.compile(
-    r"""(?:(?:SecretStr|Secret|String::from|\[\]byte|Some)\()?[bru@]?(?:"""
-    r"""\\"(?P<escaped>[^\n]{0,2000}?)\\"|"{3}(?P<triple>[^"\n]{1,2000}+)"{3}"""
+    r"""(?:(?:SecretStr|Secret|String::from|\[\]byte|Some|Field|crypt|PASSWORD)\((?:default=)?)?[brufEN@$]?(?:"""
+    r"""\\["'](?P<escaped>[^\n]{0,2000}?)\\["']|"{3}(?P<triple>[^"\n]{1,2000}+)"{3}"""
     r"""|"(?P<double>(?:[^"\\\n]|\\.){0,2000}+)"|'(?P<single>(?:[^'\n]|''){0,2000}+)'|`(?P<code>[^`\s]{1,2000}+)`"""
     r"""|[“‘「«](?P<typographic>[^”’」»\n]{1,200}+)[”’」»]|<!\[CDATA\[(?P<cdata>[^\]\n]{1,2000}+)\]\]>)"""
 )
@@ -35,17 +35,18 @@ _PLACEHOLDER = re.compile(
     r"\[redacted|\$[{(]|\$(?:env:)?(?:[A-Z_][A-Z0-9_]*|[a-z_][A-Za-z_]*|\d)(?![\w$!@#])|[#$]?\{|<[^>]*(?:>|$)|%[(\w]\w*[%)]"
     r"|%[sdvq]\b|\\\(|.*(?:\.\.\.|…|\*\*\*|\$\{|\{\{)|(?i:.*\byour[-_ ]|[\w-]{0,12}x{4,}$)|\W+$|\[[A-Za-z _-]+\]$"
 )
-_LOCATION = re.compile(r"[a-z][a-z0-9+]*://|arn:|(?:~|\.\.?|\$\w+)/|[A-Za-z]:\\")
+_LOCATION = re.compile(r"[a-z][a-z0-9+]*://|arn:|vault:|(?:~|\.\.?|\$\w+)/|[A-Za-z]:\\")
 _FILE = re.compile(
     r"/[\w.@-]+(?:/[\w.@-]*)*|[\w./-]+\.(?:pem|key|json|txt|ya?ml|env|crt|p12|py|go|[jt]sx?|md)(?::\d+)*"
 )
 _NOT_A_VALUE = re.compile(
     r"(?i:true|false|null|none|nil|undefined|empty|unset|required|optional|missing|hidden|masked|redacted|include|omit"
     r"|same-origin|inherit|string|number|boolean|object|bytes|text|varchar|bearer|basic|flag|option|argument|prompt"
-    r"|the|and|for|with|from|that|then|when|instead|u?int\d+|float\d+|utf-?\d+|sha-?\d+|base\d+|v?\d+(?:\.\d+)+)"
+    r"|the|and|for|with|from|that|then|when|instead|u?int\d+|float\d+|utf-?\d+|sha-?\d+|base\d+|v?\d+(?:\.\d+)+"
+    r"|(?:required|nullable|sometimes)\|.*|(?:[a-z]+\d+|1password)-[a-z]{3,}ed)"
 )
 _NAMES_ITSELF = re.compile(r"(?i:[a-z_ -]*(?:password|token|api.?key))|[A-Z]+(?:_[A-Z0-9]+)+")
-_SENTENCE = re.compile(r"[A-Z]\S* \S+ |.*(?i:\bpassword\b).* |.* .*(?i:\bpassword\b)|[\s,)+]")
+_SENTENCE = re.compile(r"[A-Z][^\s\d]* \S+ |.*(?i:\bpassword\b).* |.* .*(?i:\bpassword\b)|[\s,)+]")
 _EXPRESSION = re.compile(
     r"[(\[]|[-&*!@:]*([A-Za-z_$][\w$]*+)(?:[(\[]|\{[A-Za-z]*(?:[:}]|$)|<[A-Za-z]|(?:[?!]?\.|::|->)[A-Za-z_(]|!\()"
 )
