@@ -8,7 +8,7 @@ from memtui.core import marker
 from memtui.errors import MemtuiError
 from memtui.sharing.entries import PageEntry, SkillEntry, cleaned
 from memtui.sharing.packs import packfile
-from tests.support.limits import finishes
+from tests.support.limits import finishes, fragments
 
 SAMPLE = Path(__file__).with_name("format-1.mempack").read_text()
 TRICKY = st.text(st.sampled_from(list("\"\\\n\t '#[]=a界\x7f")) | st.characters(codec="utf-8"))
@@ -90,13 +90,14 @@ def test_a_pack_written_by_hand_needs_only_texts_and_is_cleaned(dev):
 
 
 def test_no_repeated_fragment_makes_reading_a_pack_quadratic():
-    fragments = ["a.", '"a".', "a . ", "[", "[a.", "{a=", '"""', "'", "\\", " ", "\n", "[[memory]]\n", "token=", "1"]
+    pieces = ["a.", '"a".', "a . ", "[", "[a.", "{a=", '"""', "'", "\\", " ", "\n", "[[memory]]\n", "token=", "1"]
     assert finishes(f"""
 from contextlib import suppress
 from memtui.errors import MemtuiError
 from memtui.sharing.packs import packfile
-for fragment in {fragments!r}:
+for fragment in {fragments(pieces, 10)!r}:
     for form in ("%sa = 1", "x = %s", "[[memory]]\\ntext = '%s'"):
+        body = form % (fragment * (300_000 // len(fragment)))
         with suppress(MemtuiError):
-            packfile.loads(("memtui-pack = 1\\n" + form % (fragment * 300_000) + "\\n[end]\\n").encode())
+            packfile.loads(("memtui-pack = 1\\n" + body + "\\n[end]\\n").encode())
 """)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memtui.sources.redaction import argument_values, redact, redact_and_cap
-from tests.support.limits import finishes
+from tests.support.limits import finishes, fragments
 from tests.support.reading import Reading
 
 BODY = "Zx9Qw" * 8
@@ -283,15 +283,17 @@ def test_any_text_can_be_redacted_and_keeps_its_lines(pieces):
 
 
 def test_no_repeated_fragment_makes_redaction_quadratic():
-    fragments = [
+    pieces = [
         "token=", "token=a(", 'password="', "password: ", "secret", "key=1", "mysql ", "curl -u ", "://a:", "a.",
         "-----BEGIN PRIVATE KEY-----", "A" * 16 + "\n", "eyJ", "sk-", "<password>", "echo a|", "password for a ",
         "kind: Secret\ndata:\n ", "token=$", "Cookie: ", "login", "login A1", "pass 1", "\\\"token\\\":\\\"",
+        "value: a ", "auth(a,", "sudo -S ", "password:\n 1", "auth=a:",
     ]  # fmt: skip
-    script = (
-        f"from memtui.sources.redaction import redact\nfor each in {fragments!r}: redact(each * (300_000 // len(each)))"
-    )
-    assert finishes(script)
+    assert finishes(f"""
+from memtui.sources.redaction import redact
+for each in {fragments(pieces, 15)!r}:
+    redact(each * (200_000 // len(each)))
+""")
 
 
 @given(st.sampled_from([*TOKENS, f"eyJ{BODY * 9}.{BODY * 9}"]), st.integers(0, 800), st.integers(0, 800))

@@ -1,9 +1,16 @@
 """A bound on work, for inputs that once took quadratic time. It is no measure of speed."""
 
+import random
 import subprocess
 import sys
 
 CPU_SECONDS = 60
+
+
+def fragments(pieces, count):
+    """The pieces, and `count` seeded joins of two to four of them. Repeating one is how a parser is made slow."""
+    chance = random.Random(1)
+    return [*pieces, *("".join(chance.choices(pieces, k=chance.randint(2, 4))) for _ in range(count))]
 
 
 def finishes(script):

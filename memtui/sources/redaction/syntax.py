@@ -143,7 +143,8 @@ _password_follows = partial(_after, "password", Certainty.FULL)
 _PASSWORD_OPTIONS = (
     rf"\b(?:mysql\w*|mariadb[\w-]*|7za?|(?:un)?rar) (?:{_SAME_COMMAND})?-p",
     r"\bsshpass (?:-[a-oq-z] )*-p[ \t]*",
-    rf"\b(?:mongo\w*|cqlsh|cypher-shell|twine|(?:docker|podman|helm registry|oc|az|cf|skopeo) login) (?:{_SAME_COMMAND})?-p{_SPACE}",
+    rf"\b(?:mongo\w*|cqlsh|cypher-shell|twine) (?:{_SAME_COMMAND})?-p{_SPACE}",
+    rf"\b(?:docker|podman|helm registry|oc|az|cf|skopeo) login (?:{_SAME_COMMAND})?-p{_SPACE}",
     rf"\b(?:sqlcmd|bcp|zip|unzip|ipmitool|mosquitto_[ps]ub) (?:{_SAME_COMMAND})?-P[ \t]*",
     rf"\b(?:redis|valkey)-cli (?:{_SAME_COMMAND})?(?:-a|AUTH){_SPACE}",
     rf"\bldap[a-z]+ (?:{_SAME_COMMAND})?-w{_SPACE}",

@@ -3,6 +3,7 @@ import json
 import tomllib
 from pathlib import Path
 
+import pytest
 import tomlkit
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,7 +12,7 @@ from memtui import diffs
 from memtui.deliver.connect.receipts import Trace
 from memtui.deliver.connect.settings_files import Entry, SettingsText, note_undo, undone
 from memtui.text import diff_lines
-from tests.support.limits import finishes
+from tests.support.limits import finishes, fragments
 
 LINES = st.lists(st.sampled_from("aabbcdefgh"), max_size=30)
 NAMES = st.text("ab .", min_size=1, max_size=3)
@@ -29,6 +30,28 @@ def test_a_settings_file_of_megabytes_is_connected_and_given_back_within_bounds(
     assert "memtui" in json.loads(path.read_text())["mcpServers"]
     assert finishes(command.format("disconnect"))
     assert path.read_text() == before
+
+
+@pytest.mark.parametrize(
+    ("name", "form", "pieces", "length"),
+    [
+        ("a.json", '{"a": [%s]}', ["1,", '"a",', "{},", "[", '{"a":', "/*", "*/", "//\n", '"', "\\", " "], 100_000),
+        ("a.toml", "%s", ["\n", "#\n", " ", "[[a]]\n", "[[mcp_servers.b]]\n", "a=1\n", '"', "["], 100_000),
+        ("a.yaml", "a:\n%s", ["- 1\n", "#\n", "\n", " ", "- ", "[", "'", "a: "], 5_000),
+    ],
+    ids=["json", "toml", "yaml"],
+)
+def test_no_repeated_fragment_makes_editing_settings_quadratic(name, form, pieces, length):
+    assert finishes(f"""
+from contextlib import suppress
+from pathlib import Path
+from memtui.deliver.connect.settings_files import Entry, SettingsText
+for each in {fragments(pieces, 6)!r}:
+    with suppress(ValueError, RecursionError):
+        settings = SettingsText(Path({name!r}), {form!r} % (each * ({length} // len(each))))
+        settings.add(Entry(("mcp_servers", "memtui"), {{"args": ["mcp"]}}))
+        settings.remove_ours([])
+""")
 
 
 @given(LINES, LINES)
