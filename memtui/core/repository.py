@@ -12,6 +12,7 @@ CHECKOUT = "checkout"  # a work tree: subfolders belong to it
 FOLDER = "folder"  # a folder outside git: only itself
 
 _AGENT_WORKTREES = "/.claude/worktrees/"
+_REFTABLE_HEAD = "ref: refs/heads/.invalid"  # the real one is in a binary table
 
 
 def places(folder: str, remote: str = "") -> dict[str, str]:
@@ -77,7 +78,21 @@ def branch(folder: str) -> str:
     """The branch checked out in `folder`, or "" if there is none."""
     root = checkout_root(os.path.realpath(folder))
     head = _read(os.path.join(_git_directory(root), "HEAD")) if root else ""
+    if root and head == _REFTABLE_HEAD:
+        return _branch_from_git(_git_directory(root))
     return head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else ""
+
+
+def _branch_from_git(git: str) -> str:
+    import subprocess  # slow to import, and few repositories need it
+
+    command = ["git", f"--git-dir={git}", "symbolic-ref", "--quiet", "HEAD"]
+    env = {name: value for name, value in os.environ.items() if name != "GIT_COMMON_DIR"}
+    try:
+        answer = subprocess.run(command, env=env, stdin=subprocess.DEVNULL, capture_output=True, timeout=2, check=False)
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+    return answer.stdout.decode(errors="replace").strip().removeprefix("refs/heads/")
 
 
 def _is_within(path: str, folder: str) -> bool:

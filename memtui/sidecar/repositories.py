@@ -122,7 +122,7 @@ class _Follower:
         for followed in self._followed.values():
             in_git = {path for path in paths if path.startswith(f"{followed.git_folder}/")}
             own = [path for path in paths - in_git if path.startswith(f"{followed.root}/")]
-            if own or any(os.path.basename(path).startswith("HEAD") for path in in_git):
+            if own or any(os.path.basename(path).startswith(("HEAD", "tables.list")) for path in in_git):
                 followed.due = followed.rested
             # A new folder has no files in the index yet, and they may be long in coming.
             for path in own:
@@ -176,7 +176,7 @@ class _Follower:
             folders = sorted(folders_of(file.path for file in store.code.files(project.id)), key=len)
             followed.folders.update(str(root / folder) for folder in folders[:_MOST_FOLDERS])
             self._indexed(store, project, root)
-        followed.folders.update([followed.git_folder, f"{followed.git_folder}/logs"])
+        followed.folders.update(followed.git_folder + below for below in ("", "/logs", "/reftable"))
         followed.folders = set(filter(os.path.isdir, followed.folders))
 
 

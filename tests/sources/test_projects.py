@@ -1,4 +1,5 @@
 import shutil
+import subprocess
 
 import pytest
 
@@ -18,6 +19,14 @@ def test_subfolders_links_and_worktrees_are_one_project(world, store, shop, work
     projects = {project_at(store, folder) for folder in (worktree, shop, shop / "src", world.home / "link")}
     assert [project.name for project in projects] == ["shop"]
     assert (repository.branch(str(shop)), repository.branch(str(worktree))) == ("main", "ticket-7")
+
+
+def test_the_branch_is_known_in_a_reftable_repository(world):
+    try:
+        world.git(world.home, "init", "--ref-format=reftable", "--initial-branch=ticket-7", "shop")
+    except subprocess.CalledProcessError:
+        pytest.skip("reftable needs git 2.45")
+    assert repository.branch(str(world.home / "shop")) == "ticket-7"
 
 
 def test_namesakes_are_two_projects(world, store, shop):
