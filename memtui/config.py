@@ -29,6 +29,7 @@ class WatchSettings(_Section):
 class ModelSettings(_Section):
     writer: Annotated[str, Meta(description="A GGUF file to use in place of the default writer")] = ""
     threads: Annotated[int, Meta(ge=0, le=256, description="For the models; 0 is half of the cores, 8 at most")] = 0
+    metal: Annotated[bool, Meta(description="On a Mac, run the models on the GPU, which is untested")] = False
 
 
 class RecallSettings(_Section):

@@ -35,12 +35,13 @@ def embedding_once() -> Iterator[None]:
 class Encoder:
     """Safe to share between threads."""
 
-    def __init__(self, path: Path, threads: int, adapter: Path | None = None) -> None:
+    def __init__(self, path: Path, threads: int, adapter: Path | None = None, *, use_gpu: bool = False) -> None:
         try:
             self._llama = llama_cpp.Llama(
                 str(path), embedding=True, kv_overrides={"bert.pooling_type": llama_cpp.LLAMA_POOLING_TYPE_NONE},
                 n_ctx=LONGEST, n_batch=LONGEST, n_ubatch=LONGEST, n_threads=threads, n_threads_batch=threads,
-                flash_attn=True, n_gpu_layers=-1, lora_path=str(adapter) if adapter else None, verbose=False,
+                flash_attn=True, n_gpu_layers=-1 if use_gpu else 0, lora_path=str(adapter) if adapter else None,
+                verbose=False,
             )  # fmt: skip
         except (ValueError, RuntimeError) as error:
             raise MemtuiError(f"{path} cannot be loaded. Delete it and run `memtui models pull`.") from error

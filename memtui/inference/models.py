@@ -1,6 +1,7 @@
 """The models of one process, each loaded when it is first needed."""
 
 import os
+import sys
 import threading
 import time
 from collections.abc import Sequence
@@ -27,6 +28,8 @@ class Models:
     def __init__(self, settings: ModelSettings) -> None:
         self._settings = settings
         self._threads = settings.threads or max(1, min(8, (os.cpu_count() or 2) // 2))
+        # Every Mac's llama.cpp is built with Metal. Elsewhere, only a user who wants the GPU builds it in.
+        self._use_gpu = sys.platform != "darwin" or settings.metal
         self._encoders: dict[Path | None, Encoder] = {}
         self._loading, self._loading_large = threading.Lock(), threading.Lock()
         self._judge: Decoder | None = None
@@ -45,7 +48,7 @@ class Models:
                     raise MemtuiError("The embedder has not been downloaded. Run `memtui models pull`.")
                 from memtui.inference.encoder import Encoder
 
-                self._encoders[adapter] = Encoder(catalog.EMBEDDER.path, self._threads, adapter)
+                self._encoders[adapter] = Encoder(catalog.EMBEDDER.path, self._threads, adapter, use_gpu=self._use_gpu)
             return self._encoders[adapter]
 
     @property
@@ -79,7 +82,7 @@ class Models:
                 integrity.refuse_damaged(path)
                 from memtui.inference.writer import LlamaWriter
 
-                self._writer = LlamaWriter(path, self._threads)
+                self._writer = LlamaWriter(path, self._threads, use_gpu=self._use_gpu)
             return self._writer
 
     def unload_idle(self) -> None:

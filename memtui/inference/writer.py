@@ -30,11 +30,11 @@ def has_system_role(formatter: Jinja2ChatFormatter) -> bool:
 class LlamaWriter:
     """Safe to share between threads."""
 
-    def __init__(self, path: Path, threads: int) -> None:
+    def __init__(self, path: Path, threads: int, *, use_gpu: bool = False) -> None:
         try:
             self._llama = llama = llama_cpp.Llama(
                 str(path), n_ctx=_CONTEXT_TOKENS, n_threads=threads, n_threads_batch=threads,
-                flash_attn=True, n_gpu_layers=-1, verbose=False,
+                flash_attn=True, n_gpu_layers=-1 if use_gpu else 0, verbose=False,
             )  # fmt: skip
         except (ValueError, RuntimeError) as error:
             raise MemtuiError(

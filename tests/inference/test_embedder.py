@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from memtui.config import ModelSettings
 from memtui.inference.models import Models
@@ -27,3 +28,11 @@ def test_dropping_an_embedder_frees_its_adapter_and_model_at_once_and_in_order(m
     llama = encoder._llama
     del encoder
     assert llama._model.model is None
+
+
+@pytest.mark.parametrize(("metal", "layers_on_gpu"), [(False, False), (True, True)])
+def test_a_mac_uses_its_gpu_only_when_asked(models, monkeypatch, metal, layers_on_gpu):
+    with monkeypatch.context() as mac:
+        mac.setattr("sys.platform", "darwin")
+        on_a_mac = Models(ModelSettings(metal=metal))
+    assert bool(on_a_mac.embedder()._llama.model_params.n_gpu_layers) is layers_on_gpu
