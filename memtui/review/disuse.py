@@ -11,8 +11,11 @@ def unused(store: Store, project_id: int | None) -> list[Memory]:
     return store.memories.many(store.disuse.unused(project_id, days * 86400)) if days else []
 
 
-def keep_if_unused(store: Store, memory_id: int, change_id: int) -> None:
-    """If the memory is proposed for archiving, keep it, and do not propose that again for another period."""
-    memory = store.memories.get(memory_id)
-    if memory.status is Status.APPROVED and memory in unused(store, memory.project_id):
-        store.disuse.keep(memory_id, change_id)
+def keep_if_unused(store: Store, memories: list[Memory], change_id: int) -> None:
+    """Keep those that are proposed for archiving, and do not propose that again for another period."""
+    approved = [memory for memory in memories if memory.status is Status.APPROVED]
+    projects = {memory.project_id for memory in approved}
+    unused_ids = {project_id: {memory.id for memory in unused(store, project_id)} for project_id in projects}
+    for memory in approved:
+        if memory.id in unused_ids[memory.project_id]:
+            store.disuse.keep(memory.id, change_id)

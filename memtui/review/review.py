@@ -36,13 +36,13 @@ def approve(
         retired = {old.id for _, old in replacements(store, ids) if may_retire is None or old.id in may_retire}
         if keep_both:
             retired.clear()
-        for memory_id in ids:
-            if memory_id not in retired:
-                disuse.keep_if_unused(store, memory_id, change)
-                anchors.keep_despite_change(store, memory_id, change)
-                _save(store, change, replace(store.memories.get(memory_id), status=Status.APPROVED))
-        for old in store.memories.many(sorted(retired)):
-            _save(store, change, replace(old, status=Status.SUPERSEDED))
+        approved = [store.memories.get(memory_id) for memory_id in dict.fromkeys(ids) if memory_id not in retired]
+        disuse.keep_if_unused(store, approved, change)
+        for memory in approved:
+            if memory.stale:
+                anchors.keep_despite_change(store, memory.id, change)
+        store.memories.set_status([memory.id for memory in approved], Status.APPROVED, change)
+        store.memories.set_status(retired, Status.SUPERSEDED, change)
     return store.memories.many(ids)
 
 
@@ -93,8 +93,8 @@ def retire(store: Store, ids: Sequence[int]) -> None:
     with store.transaction():
         memories = [store.memories.get(memory_id) for memory_id in ids]
         change = store.changes.begin(retiring(memories))
-        for memory in memories:
-            _save(store, change, replace(memory, status=_RETIRED.get(memory.status, memory.status)))
+        for status, retired in _RETIRED.items():
+            store.memories.set_status([memory.id for memory in memories if memory.status is status], retired, change)
 
 
 def retiring(memories: Sequence[Memory]) -> str:
@@ -183,12 +183,15 @@ def undo(store: Store, only: int | None = None) -> str:
         if (undone := store.changes.take_back(only)) is None:
             raise MemtuiError("There is nothing to undo.")
         change = store.changes.begin(f"Undid: {undone.label}", undoable=False)
+        statuses = store.memories.statuses_before(undone.first_versions)
+        for status in set(statuses.values()):
+            store.memories.set_status([each for each, was in statuses.items() if was is status], status, change)
         for memory_id, version in undone.first_versions.items():
-            if version == 1:
-                store.sharing.release(memory_id)
-                store.memories.delete(memory_id)
-            else:
+            if version > 1 and memory_id not in statuses:
                 _save(store, change, store.memories.as_of(memory_id, version - 1))
+        added = [memory_id for memory_id, version in undone.first_versions.items() if version == 1]
+        store.sharing.release(*added)
+        store.memories.delete(*added)
         for project in [] if undone.first_versions else store.projects.in_use():
             store.tasks.queue(Job.LAYERS, project.id)
         store.sharing.drop_undone()
@@ -204,7 +207,8 @@ def _add(store: Store, project_id: int, text: str, said_at: float, scope: Scope,
 
 def _set_status(store: Store, ids: Sequence[int], status: Status, label: str) -> list[Memory]:
     with act(store, label) as change:
-        return [_save(store, change, replace(store.memories.get(memory_id), status=status)) for memory_id in ids]
+        store.memories.set_status([store.memories.get(memory_id).id for memory_id in ids], status, change)
+    return store.memories.many(ids)
 
 
 def _save(store: Store, change: int, memory: Memory) -> Memory:

@@ -1,5 +1,7 @@
 """A command that fails changes nothing, and one that is cut short does not claim to be done."""
 
+import pytest
+
 from memtui.maintenance import forget_plan, forgetting
 from memtui.maintenance.losses import Target
 from memtui.review import review
@@ -12,6 +14,14 @@ def test_add_with_broken_settings_adds_nothing(world, shop):
     world.settings("[ui]\ntheem = 'light'\n")
     world.error("add", "Use pnpm.", cwd=shop)
     assert world.memories("approved") == []
+
+
+@pytest.mark.parametrize("command", ["approve", "reject", "archive"])
+def test_one_unknown_id_leaves_the_others_as_they_were(world, shop, command):
+    (pack := world.root / "theirs.mempack").write_text('memtui-pack = 1\n[[memory]]\ntext = "Use pnpm."\n[end]\n')
+    world.run("import", pack, cwd=shop)
+    assert "no memory 99" in world.error(command, 1, 99)
+    assert len(world.memories()) == 1
 
 
 def test_add_compares_only_its_own_memory(world, shop, models):

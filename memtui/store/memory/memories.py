@@ -114,9 +114,32 @@ class Memories(Tables):
         )
         return self._written(memory.id, change_id, needs_comparing=(memory.text, memory.scope) != (old.text, old.scope))
 
-    def delete(self, memory_id: int) -> None:
-        Tasks(self._db).queue(Job.LAYERS, self.get(memory_id).project_id)
-        self._db.execute("DELETE FROM memories WHERE id = ?", (memory_id,))
+    def set_status(self, ids: Collection[int], status: Status, change_id: int) -> None:
+        """Like `save` for each memory whose status differs, but quick enough to hold the lock for thousands."""
+        changed = self._db.execute(
+            "UPDATE memories SET status = ?2, version = version + 1"
+            " WHERE id IN (SELECT value FROM json_each(?1)) AND status != ?2 RETURNING id, project_id",
+            (json.dumps(list(ids)), status),
+        ).fetchall()
+        self._keep_versions([row["id"] for row in changed], change_id)
+        for project_id in {row["project_id"] for row in changed}:
+            Tasks(self._db).queue(Job.LAYERS, project_id)
+
+    def statuses_before(self, versions: Mapping[int, int]) -> dict[int, Status]:
+        """By memory id, the status before the given version, for those of which nothing else has changed since."""
+        same = " AND ".join(f"m.{name} = v.{name}" for name in _VERSIONED.split(", ") if name != "status")
+        rows = self._db.execute(
+            "SELECT m.id, v.status FROM json_each(?) AS given"
+            " CROSS JOIN memories AS m ON m.id = CAST(given.key AS INTEGER)"
+            f" CROSS JOIN versions AS v ON v.memory_id = m.id AND v.number = given.value - 1 WHERE {same}",
+            (json.dumps(versions),),
+        )
+        return {row[0]: Status(row[1]) for row in rows}
+
+    def delete(self, *ids: int) -> None:
+        query = "DELETE FROM memories WHERE id IN (SELECT value FROM json_each(?)) RETURNING project_id"
+        for project_id in {row[0] for row in self._db.execute(query, (json.dumps(ids),))}:
+            Tasks(self._db).queue(Job.LAYERS, project_id)
 
     def set_stale(self, memory_id: int, reason: str) -> None:
         """Set or clear the stale mark. It makes no version, because it follows the code and clears by itself."""
@@ -192,13 +215,16 @@ class Memories(Tables):
         rows = self._db.execute("SELECT * FROM links WHERE newer = ?1 OR older = ?1", (memory_id,))
         return [Link(newer, older, Relation(relation)) for newer, older, relation in rows]
 
-    def _written(self, memory_id: int, change_id: int | None, *, needs_comparing: bool) -> Memory:
-        """Keep the row as a version, and queue the layers and, for a new wording, the search for repeats."""
+    def _keep_versions(self, ids: list[int], change_id: int | None) -> None:
         self._db.execute(
             f"INSERT INTO versions (memory_id, number, change_id, at, {_VERSIONED})"
-            f" SELECT id, version, ?, ?, {_VERSIONED} FROM memories WHERE id = ?",
-            (change_id, time.time(), memory_id),
+            f" SELECT id, version, ?, ?, {_VERSIONED} FROM memories WHERE id IN (SELECT value FROM json_each(?))",
+            (change_id, time.time(), json.dumps(ids)),
         )
+
+    def _written(self, memory_id: int, change_id: int | None, *, needs_comparing: bool) -> Memory:
+        """Keep the row as a version, and queue the layers and, for a new wording, the search for repeats."""
+        self._keep_versions([memory_id], change_id)
         memory, tasks = self.get(memory_id), Tasks(self._db)
         tasks.queue(Job.LAYERS, memory.project_id)
         if needs_comparing:

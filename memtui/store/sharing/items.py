@@ -158,9 +158,9 @@ class SharedItems(Tables):
         """Treat it as never seen, so that it may come again."""
         self._overwrite(change_id, "revisions", [revision_id], digest="", edits="{}")
 
-    def release(self, memory_id: int) -> None:
-        """Detach a memory that is about to be deleted, but not forgotten, from its revisions."""
-        self._db.execute("DELETE FROM revisions WHERE memory_id = ?", (memory_id,))
+    def release(self, *memory_ids: int) -> None:
+        """Detach memories that are about to be deleted, but not forgotten, from their revisions."""
+        self._db.executemany("DELETE FROM revisions WHERE memory_id = ?", [(each,) for each in memory_ids])
 
     def drop_undone(self) -> None:
         """Remove the revisions of an import that was undone, with the Skills and pages that it brought.
