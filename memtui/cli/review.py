@@ -157,7 +157,12 @@ def combine_command(memory_id: int, into: int, as_json: bool) -> None:
 @click.command("undo")
 def undo_command() -> None:
     """Take back the latest change, made here or in the app."""
-    tell(f"Undid: {review.undo(open_store())}.")
+    from memtui.deliver.connect.skills import install_skills  # slow to import
+
+    store = open_store()
+    tell(f"Undid: {review.undo(store)}.")
+    for problem in install_skills(store):
+        tell(problem)
 
 
 def as_record(store: Store, memory: Memory) -> dict[str, object]:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+from memtui import files
 from memtui.config import load_settings
 from memtui.core import locations
 from memtui.errors import MemtuiError, remedy_for
@@ -24,6 +25,7 @@ _CLOCK_SLACK = 5  # seconds: FAT rounds a file's time, and a file server has a c
 
 def back_up(store: Store, path: Path, *, encrypt: bool = False, passphrase: str = "") -> Path:
     """Returns the file. An earlier backup there is replaced only once the new one is whole."""
+    files.refuse_link_out(path)
     target = Path(os.path.realpath(path))
     try:
         _check_target(store, target)

@@ -169,7 +169,7 @@ def _inherit(new: Path, live: Path) -> tuple[str, ...]:
 def _replace(live: Path, new: Path) -> tuple[str, str]:
     """Returns the snapshot of what was there, or where it was kept aside."""
     snapshots, snapshot, damaged = Snapshots(live), "", ""
-    was_there = live.exists() and live.stat().st_size > 0
+    was_there = live.exists() and database_file.has_contents(live)
     with Store(new) as store, store.transaction():
         store.mark_reset()
         store.notes.set(_UNFINISHED, "yes")  # it arrives with the contents, so `sync` finishes a killed restore

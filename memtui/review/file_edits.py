@@ -59,6 +59,7 @@ class TextFile:
             raise MemtuiError(f"{problem}. Save it as UTF-8 first.") from error
 
     def write(self, data: bytes | None) -> None:
+        files.refuse_link_out(self.path)
         if data is None:
             self.path.unlink()
         elif self.data is not None and self.path.stat().st_nlink > 1:  # replacing it would break a hard link

@@ -10,13 +10,14 @@ from msgspec.structs import replace
 from memtui.core import repository
 from memtui.core.asset_keys import memory_key, numbered
 from memtui.errors import MemtuiError
-from memtui.records import Memory, Origin, Procedure, Project, Scope, Status
+from memtui.records import Memory, Origin, Procedure, Project, Scope, Skill, Status
 from memtui.sharing import entries
 from memtui.sharing.entries import Entry, MemoryEntry, PageEntry, SkillEntry, SkillFile
 from memtui.store import Store
 from memtui.store.sharing.records import Revision, Sharing
 
 _HOSTED = re.compile(r"\w[\w.-]+/\S{1,250}")  # as against a remote that is a folder here
+_QUOTED_PROMPTS = re.compile(r"(^Use for requests like|, as in) “.*”")
 
 
 def of_memory(store: Store, memory: Memory) -> MemoryEntry:
@@ -32,11 +33,13 @@ def of_memory(store: Store, memory: Memory) -> MemoryEntry:
     return entry if memory.scope is Scope.GLOBAL else replace(entry, **_naming(store, memory.project_id))
 
 
-def of_skill(store: Store, project_id: int, procedure: Procedure, files: Mapping[str, str]) -> SkillEntry:
+def of_skill(store: Store, skill: Skill, procedure: Procedure, files: Mapping[str, str]) -> SkillEntry:
+    """`procedure` is one of the Skill's versions."""
+    project_id = skill.project_id
     resources = (_paths(store, project_id, path, lead="") for path in procedure.resources)
     entry = SkillEntry(
         name=procedure.name,
-        when=procedure.when,
+        when=_without_prompts(procedure) if store.skills.evidence(skill.id) else procedure.when,
         when_not=procedure.when_not,
         steps=procedure.steps,
         validation=procedure.validation,
@@ -45,6 +48,12 @@ def of_skill(store: Store, project_id: int, procedure: Procedure, files: Mapping
         files=tuple(SkillFile(path, text) for path, text in files.items()),
     )
     return replace(entry, **_naming(store, project_id))
+
+
+def _without_prompts(procedure: Procedure) -> str:
+    """A drafted Skill says when to use it by quoting the user's prompts, and those do not leave the machine."""
+    by_name = f"Use for requests about “{procedure.name.replace('-', ' ')}”"
+    return _QUOTED_PROMPTS.sub(lambda found: "" if found[1].startswith(",") else by_name, procedure.when)
 
 
 def of_page(store: Store, project_id: int, path: str) -> PageEntry:
@@ -75,9 +84,9 @@ def as_held(store: Store, revision: Revision) -> tuple[int, Entry]:
     if revision.skill_id:
         skill = store.skills.get(revision.skill_id)
         if revision.status is Status.APPROVED:
-            return skill.project_id, of_skill(store, skill.project_id, skill.procedure, store.skill_files.of(skill))
+            return skill.project_id, of_skill(store, skill, skill.procedure, store.skill_files.of(skill))
         procedure = store.skills.versions(skill.id)[revision.skill_version - 1]
-        return skill.project_id, of_skill(store, skill.project_id, procedure, revision.files)
+        return skill.project_id, of_skill(store, skill, procedure, revision.files)
     page = store.sharing.page(revision.page_id or 0)
     if page.text:
         return page.project_id, PageEntry(path=page.path, text=page.text)

@@ -91,7 +91,7 @@ class Reception:
                 return replace(twin, memory_id=max(same)) if same else None
             case SkillEntry():
                 for skill in store.skills.of(project_id):
-                    known = [assets.of_skill(store, project_id, each, {}) for each in store.skills.versions(skill.id)]
+                    known = [assets.of_skill(store, skill, each, {}) for each in store.skills.versions(skill.id)]
                     is_same = any((each.when, each.steps) == (entry.when, entry.steps) for each in known)
                     if is_same and all(revision.skill_id != skill.id for revision in own):
                         return replace(twin, skill_id=skill.id)

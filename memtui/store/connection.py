@@ -66,7 +66,7 @@ def is_emptied(path: Path) -> bool:
     """Whether there was a store here that is now gone. SQLite would take an empty file for a new database."""
     was_created = _birth_mark(path).exists()  # read first: it is made only after the file has contents
     try:
-        return not path.stat().st_size and (was_created or bool(Snapshots(path).all()))
+        return not database_file.has_contents(path) and (was_created or bool(Snapshots(path).all()))
     except FileNotFoundError:  # with no snapshot to offer, deleting the file is a way to start again
         with suppress(OSError):
             _birth_mark(path).unlink()

@@ -108,3 +108,27 @@ def test_an_interrupted_import_takes_back_the_parts_that_it_had_committed(world,
     monkeypatch.setattr(importing, "_take", interrupted)
     world.error("import", in_parts, cwd=shop)
     assert (world.memories(), len(world.memories("approved"))) == ([], 1)
+
+
+def test_the_prompts_that_a_drafted_skill_quotes_stay_out_of_a_pack(world, shop):
+    log = world.claude(shop).user("deploy the site before they sue us").shell("./deploy.sh").shell("./notify.sh")
+    world.run("sync", "--logs-only")
+    world.run("skills", "learn", log.id)
+    assert "sue us" in world.run("skills", "approve", 1) + world.run("skills", "show", 1)
+    pack = world.run("export", "--format", "pack", cwd=shop)
+    assert ("./deploy.sh" in pack, "sue us" in pack) == (True, False)
+
+
+def test_a_backup_follows_no_link_out_of_a_project(world, shop):
+    (shop / "memtui.backup").symlink_to(world.home / "public.backup")
+    assert "behind a link" in world.error("backup", "memtui.backup", cwd=shop)
+    assert not (world.home / "public.backup").exists()
+
+
+def test_undoing_an_approval_uninstalls_the_skill(world, shop):
+    world.run("connect", "claude", "--yes")
+    world.run("import", write_pack(world, ("skill", {"name": "seed", "when": "Seed.", "steps": ["make"]})), cwd=shop)
+    world.run("skills", "approve", 1)
+    assert (shop / ".claude/skills/seed/SKILL.md").exists()
+    world.run("undo")
+    assert not (shop / ".claude/skills/seed").exists()

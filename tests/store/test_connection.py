@@ -15,7 +15,14 @@ def upgrade_from_the_future(world):
         db.execute("INSERT INTO _sqlite_migrations (migration_set, name, applied_at) VALUES ('memtui', 'm999_x', '')")
 
 
-@pytest.mark.parametrize(("loss", "word"), [(lambda path: path.write_bytes(b""), "emptied"), (os.remove, "missing")])
+@pytest.mark.parametrize(
+    ("loss", "word"),
+    [
+        (lambda path: path.write_bytes(b""), "emptied"),
+        (lambda path: path.write_bytes(b"\n"), "emptied"),
+        (os.remove, "missing"),
+    ],
+)
 def test_a_lost_store_is_named_and_its_snapshot_offered(world, shop, loss, word):
     world.run("add", "Use pnpm.", cwd=shop)
     snapshot = world.run("snapshots", "take").strip()

@@ -106,7 +106,7 @@ def _chosen(
         yield memory.project_id, memory_key(memory.id), entry
     for skill in store.skills.deliverable(project_id):
         quotes = dict.fromkeys(each.quote for each in store.skills.evidence(skill.id) if with_evidence)
-        whole = assets.of_skill(store, skill.project_id, skill.procedure, store.skill_files.of(skill))
+        whole = assets.of_skill(store, skill, skill.procedure, store.skill_files.of(skill))
         yield skill.project_id, skill_key(skill.id), structs.replace(whole, quotes=tuple(quotes))
     for path in pages:
         yield project.id, page_key(path), assets.of_page(store, project.id, path)

@@ -127,7 +127,7 @@ def _entry(store: Store, project_id: int, key: str) -> Entry:
             return assets.of_memory(store, memory)
         case "skill", number:
             _check_approved(key, (skill := store.skills.get(number)).status)
-            return assets.of_skill(store, project_id, skill.procedure, store.skill_files.of(skill))
+            return assets.of_skill(store, skill, skill.procedure, store.skill_files.of(skill))
     return assets.of_page(store, project_id, page_path(key))
 
 

@@ -65,6 +65,11 @@ def upgrade(path: Path) -> None:
     migrations.apply(str(path), names)
 
 
+def has_contents(path: Path) -> bool:
+    """SQLite takes a file of one byte, as `echo > FILE` leaves it, for an empty database too."""
+    return path.stat().st_size > 1
+
+
 def size(path: Path) -> int:
     """In bytes, with what still waits in the write-ahead log."""
     with closing(connect(path)) as db:

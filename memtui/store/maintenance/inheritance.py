@@ -49,7 +49,7 @@ _PARTS = {
 def inherit(new: Path, live: Path, snapshot: Path | None) -> list[str]:
     """Returns the parts that the live store was too damaged to give. Those are taken from the snapshot instead."""
     parts = list(_PARTS)
-    unread = _copy(parts, new, live) if live.exists() and live.stat().st_size else parts
+    unread = _copy(parts, new, live) if live.exists() and database_file.has_contents(live) else parts
     if unread and snapshot:
         _copy(unread, new, snapshot)
     return unread
