@@ -4,6 +4,7 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
+from ruamel.yaml import YAML
 
 import memtui.store
 from memtui.records import Kind, Memory, Origin, Status
@@ -132,3 +133,12 @@ def test_undoing_an_approval_uninstalls_the_skill(world, shop):
     assert (shop / ".claude/skills/seed/SKILL.md").exists()
     world.run("undo")
     assert not (shop / ".claude/skills/seed").exists()
+
+
+def test_a_noncharacter_in_a_description_leaves_the_skill_readable(world, shop):
+    skill = {"name": "seed", "when": "Seed\uffff it.", "steps": ["make"]}
+    world.run("import", write_pack(world, ("skill", skill)), cwd=shop)
+    world.run("skills", "approve", 1)
+    world.run("skills", "export", 1, "out", cwd=shop)
+    front_matter = (shop / "out/seed/SKILL.md").read_text().split("---")[1]
+    assert YAML(typ="safe").load(front_matter)["description"] == "Seed it."

@@ -65,7 +65,7 @@ def test_a_push_that_somebody_else_got_ahead_of_is_made_again(remote, lead, dev,
 
 @pytest.mark.parametrize(
     ("hook", "reason"),
-    [("echo closed today >&2; exit 1", "closed today"), ("sleep 600", "no answer"), ("", "Cannot reach")],
+    [("echo; echo closed today >&2; exit 1", "closed today"), ("sleep 600", "no answer"), ("", "Cannot reach")],
 )
 def test_a_remote_that_refuses_hangs_or_is_gone_loses_nothing(remote, lead, dev, monkeypatch, hook, reason):
     lead.run("share", lead.add("Answer briefly."))

@@ -187,6 +187,8 @@ https://example.com:8080/a@b
 ssh://git@example.com:22/shop.git
 task-management-for-large-teams-2
 sk_buff_allocation_helper
+7c0e52aa-91f3-4b1d-a2c7-5e8f1d3b9a60.jsonl
+call_01XqMdpR7wK2vT9bLz4n
 git show 3f786850e387550fdab836ed7e6dc881de23001b
 It starts with `-----BEGIN RSA PRIVATE KEY-----` and ends with `-----END RSA PRIVATE KEY-----`. Rotate it.
 """.strip().splitlines()

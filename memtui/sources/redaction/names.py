@@ -9,7 +9,8 @@ from memtui.sources.redaction.values import Certainty
 
 _PASSWORD = (
     "password|passwd|passphrase|passcode|passwort|kennwort|zugangsdaten|contraseña|contrasena|senha|palavra.passe"
-    "|mot de passe|mdp|wachtwoord|lösenord(?:et)?|adgangskode|passord|salasana|has[łl]o|heslo|geslo|lozinka|jelszó"
+    r"|(?:\b|_)mdp\b"  # so short that it turns up in random ids
+    "|mot de passe|wachtwoord|lösenord(?:et)?|adgangskode|passord|salasana|has[łl]o|heslo|geslo|lozinka|jelszó"
     "|parool|slaptažodis|[şs]ifre(?:si|m)?|parola(?: d'ordine)?|m[ậa]t kh[ẩa]u|kata sandi|kata laluan"
     "|парол(?:ь|я|ем|ю|а)|κωδικός(?: πρόσβασης)?|סיסמ[הא]|كلمة المرور|كلمة السر|رمز عبور|گذرواژه|पासवर्ड|পাসওয়ার্ড"
     "|รหัสผ่าน|密码|密碼|口令|パスワード|暗証番号|비밀번호|비번|암호|패스워드"

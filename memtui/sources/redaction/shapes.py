@@ -24,7 +24,7 @@ _PREFIXES = (
     r"npm_|pypi-|rubygems_|CLOJARS_|dckr_pat_|AKCp|cmVmd",  # package registries
     r"gl(?:pat|cbt|dt|ffct|ft|imt|agent|oas|ptt|rt|soat)-|GR1348941|ATATT|ATBB|sgp_|bkua_|CCIPAT_",  # forges and CI
     r"do[opr]_v1_|LTAI|ABSK|bedrock-api-key-|HRKU-|fo1_|fm[12][ar]?_|tk-us-|nfp_|rnd_|sha256~|v1\.0-",  # clouds
-    r"sbp_|sb_secret_|pscale_(?:tkn|oauth|pw)_|npg_|dapi|4b1d|pnu_|pul-|ico-|s-s4t2|tskey-|API-",  # infrastructure
+    r"sbp_|sb_secret_|pscale_(?:tkn|oauth|pw)_|npg_|dapi|pnu_|pul-|ico-|s-s4t2|tskey-|API-",  # infrastructure
     r"hv[sbr]\.|dp\.(?:pt|st|sa|ct)\.|ops_|A3-",  # secret stores
     r"gl(?:c|sa)_|eyJrIjoi|sntry[su]_|dt0c01\.|NRAK-|phx_|PMAK-",  # monitoring
     r"SG\.|xkeysib-|lin_api_|ntn_|secret_|figd_|rdme_|fio-u-|p8e-|EAA[ACM]|sm_[aps]at_",  # mail and workplace tools
@@ -32,6 +32,7 @@ _PREFIXES = (
 )
 _OTHER_SHAPES = (
     r"\bSK[0-9a-fA-F]{32}\b",  # Twilio
+    r"\b4b1d[A-Za-z0-9]{38}\b",  # ClickHouse
     r"\b\d{8,10}:AA[\w-]{30,}|\bbot\d{8,10}:AA[\w-]{30,}",  # Telegram
     r"\b[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}",  # Discord
     r"\b\w{14}\.atlasv1\.[\w=-]{20,}",  # Terraform Cloud
