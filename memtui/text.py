@@ -12,6 +12,15 @@ from memtui.errors import MemtuiError
 # Control codes act on a terminal, and bidirectional overrides make text read as what it is not.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNITS = (("year", 365 * 86400), ("month", 30 * 86400), ("day", 86400), ("hour", 3600), ("minute", 60))
+# Each unit, its length, and the age from which it is used.
+_SHORT_UNITS = (
+    ("y", 365 * 86400, 365 * 86400),
+    ("mo", 30 * 86400, 60 * 86400),
+    ("w", 7 * 86400, 14 * 86400),
+    ("d", 86400, 86400),
+    ("h", 3600, 3600),
+    ("m", 60, 60),
+)
 
 
 def printable(text: str) -> str:
@@ -74,6 +83,12 @@ def plural(count: int, noun: str) -> str:
 def ago(moment: float) -> str:
     seconds = time.time() - moment
     return next((f"{plural(int(seconds // size), unit)} ago" for unit, size in _UNITS if seconds >= size), "just now")
+
+
+def short_age(moment: float) -> str:
+    """For a list's column: "now", "5m", "3h", "2d", "3w", "5mo" or "2y"."""
+    seconds = time.time() - moment
+    return next((f"{int(seconds // size)}{unit}" for unit, size, least in _SHORT_UNITS if seconds >= least), "now")
 
 
 def day(moment: float) -> str:

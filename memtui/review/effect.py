@@ -63,8 +63,8 @@ class Effect:
     @property
     def verdict(self) -> str:
         if not self.times_given:
-            return "No agent has been given it yet."
-        sentences = [f"Given {_times(self.times_given)}."]
+            return "It has not been sent to an agent yet."
+        sentences = [f"Sent {_times(self.times_given)}."]
         if self.calls_before and self.calls_since and (self.calls_before.sessions or self.calls_since.sessions):
             sentences.append(f"Matching calls before you approved it: {self.calls_before}. Since: {self.calls_since}.")
         if self.repeats:

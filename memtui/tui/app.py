@@ -13,7 +13,7 @@ from textual import events
 from textual.actions import ActionParseResult
 from textual.binding import Binding, BindingType
 from textual.dom import DOMNode
-from textual.widgets import TextArea
+from textual.widgets import Input, TextArea
 from textual.worker import WorkerFailed
 
 from memtui.config import Settings
@@ -23,12 +23,13 @@ from memtui.sidecar.status import is_paused, set_paused, standing
 from memtui.sources.projects import project_at
 from memtui.store import Store
 from memtui.text import printable
-from memtui.tui import tabs, themes
+from memtui.tui import look, tabs, themes
 from memtui.tui.app_context import AppContext
 from memtui.tui.background import run_in_thread
 from memtui.tui.copying import copy
 from memtui.tui.ordered_keys import OrderedKeysApp
 from memtui.tui.pace import Pace
+from memtui.tui.panes.base import Pane
 from memtui.tui.screens.conversation import Conversation
 from memtui.tui.screens.help import Help
 from memtui.tui.screens.main import Main
@@ -44,13 +45,9 @@ class MemtuiApp(OrderedKeysApp[str]):
     """Its result, if it has one, is for printing once the terminal is back."""
 
     TITLE = "memtui"
-    # A scroll bar is always there, and unseen until it is needed: one that came and went would cost a layout.
-    CSS = """
-    Rows, Detail, TextArea, VerticalScroll {
-        scrollbar-size-vertical: 1; scrollbar-color: $foreground 30%; scrollbar-background: transparent;
-        scrollbar-background-hover: transparent; scrollbar-background-active: transparent;
-    }
-    """
+    # All are read at the start: a stylesheet that came with its screen would restyle the whole app when that opens.
+    CSS_PATH: ClassVar = ["app.tcss", "screens/main.tcss", "screens/conversation.tcss", "screens/dialog.tcss"]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (look.WIDE, "-wide")]  # noqa: RUF012
     ENABLE_COMMAND_PALETTE = False  # Textual's own reads its entries as markup, and looks like no other dialog
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("u", "undo", "undo"),
@@ -91,7 +88,7 @@ class MemtuiApp(OrderedKeysApp[str]):
         if isinstance(event, events.Key | events.MouseDown) and not event.is_forwarded:
             self._touched = True
             with self.context.reporting():
-                if self._leave_old_era() and not isinstance(self.focused, Editor):
+                if self._close_dialogs_after_reset() and not isinstance(self.focused, Editor):
                     return  # it was meant for what is no longer on show
         await super().on_event(event)
 
@@ -105,6 +102,15 @@ class MemtuiApp(OrderedKeysApp[str]):
             return await super().run_action(action, default_namespace, namespaces)
         return True
 
+    def explain_unused_key(self, event: events.Key) -> None:
+        if self.screen.is_modal or isinstance(self.focused, Input | Editor):
+            return
+        bound = self.screen.active_bindings.get(event.key)
+        if bound and isinstance(bound.node, Pane):
+            self.context.tell(bound.node.why_disabled(bound.binding.action.partition("(")[0]), True)
+        elif event.is_printable:
+            self.context.tell(f"“{event.character}” does nothing here. Press ? for the keys.", True)
+
     async def tick(self) -> None:
         """Catch up with what other processes did."""
         with self.context.reporting():
@@ -113,7 +119,7 @@ class MemtuiApp(OrderedKeysApp[str]):
                 return
             if (data_version := self.context.store.data_version()) != self._data_version:
                 self._data_version = data_version
-                self._leave_old_era()
+                self._close_dialogs_after_reset()
                 is_moved = self._settle_on_folder()
                 self.main.reload(by_user=is_moved) if self.screen is self.main else self._reload()
                 if not self._touched and self.main.welcome.is_first_run and isinstance(self.focused, Rows):
@@ -148,7 +154,7 @@ class MemtuiApp(OrderedKeysApp[str]):
 
     def action_pause(self) -> None:
         set_paused(self.context.store, paused := not is_paused(self.context.store))
-        self.context.tell("Paused. Hooks keep working." if paused else "Carrying on.", False)
+        self.context.tell("Paused. Hooks keep working." if paused else "Resumed.", False)
 
     def action_switch_theme(self) -> None:
         themes.switch(self, self.context)
@@ -182,7 +188,7 @@ class MemtuiApp(OrderedKeysApp[str]):
         if not any(worker.group == "tick" for worker in self.workers):
             self.run_worker(self.tick(), group="tick")
 
-    def _leave_old_era(self) -> bool:
+    def _close_dialogs_after_reset(self) -> bool:
         """After another process has restored or forgotten, no dialog may go on showing, or acting on, what is gone."""
         if self.context.store.reset_id() == self.context.reset_id:
             return False
@@ -226,7 +232,8 @@ class MemtuiApp(OrderedKeysApp[str]):
 
 def _warm_up() -> None:
     """After the first screen, so that no key waits for an import, nor for the collector to go through the imports."""
-    tabs.import_all()
+    for title in tabs.TAB_OF:
+        tabs.pane_class(title)
     gc.freeze()
     sys.setswitchinterval(0.001)  # so that a key need not wait long for a thread at work
     gc.set_threshold(100_000)  # Textual makes thousands of short-lived objects for each frame

@@ -18,6 +18,8 @@ BAD = "$text-error"
 _DIFF_STYLES = {"+": GOOD, "-": BAD}
 _PROGRESS = 20
 
+WIDE = 120  # from this many columns on, a list and its card stand side by side
+
 
 class Hanging(Content):
     """A lead and a text. In a detail pane, the text's further lines start below its first."""
@@ -26,6 +28,36 @@ class Hanging(Content):
         whole = lead + text
         super().__init__(whole.plain, list(whole.spans))
         self.lead, self.text = lead, text
+
+
+class Row(Content):
+    """A list's row in columns. Its text may wrap, and its `note` takes a line of its own below."""
+
+    def __init__(self, lead: Content, text: Content, tail: str = "", note: str = "") -> None:
+        self.lead, self.text = lead, text
+        self.tail = plain(f" {tail:>4}", MUTED) if tail else Content()
+        self.note = line(note, WARNING)
+        whole = Content.assemble(lead, text, self.tail, self.note)
+        super().__init__(whole.plain, list(whole.spans))
+
+    def fitted(self, width: int, most_lines: int) -> list[Content]:
+        """The text and the note each take at most `most_lines`."""
+        room = max(1, width - self.lead.cell_length - self.tail.cell_length)
+        first, *rest = _wrapped(self.text, room, most_lines)
+        if self.note:
+            rest += _wrapped(self.note, room, most_lines)
+        first = Content.assemble(self.lead, first.truncate(room, pad=True), self.tail)
+        return [first, *(each.pad_left(self.lead.cell_length) for each in rest)]
+
+
+def _wrapped(text: Content, width: int, most_lines: int) -> list[Content]:
+    if most_lines == 1 or text.cell_length <= width:
+        return [text.truncate(width, ellipsis=True)]
+    wrapped = [each.rstrip() for each in text.wrap(width)]
+    if len(wrapped) > most_lines:
+        rest = Content(" ").join(wrapped[most_lines - 1 :])
+        wrapped[most_lines - 1 :] = [rest.truncate(width, ellipsis=True)]
+    return wrapped
 
 
 class _Lines(Content):
@@ -47,6 +79,12 @@ def line(text: str, style: str = "") -> Content:
     return plain(one_line(text[:400]), style)
 
 
+def kind_and_count(kind: str, count: int = 0, style: str = PRIMARY) -> Content:
+    """The first two columns of a `Row`."""
+    times = f"×{count}" if count > 1 else ""
+    return plain(f"{kind:8}", style) + plain(f"{times:>4}  ", ACCENT)
+
+
 def labelled(label: str, text: str, style: str = "") -> Content:
     return Hanging(plain(f"{label}  ", MUTED), plain(text, style))
 
@@ -62,10 +100,11 @@ def lines(parts: Iterable[Content]) -> Content:
 def sections(parts: Mapping[str, Sequence[str]]) -> list[Content]:
     """A block for each heading that has something under it, as a list if it has several things."""
     filled = {name: texts for name, given in parts.items() if (texts := list(filter(None, given)))}
-    return [
-        lines([heading(name), *(Hanging(plain("· " * (len(texts) > 1), MUTED), plain(text)) for text in texts)])
-        for name, texts in filled.items()
-    ]
+    blocks = []
+    for name, texts in filled.items():
+        bullet = plain("· " if len(texts) > 1 else "", MUTED)
+        blocks.append(lines([heading(name), *(Hanging(bullet, plain(text)) for text in texts)]))
+    return blocks
 
 
 def table(facts: Mapping[str, str]) -> Content:
@@ -110,11 +149,25 @@ def keys(*pairs: tuple[str, str]) -> Content:
 
 
 class Quote(Content):
-    """Somebody's own words: a detail pane draws a bar beside it."""
+    """Somebody's own words. A card draws a bar beside them, and their `source` at the right of their end."""
+
+    source = ""
+
+    def fitted(self, width: int) -> list[Content]:
+        *above, last = [each.rstrip() for each in self.wrap(width)] or [Content()]
+        source = plain(self.source, MUTED)
+        gap = width - last.cell_length - source.cell_length
+        if not source:
+            return [*above, last]
+        if gap >= 2:
+            return [*above, last.pad_right(gap) + source]
+        return [*above, last, source.pad_left(max(0, width - source.cell_length))]
 
 
-def quote(text: str, emphasis: str = "") -> Quote:
+def quote(text: str, emphasis: str = "", source: str = "") -> Quote:
     """`text` as a quotation, with the part `emphasis` standing out from the rest."""
     before, found, after = text.partition(emphasis) if emphasis else ("", text, "")
     content = Content.assemble(plain(before, MUTED), plain(found), plain(after, MUTED))
-    return Quote(content.plain, list(content.spans))
+    quoted = Quote(content.plain, list(content.spans))
+    quoted.source = source
+    return quoted

@@ -29,8 +29,12 @@ class OrderedKeysApp(App[Result]):
             await asyncio.gather(*(w.wait() for w in self.workers if w.group == SEARCHING), return_exceptions=True)
         with self.one_frame():
             if not (await self._check_bindings(event.key, priority=True) or await self._check_bindings(event.key)):
+                self.explain_unused_key(event)
                 await super().on_event(event)
             await self._settle()
+
+    def explain_unused_key(self, event: events.Key) -> None:
+        """Called for a key that no enabled binding takes."""
 
     @contextmanager
     def one_frame(self) -> Iterator[None]:

@@ -8,7 +8,7 @@ from memtui.tui.app_context import AppContext
 
 def show_memory(context: AppContext, memory: Memory) -> None:
     is_waiting = memory.status is Status.PENDING or (memory.status is Status.APPROVED and memory.stale)
-    context.show("Inbox" if is_waiting else "Approved" if memory.status.is_living else "Retired", memory_key(memory.id))
+    context.show("Inbox" if is_waiting else "Memories", memory_key(memory.id))
 
 
 def show_asset(context: AppContext, asset: Asset) -> None:
@@ -17,5 +17,5 @@ def show_asset(context: AppContext, asset: Asset) -> None:
     elif asset.type == "skill":
         context.show("Skills", asset.key)
     else:
-        context.project = context.store.projects.get(asset.project_id)  # these two tabs show one project
+        context.project = context.store.projects.get(asset.project_id)  # these two lists show one project
         context.show(*(("Wiki", (page_path(asset.key), "")) if asset.type == "wiki" else ("Code", None)))

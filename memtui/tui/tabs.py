@@ -1,43 +1,40 @@
-"""The tabs, and the lists that `[` and `]` step through in each."""
+"""The six tabs, and the lists in each."""
 
 import importlib
+from typing import TYPE_CHECKING, Any
 
-from memtui.tui.panes.base import View
+if TYPE_CHECKING:
+    from memtui.tui.panes.base import Pane
 
-# By title, "module:class". All that they import takes longer than the rest of the start, so each loads when needed.
+# Each list's title, and its "module:class" in `panes`. Importing them all would double the time to the first screen.
 TABS = {
     "Inbox": {"Inbox": "inbox:Inbox"},
-    "Memories": {
-        "Approved": "memories:Approved",
-        "Scenarios": "layers:Scenarios",
-        "Dossiers": "layers:Dossiers",
+    "Memory": {
+        "Memories": "memories:Memories",
         "Agents' files": "instructions:Instructions",
-        "Retired": "memories:Retired",
+        "Skills": "skills:Skills",
+        "Persona": "persona:Persona",
     },
-    "Sessions": {"Sessions": "sessions:Sessions"},
-    "Skills": {"Skills": "skills:Skills"},
-    "Persona": {"Persona": "layers:Persona"},
-    "Code": {"Code": "code:Code"},
-    "Wiki": {"Wiki": "wiki:Wiki"},
-    "Packs": {"Pack": "packs:Packs", "Kept files": "kept_files:KeptFiles"},
+    "History": {"Sessions": "sessions:Sessions", "Dossiers": "dossiers:Dossiers"},
+    "Project": {"Code": "code:Code", "Wiki": "wiki:Wiki"},
+    "Export": {"Context": "packs:Packs", "Synced files": "synced_files:SyncedFiles"},
     "Hub": {
-        "Library": "library:Library",
-        "Overview": "overview:Dashboard",
-        "Loadouts": "loadouts:Loadouts",
+        "Overview": "overview:OverviewPane",
         "Agents": "agents:Agents",
+        "Loadouts": "loadouts:Loadouts",
         "Teams": "teams:Teams",
         "Backups": "backups:Backups",
     },
 }
+TAB_OF = {title: tab for tab, titles in TABS.items() for title in titles}
 
 
-def view_titled(title: str) -> type[View]:
-    module, _, name = next(views[title] for views in TABS.values() if title in views).partition(":")
-    view: type[View] = getattr(importlib.import_module(f"memtui.tui.panes.{module}"), name)
-    return view
+def siblings(title: str) -> list[str]:
+    """The titles of all lists in the same tab."""
+    return list(TABS[TAB_OF[title]])
 
 
-def import_all() -> None:
-    for views in TABS.values():
-        for title in views:
-            view_titled(title)
+def pane_class(title: str) -> "type[Pane[Any]]":
+    module, _, name = TABS[TAB_OF[title]][title].partition(":")
+    found: type[Pane[Any]] = getattr(importlib.import_module(f"memtui.tui.panes.{module}"), name)
+    return found

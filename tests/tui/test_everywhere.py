@@ -5,17 +5,17 @@ from rich.cells import cell_len
 
 from memtui.sidecar.status import Standing
 from memtui.tui.pace import Pace
-from memtui.tui.tabs import TABS, view_titled
+from memtui.tui.tabs import TAB_OF, pane_class
 from tests.support.screen import burst, drawn, running_app
 
-TITLES = [title for titles in TABS.values() for title in titles]
+TITLES = list(TAB_OF)
 HOSTILE = "数据库🙂 [/bold] [@click=app.quit]x[/] \x1b[2J\x1b]52;c;AAAA\x07 迁移"
 
 
 async def test_keys_that_arrive_in_one_burst_go_where_they_were_meant_to(world, shop):
     async with running_app(shop) as pilot:
-        burst(pilot, "n", *"radar", "enter", "2", "/", *"ra", "enter", "e", *"s", "enter", ":", *"scope", "escape", "9")
-        while "Library" not in await drawn(pilot):
+        burst(pilot, "n", *"radar", "enter", "2", "/", *"ra", "enter", "e", *"s", "enter", ":", *"scope", "escape", "6")
+        while "Overview" not in await drawn(pilot):
             pass
     assert [memory["text"] for memory in world.memories("approved")] == ["radars"]
 
@@ -27,7 +27,7 @@ async def test_one_search_leads_to_a_memory_a_page_a_symbol_or_a_turn(world, sho
     for command in (["sync"], ["code", "index"], ["wiki", "index"], ["add", "A refund needs two approvers."]):
         world.run(*command, cwd=shop)
     async with running_app(shop) as pilot:
-        for place, shown in enumerate(["─ Approved ─", "README.md:3", "you · ", "return 42"]):
+        for place, shown in enumerate(["─ Memories ·", "README.md:3", "you · ", "return 42"]):
             await pilot.press("ctrl+f", *"refund")
             await drawn(pilot)
             await pilot.press(*["down"] * place, "enter")
@@ -58,8 +58,8 @@ async def test_the_mouse_switches_tabs_marks_rows_presses_keys_and_selects_text(
         lines = (await drawn(pilot)).splitlines()
         return [(line.rindex(words), y) for y, line in enumerate(lines) if words in line][nth]
 
-    async with running_app(shop) as pilot:
-        await pilot.click(offset=await place_of("Memories"))
+    async with running_app(shop, size=(130, 30)) as pilot:
+        await pilot.click(offset=await place_of("Memory"))
         x, y = await place_of("Be brief.")
         await pilot.mouse_down(offset=(x + 3, y))
         await pilot.hover(offset=(x + 7, y))
@@ -71,8 +71,29 @@ async def test_the_mouse_switches_tabs_marks_rows_presses_keys_and_selects_text(
         await pilot.press("y")
         assert pilot.app.clipboard == "Use tabs.\nUse pnpm."
         await pilot.click(offset=await place_of("archive"))
-        await pilot.click(offset=await place_of("Retired"))
-        assert "1 of 2" in await drawn(pilot)
+        assert "1 of 1" in await drawn(pilot)
+        await pilot.click(offset=await place_of("Skills"))
+        assert "No Skills yet." in await drawn(pilot)
+
+
+@pytest.mark.parametrize(
+    ("keys", "why"),
+    [
+        (["a"], "this list is empty"),
+        (["%"], "“%” does nothing here"),
+        (["]"], "only one list"),
+        (["z"], "No proposal is hidden"),
+        (["P"], "no other project"),
+        (["2", "a"], "already approved"),
+        (["3", "space"], "cannot be marked"),
+        (["6", "]", "d"], "is not connected"),
+    ],
+)
+async def test_a_key_that_does_nothing_says_why(world, shop, keys, why):
+    world.run("add", "Use pnpm.", cwd=shop)
+    async with running_app(shop) as pilot:
+        await pilot.press(*keys)
+        assert why in await drawn(pilot)
 
 
 @pytest.mark.parametrize("size", [(80, 24), (200, 60), (40, 10)])
@@ -92,7 +113,7 @@ async def test_every_list_keeps_its_frame_and_shows_hostile_text_as_text(world, 
 
 @pytest.mark.parametrize("title", TITLES)
 def test_no_list_takes_a_key_that_works_everywhere_and_each_says_what_it_is_for(title):
-    view = view_titled(title)
+    view = pane_class(title)
     keys = {
         key for kind in view.__mro__ for binding in vars(kind).get("BINDINGS", ()) for key in binding.key.split(",")
     }

@@ -64,10 +64,10 @@ async def test_a_key_is_offered_only_while_it_can_do_something(shop, propose):
         assert "a approve" in await key_line(pilot)
 
 
-async def test_the_library_approves_edits_and_archives_memories_and_skills(world, shop, store, propose):
+async def test_the_list_of_everything_approves_edits_and_archives_memories_and_skills(world, shop, store, propose):
     skill = store.skills.add(propose("Use pnpm").project_id, RELEASE)
-    async with running_app(shop, on="Library") as pilot:
-        await pilot.press("slash", *"pnpm", "enter", "a", "e", *" now", "enter", "r")
+    async with running_app(shop, on="Memories") as pilot:
+        await pilot.press("f", *"every", "enter", "slash", *"pnpm", "enter", "a", "e", *" now", "enter", "r")
         await pilot.press("escape", "slash", *"is:skill", "enter", "a", "e")
         assert skills.as_text(RELEASE).splitlines()[0] in await drawn(pilot)
     assert [memory["text"] for memory in world.memories("archived")] == ["Use pnpm now"]
@@ -83,7 +83,7 @@ async def test_one_undo_takes_back_what_one_key_did_to_several_memories(world, s
         return sorted((each["text"], each["kind"], each["scope"]) for each in world.memories("approved"))
 
     before = state()
-    async with running_app(shop, on="Approved") as pilot:
+    async with running_app(shop, on="Memories") as pilot:
         await pilot.press("asterisk", key)
         assert state() != before
         await pilot.press("u")
@@ -93,14 +93,14 @@ async def test_one_undo_takes_back_what_one_key_did_to_several_memories(world, s
 async def test_of_marked_memories_the_approved_are_archived_and_the_proposed_rejected(world, shop, propose):
     propose("Use yarn.")
     world.run("add", "Use pnpm.", cwd=shop)
-    async with running_app(shop, on="Library") as pilot:
-        await pilot.press("asterisk", "r")
+    async with running_app(shop, on="Memories") as pilot:
+        await pilot.press("f", *"every", "enter", "asterisk", "r")
     assert [world.memories(status)[0]["text"] for status in ("archived", "rejected")] == ["Use pnpm.", "Use yarn."]
 
 
 async def test_the_cursor_goes_to_a_new_memory_and_escape_leaves_the_detail_before_the_search(world, shop):
     world.run("add", "Use pnpm.", cwd=shop)
-    async with running_app(shop, on="Approved") as pilot:
+    async with running_app(shop, on="Memories") as pilot:
         await pilot.press("n", *"Be brief.", "enter")
         assert pilot.app.main.pane.rows.current.text == "Be brief."
         await pilot.press("slash", *"brief", "enter", "tab", "escape")
@@ -119,24 +119,42 @@ async def test_on_a_first_run_the_cursor_waits_on_the_best_proposal_until_a_key_
 
 async def test_a_fact_that_wraps_goes_on_below_its_own_start(world, shop):
     memory = world.json("add", "Use pnpm.", cwd=shop)
-    async with running_app(shop, size=(80, 24), on="Approved") as pilot:
+    async with running_app(shop, size=(44, 30), on="Memories") as pilot:
         await pilot.press("w", *"it links packages and never copies them", "enter")
         lines = (await drawn(pilot)).splitlines()
     first = next(number for number, line in enumerate(lines) if "Because" in line)
-    assert lines[first].index("it links") == lines[first + 1].index("copies")
+    assert lines[first].index("it links") == lines[first + 1].index("never copies")
     assert world.json("show", memory["id"])["rationale"].endswith("never copies them")
 
 
 async def test_the_overviews_chart_takes_the_whole_width_also_after_a_resize(shop):
     async with running_app(shop, size=(80, 24), on="Overview") as pilot:
-        for width in (80, 160):
+        for width in (80, 110):
             await pilot.resize_terminal(width, 24)
             assert "·" * (width - 30) in await drawn(pilot)
 
 
+@pytest.mark.parametrize(("size", "is_stacked"), [((80, 24), True), ((160, 45), False)])
+async def test_the_longest_proposal_is_read_whole_in_its_row_with_its_doubt(shop, store, propose, size, is_stacked):
+    words = [f"word{number}" for number in range(43)]
+    store.doubts.replace(propose(" ".join(words), 0.1).id, "test", ["It is already in CLAUDE.md."])
+    for number in range(10):
+        propose(f"Rule {number}.")
+    async with running_app(shop, size=size) as pilot:
+        await pilot.press("G")
+        lines = (await drawn(pilot)).splitlines()
+    top = next(number for number, line in enumerate(lines) if "─ Inbox ─" in line)
+    bottom = next(number for number, line in enumerate(lines) if "11 of 11" in line)
+    in_list = " ".join(line.split("│")[1] for line in lines[top + 1 : bottom])
+    assert set(words) <= set(in_list.split())
+    assert "It is already in CLAUDE.md." in in_list
+    assert lines[top].count("╭") == (1 if is_stacked else 2)
+
+
 async def test_a_narrow_terminal_still_shows_the_current_tab_and_all_the_help(shop):
-    async with running_app(shop, size=(50, 60), on="Backups") as pilot:
-        tabs, lists, *_ = (await drawn(pilot)).splitlines()
+    async with running_app(shop, size=(40, 60), on="Backups") as pilot:
+        tabs, *below = (await drawn(pilot)).splitlines()
+        lists = next(line for line in below if line.startswith("╭"))
         assert ("Hub" in tabs, "Backups" in lists) == (True, True)
         await pilot.press("question_mark")
         assert "search everything" in await drawn(pilot)
@@ -176,6 +194,6 @@ async def test_approving_memories_and_skills_together_reports_both(shop, store, 
 async def test_another_project_is_shown_from_its_top_and_with_no_marks(world, shop):
     for text in ("Use pnpm.", "Use tabs."):
         world.run("add", text, cwd=shop)
-    async with running_app(shop, on="Approved") as pilot:
+    async with running_app(shop, on="Memories") as pilot:
         await pilot.press("space", "p", *"all proj", "enter")
         assert "─ 1 of 2 ─" in await drawn(pilot)

@@ -17,16 +17,16 @@ from tests.support.screen import drawn, running_app
 SAMPLE = Path(__file__).parent.parent / "sharing/format-1.mempack"
 
 
-async def test_the_library_is_filtered_and_a_version_is_compared_and_brought_back(world, shop):
+async def test_memories_are_filtered_and_a_version_is_compared_and_brought_back(world, shop):
     world.run("add", "Keep commits small.", cwd=shop)
     memory = world.json("add", "Use pnpm.", cwd=shop)
     world.run("edit", memory["id"], "--text", "Use bun [/b].")
     Agent(shop).start()
     async with running_app(shop, size=(80, 24)) as pilot:
-        await pilot.press("9", "f", *"skills", "enter")
+        await pilot.press("2", "f", *"wiki", "enter")
         assert "Nothing matches" in await drawn(pilot)
-        await pilot.press("escape", "slash", *"bun", "enter")
-        assert "Given once." in await drawn(pilot)
+        await pilot.press("escape", "slash", *"bun", "enter", "tab")
+        assert "Sent once." in await drawn(pilot)
         await pilot.press("V")
         screen = await drawn(pilot)
         assert "-Use pnpm." in screen
@@ -64,19 +64,20 @@ async def test_the_overview_counts_and_leads_to_what_it_shows(world, shop, store
     async with running_app(shop) as pilot:
         await pilot.press("0")
         lines = (await drawn(pilot)).splitlines()
-        totals = [
-            line.split()[-2] for name in ("Claude Code", "Codex", "Given") for line in lines if f"│ {name} " in line
-        ]
+        names = ("Claude Code", "Codex", "Sent to agents")
+        totals = [line.split()[-2] for name in names for line in lines if f"│ {name} " in line]
         assert totals == ["2", "1", "1"]
-        await pilot.press("shift+tab", "enter")
-        assert "old is gone" in await drawn(pilot)
+        await pilot.press("slash", *"codex", "enter", "enter")
+        assert "▶ Codex" in await drawn(pilot)
+        await pilot.press("0", "escape", "G", "enter")
+        assert "Out of date: old is gone" in await drawn(pilot)
 
 
 async def test_skills_pages_and_unused_memories_are_decided_in_the_inbox(world, shop, store):
     project = project_at(store, shop)
     store.skills.add(project.id, RELEASE)
     async with running_app(shop) as pilot:
-        assert "Skill draft: cut-a-release" in await drawn(pilot)
+        assert "cut-a-release (draft)" in await drawn(pilot)
         await pilot.press("a", "colon", *"import", "enter", *str(SAMPLE), "enter")
         await drawn(pilot)
         await pilot.press("g")
@@ -129,7 +130,7 @@ async def test_marked_memories_and_skills_are_approved_as_one_act_and_a_skill_ca
         assert "Approved 1 memory and 2 Skills." in await drawn(pilot)
         await pilot.press("u")
         assert "Inbox 3" in await drawn(pilot)
-        await pilot.press("4", "D")
+        await pilot.press("2", "]", "]", "D")
         assert "Forget 1 Skill?" in await drawn(pilot)
         await pilot.press("y")
         assert "Forgotten." in await drawn(pilot)

@@ -37,7 +37,7 @@ async def test_ctrl_c_closes_a_dialog_without_copying_its_field_and_then_quits(s
 
 async def test_a_click_on_the_list_does_not_take_the_keys_from_the_editor(world, shop):
     world.run("add", "Use pnpm", cwd=shop)
-    async with running_app(shop, on="Approved") as pilot:
+    async with running_app(shop, on="Memories") as pilot:
         await pilot.press("e")
         await pilot.click(offset=(10, 3))
         await pilot.press(*" here", "enter")
@@ -47,7 +47,7 @@ async def test_a_click_on_the_list_does_not_take_the_keys_from_the_editor(world,
 async def test_a_refused_line_is_asked_again_with_what_was_typed(world, shop):
     world.run("add", "Use pnpm.", cwd=shop)
     world.run("loadouts", "create", "lean", cwd=shop)
-    async with running_app(shop, on="Approved") as pilot:
+    async with running_app(shop, on="Memories") as pilot:
         await pilot.press("L", "down", "enter", *"lean", "enter", *"er", "enter")
         assert "Made leaner" in await drawn(pilot)
 
@@ -84,7 +84,7 @@ async def test_what_another_process_forgets_leaves_the_screen_before_any_key_act
 async def test_an_edit_never_lands_on_the_memory_that_took_its_id_in_a_restore(world, shop):
     world.run("backup", world.root / "kept")
     world.run("add", "Use pnpm.", cwd=shop)
-    async with running_app(shop, on="Approved") as pilot:
+    async with running_app(shop, on="Memories") as pilot:
         await pilot.press("e", "x")
         world.run("restore", world.root / "kept", "--yes")
         world.run("add", "Be brief.", cwd=shop)

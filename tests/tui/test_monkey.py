@@ -9,13 +9,12 @@ from textual.keys import key_to_character
 from textual.widgets import Input
 
 from memtui.cli.demo.samples import write_samples
-from memtui.tui.tabs import TABS
+from memtui.tui.tabs import TAB_OF
 from memtui.tui.widgets.editor import Editor
 from tests.support.screen import drawn, running_app
 
 SEEDS = os.environ.get("MONKEY_SEEDS", "1").split()
 STEPS = int(os.environ.get("MONKEY_STEPS", "8"))  # on each list
-TITLES = [title for titles in TABS.values() for title in titles]
 # With no slash and no colon, so that a path stays in the scratch home and an address names no host.
 TEXTS = ["pnpm", "300", "-1", "[b]x[i", "数据库🙂", "a\nb", " ", "'\"*", "e"]
 SIZES = [(80, 24), (120, 40), (30, 8)]
@@ -68,7 +67,7 @@ async def test_no_key_and_no_click_breaks_any_list(world, shop, request, filled,
     upheavals = [restore, restore, ["forget", "--project", "1"], ["forget", "1", "2", "--with-evidence"]]
     async with running_app(shop, size=SIZES[0]) as pilot:
         app = pilot.app
-        for title in TITLES:
+        for title in TAB_OF:
             await app.main.action_show(title)
             for _ in range(STEPS):
                 if (luck := chance.random()) < 0.01:

@@ -1,3 +1,6 @@
+import re
+import time
+
 import pytest
 
 from memtui.records import Kind, Memory, Origin
@@ -35,6 +38,22 @@ async def test_one_key_approves_one_rejects_and_one_undoes(world, shop, propose)
         assert (texts(world, "approved"), texts(world, "rejected")) == (RULES[:1], RULES[1:2])
         await pilot.press("u")
         assert "Inbox 2" in await drawn(pilot)
+
+
+async def test_a_habit_shows_its_kind_count_and_age_and_who_was_asked(world, shop, store):
+    world.claude(shop).user("can you add a test for this?").user("and add a test here too")
+    world.codex(shop).user("please add a test")
+    world.run("sync", "--logs-only")
+    said_at = time.time() - 2.5 * 86400
+    habit = Memory("Add a test with every fix.", Kind.CONVENTION, project_at(store, shop).id, Origin.REPEATED, said_at)
+    habit_id = store.memories.add(habit).id
+    for turn_id in range(1, store.turns.last_id() + 1):
+        store.memories.add_evidence(habit_id, turn_id, "add a test")
+    async with running_app(shop, size=(80, 24)) as pilot:
+        screen = await drawn(pilot)
+    assert re.search(r"▶ habit +×2  Add a test with every fix\. +\d+[dwmy]", screen)
+    assert "─ You asked for this in 2 sessions, with Claude Code and Codex ─" in screen
+    assert re.search("▎please add a test +Codex · ", screen)
 
 
 async def test_marked_proposals_are_approved_together(world, shop, propose):

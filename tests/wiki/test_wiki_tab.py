@@ -34,7 +34,7 @@ async def test_broken_links_and_orphans_are_listed(manual):
         await pilot.press("o")
         screen = await drawn(pilot)
         assert "Line 5, gone.md: no such file" in screen
-        assert "Lunch orphan" in screen
+        assert "Lunch unlinked" in screen
 
 
 async def test_a_folder_is_added_from_the_empty_tab_and_its_text_stays_text(docs, world):

@@ -24,14 +24,3 @@ class Activity(Tables):
         return {
             row[0]: row[1] for row in self._db.execute(f"{query} GROUP BY 1", {"project": project_id, "since": since})
         }
-
-    def turns(self, project_id: int | None) -> int:
-        query = f"SELECT count(*) FROM turns WHERE session_id IN (SELECT id FROM sessions WHERE {_OF_PROJECT})"
-        return int(self._db.execute(query, {"project": project_id}).fetchone()[0])
-
-    def symbols(self, project_id: int | None) -> int:
-        query = (
-            "SELECT count(*) FROM code_files AS f JOIN code_symbols AS s"
-            f" ON s.id > f.id << 20 AND s.id < (f.id + 1) << 20 WHERE {_OF_PROJECT}"
-        )
-        return int(self._db.execute(query, {"project": project_id}).fetchone()[0])

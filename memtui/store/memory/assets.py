@@ -66,6 +66,11 @@ class Assets(Tables):
     def of(self, project_id: int | None) -> list[Asset]:
         return list(map(Asset._make, self._db.execute(_EVERY, {"project": project_id})))
 
+    def get(self, project_id: int, key: str) -> Asset | None:
+        parameters = {"project": project_id, "key": key}
+        row = self._db.execute(f"SELECT * FROM ({_EVERY}) WHERE key = :key", parameters).fetchone()
+        return Asset._make(row) if row else None
+
     def skill_changes(self, skill_id: int) -> list[tuple[float, bool]]:
         """When each version was made, and whether by the user."""
         query = "SELECT at, by_user FROM skill_versions WHERE skill_id = ? ORDER BY number"

@@ -1,4 +1,4 @@
-"""The agents that memtui can give memory to, and what each has been given."""
+"""The agents that memtui can give memory to, and what each was sent."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from typing import ClassVar
@@ -66,8 +66,10 @@ class Agents(Pane[Agent]):
     def when_empty(self) -> Sequence[Content]:
         return []
 
-    def applies(self, action: str, item: Agent) -> bool:
-        return action != "disconnect" or receipt_of(item.key) is not None
+    def refusal(self, action: str, item: Agent) -> str:
+        if action == "disconnect" and receipt_of(item.key) is None:
+            return f"{item.title} is not connected. Press c to connect it."
+        return ""
 
     def action_connect(self) -> None:
         if (agent := self.rows.current) is None:
@@ -104,7 +106,7 @@ class Agents(Pane[Agent]):
         deliveries = self.store.deliveries.to_agent(agent.key, self.context.project_id, _SHOWN_DELIVERIES)
         ids = list(filter(None, (memory_id_of(each.item) for each in deliveries)))
         texts = {memory_key(memory.id): memory.text for memory in self.store.memories.many(ids)}
-        yield look.heading("Recently given") if deliveries else look.plain(f"Nothing given yet. {agent.next_step}")
+        yield look.heading("Recently sent") if deliveries else look.plain(f"Nothing was sent yet. {agent.next_step}")
         for each in deliveries:
             when = look.plain(f"{ago(each.at)} · {each.channel} · {one_line(each.why, 60)}", look.MUTED)
             yield look.lines([look.plain(one_line(texts.get(each.item, each.item), 120)), when])

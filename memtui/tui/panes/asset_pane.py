@@ -1,4 +1,4 @@
-"""The keys that work on any asset, in whichever list it is shown."""
+"""The keys that work on a memory, a Skill or a page, in whichever list it is shown."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -25,10 +25,10 @@ _NO_ASSET = "Go to a memory, a Skill or a page first."
 class AssetPane(Pane[Item]):
     CAN_MARK = True
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("V", "versions", "versions, and revert", show=False),
-        Binding("L", "equip", "put into a loadout, or take out", show=False),
+        Binding("V", "versions", "its versions", show=False),
+        Binding("L", "equip", "add to a loadout, or remove", show=False),
         Binding("S", "share", "share with a team, or stop", show=False),
-        Binding("D", "forget", "forget, for good", show=False),
+        Binding("D", "forget", "forget permanently", show=False),
     ]
 
     def asset_key(self, item: Item) -> str:
@@ -69,7 +69,9 @@ class AssetPane(Pane[Item]):
             return Content.assemble(look.plain("✓ " if holds(loadout) else "  ", look.GOOD), look.line(loadout.name))
 
         def create(name: str) -> None:
-            self.context.done(f"Made {loadouts.create(self.store, name, keys).name}. Bind it under Hub ▸ Loadouts.")
+            self.context.done(
+                f"Made {loadouts.create(self.store, name, keys).name}. Give it to an agent under Hub ▸ Loadouts."
+            )
 
         def toggle(loadout: Loadout) -> None:
             self.rows.clear_marks()
@@ -78,6 +80,6 @@ class AssetPane(Pane[Item]):
                 return
             loadouts.set_priority(self.store, loadout, keys, None if holds(loadout) else USUAL)
             verb = "Took {} out of" if holds(loadout) else "Put {} into"
-            self.context.done(f"{verb.format(plural(len(keys), 'asset'))} {loadout.name}.")
+            self.context.done(f"{verb.format(plural(len(keys), 'item'))} {loadout.name}.")
 
         self.ask(Choice("Loadout", [*self.store.loadouts.all(), _NEW], label), toggle)

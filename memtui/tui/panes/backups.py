@@ -38,7 +38,7 @@ class Saved:
 
 
 class Backups(Pane[Saved]):
-    ABOUT = "Snapshots are taken by themselves, on this disk. A backup is a file to keep elsewhere."
+    ABOUT = "memtui takes snapshots automatically, on this disk. A backup is a file to keep elsewhere."
     WITHOUT_A_ROW = ("take", "back_up")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n", "take", "snapshot"),
@@ -108,7 +108,7 @@ class Backups(Pane[Saved]):
 
         blocks = [
             look.plain(f"All projects go back to {_when(item)}, and newer logs are read again."),
-            look.plain("A snapshot of the store as it is now is taken first.", look.MUTED),
+            look.plain("A snapshot of the present state is taken first.", look.MUTED),
         ]
         self.ask(Confirm(f"Restore this {item.sort.lower()}?", blocks, y="restore"), restore)
 
@@ -118,14 +118,16 @@ class Backups(Pane[Saved]):
 
     def _the_store(self) -> list[Content]:
         watermark, problem = self.context.settings.keeping.watermark_mb, self.store.snapshots.problem()
-        facts = [
-            look.heading("The store"),
-            look.labelled("Size     ", database_file.megabytes(database_file.size(self.store.path))),
-            look.labelled("Watermark", f"{watermark:,} MB" if watermark else "none"),
-            look.labelled("Cold tier", plural(self.store.cold.count(), "turn")),
-            look.labelled("Snapshots", database_file.megabytes(sum(each.size for each in self.store.snapshots.all()))),
-        ]
-        return [look.lines(facts), *[look.plain(f"A snapshot was skipped. {problem}", look.WARNING)] * bool(problem)]
+        facts = {
+            "Size": database_file.megabytes(database_file.size(self.store.path)),
+            "Compress above": f"{watermark:,} MB" if watermark else "no limit",
+            "Compressed": plural(self.store.cold.count(), "turn"),
+            "Snapshots": database_file.megabytes(sum(each.size for each in self.store.snapshots.all())),
+        }
+        blocks = [look.lines([look.heading("memtui's database"), look.table(facts)])]
+        if problem:
+            blocks.append(look.plain(f"A snapshot was skipped. {problem}", look.WARNING))
+        return blocks
 
 
 def _when(item: Saved) -> str:

@@ -1,13 +1,13 @@
-"""What every pane is: a list on the left, the chosen thing and its evidence on the right."""
+"""What every pane is: a list, and a card for the row under the cursor."""
 
 from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, ClassVar, Generic
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.visual import VisualType
+from textual.widget import Widget
 from textual.widgets import Input
 
 from memtui.text import one_line
@@ -16,7 +16,7 @@ from memtui.tui.app_context import AppContext
 from memtui.tui.copying import copy
 from memtui.tui.screens.dialog import Dialog, Result, ask
 from memtui.tui.widgets.detail import Detail
-from memtui.tui.widgets.editor import Editor, edit_outside
+from memtui.tui.widgets.editor import EditingBox, edit_outside
 from memtui.tui.widgets.list_box import ListBox
 from memtui.tui.widgets.rows import Item, Rows
 
@@ -24,60 +24,12 @@ if TYPE_CHECKING:
     from memtui.deliver.packs import PackRequest
 
 
-class View(Horizontal):
-    """What a tab shows."""
+class Pane(Widget, Generic[Item]):
+    """A subclass says what its items are and how they look, and binds keys to actions on `self.rows.current`."""
 
     ABOUT: ClassVar[str] = ""  # for the help
-
-    def __init__(self, context: AppContext) -> None:
-        super().__init__()
-        self.context, self.store = context, context.store
-        self.title = ""
-
-    def reload(self) -> None:
-        """Runs whenever it is shown, and whenever the store changes while it is."""
-        raise NotImplementedError
-
-    def take_focus(self) -> None:
-        raise NotImplementedError
-
-    def go_to(self, key: Hashable) -> None:
-        raise NotImplementedError
-
-    @property
-    def project_id(self) -> int:
-        """The one project that adding and exporting apply to."""
-        return self.context.project_id or self.context.folder.id
-
-    def request(self) -> "PackRequest":
-        """What `x` exports."""
-        from memtui.deliver.packs import PackRequest
-
-        return PackRequest(self.store.projects.get(self.project_id), self.context.settings.pack.budget)
-
-    def ask(self, dialog: Dialog[Result], then: Callable[[Result], object]) -> None:
-        ask(self.app, self.context, dialog, then)
-
-
-class Pane(View, Generic[Item]):
-    """A subclass says what its items are and how they look, and binds keys to acts on `self.rows.current`."""
-
-    CAN_MARK: ClassVar[bool] = False  # its acts take `self.rows.chosen`
+    CAN_MARK: ClassVar[bool] = False  # its actions take `self.rows.chosen`
     WITHOUT_A_ROW: ClassVar[tuple[str, ...]] = ()  # the actions that make sense in an empty list
-    DEFAULT_CSS = """
-    Pane > .list { width: 1fr; max-width: 90; }
-    Pane > Detail, Pane > .editing { width: 1fr; }
-    Pane > .list, Pane > Detail, Pane > .editing > Detail {
-        border: round $foreground 25%; border-title-color: $text-muted; border-subtitle-color: $text-muted;
-    }
-    Pane > .list.-active, Pane > Detail:focus, Pane Editor, Pane Editor:focus {
-        border: round $primary; border-title-color: $text-primary; border-title-style: bold;
-    }
-    Pane > .editing { display: none; }
-    Pane Editor { display: none; height: 1fr; min-height: 5; background: transparent; }
-    Pane > .editing > Detail { height: auto; max-height: 60%; }
-    Pane Input, Pane Input:focus { display: none; border: none; height: 1; padding: 0 1; }
-    """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("slash", "search", "search", tooltip="search this list"),
         Binding("escape", "clear", "clear search and marks", show=False),
@@ -90,17 +42,18 @@ class Pane(View, Generic[Item]):
     ]
 
     def __init__(self, context: AppContext) -> None:
-        super().__init__(context)
+        super().__init__()
+        self.context, self.store = context, context.store
+        self.title = ""
         self.rows: Rows[Item] = Rows(self.key, self.label)
         self.rows.can_mark = self.CAN_MARK
-        self._box = ListBox(classes="list -active")
+        self._box = ListBox(classes="list box -active")
         self._search = Input(placeholder="Search", select_on_focus=False)
-        self._detail, self._editor = Detail(), Editor()
-        self._editing = Vertical(classes="editing")
-        self._source = Detail()  # below the editor: the words that the text came from
-        self._source.can_focus, self._source.border_title = False, "From"
+        self._detail = Detail(classes="card box")
+        self._editing = EditingBox(classes="editing")
         self._shown: Hashable = None
-        self._detail_title, self._loaded_for = "", context.project
+        self._detail_title = ""
+        self._loaded_for = context.project
         self._offered: list[bool | None] = []
 
     def load(self, query: str) -> Sequence[Item]:
@@ -115,7 +68,7 @@ class Pane(View, Generic[Item]):
         raise NotImplementedError
 
     def describe(self, item: Item) -> tuple[str, Sequence[VisualType]]:
-        """The title and the blocks of the right-hand side."""
+        """The card's title and blocks."""
         raise NotImplementedError
 
     def when_empty(self) -> Sequence[VisualType]:
@@ -133,9 +86,22 @@ class Pane(View, Generic[Item]):
         """What `y` copies."""
         return "\n\n".join(block.plain for block in self.describe(item)[1] if isinstance(block, Content))
 
-    def applies(self, action: str, item: Item) -> bool:
-        """Whether the action is offered for this item, in the bottom line and among the commands."""
-        return True
+    def refusal(self, action: str, item: Item) -> str:
+        """Why the action is not offered for this item, or "" if it is."""
+        return ""
+
+    def filter_name(self) -> str:
+        """What the list is narrowed to just now, for its title."""
+        return ""
+
+    def request(self) -> "PackRequest":
+        """What `x` exports."""
+        from memtui.deliver.packs import PackRequest
+
+        return PackRequest(self.store.projects.get(self.project_id), self.context.settings.pack.budget)
+
+    def ask(self, dialog: Dialog[Result], then: Callable[[Result], object]) -> None:
+        ask(self.app, self.context, dialog, then)
 
     def counter(self) -> str:
         marked = f"{self.rows.marks:,} marked · " if self.rows.marks else ""
@@ -145,24 +111,20 @@ class Pane(View, Generic[Item]):
         self._detail.focus()
 
     def compose(self) -> ComposeResult:
-        self._box.border_title = self.title
         with self._box:
             yield self._search
             yield self.rows
         yield self._detail
-        with self._editing:
-            yield self._editor
-            yield self._source
+        yield self._editing
 
     @property
     def project_id(self) -> int:
+        """The one project that adding and exporting apply to."""
         item = self.rows.current
         return self.context.project_id or (item is not None and self.project_of(item)) or self.context.folder.id
 
-    def set_title(self, title: Content) -> None:
-        self._box.border_title = title
-
     def reload(self) -> None:
+        """Runs whenever the pane is shown, and whenever the store changes while it is."""
         self.rows.show(self.load(self._search.value.strip()))
         if self._loaded_for != self.context.project:
             self._loaded_for = self.context.project
@@ -171,7 +133,7 @@ class Pane(View, Generic[Item]):
         self._describe()
 
     def take_focus(self) -> None:
-        self.screen.set_focus(self._editor if self._editor.display else self.rows)
+        self.screen.set_focus(self._editing.editor if self._editing.display else self.rows, scroll_visible=False)
 
     def project_tag(self, project_id: int) -> Content:
         """The project's name for a row, while all projects are shown."""
@@ -197,7 +159,7 @@ class Pane(View, Generic[Item]):
         outside: bool = False,
         beside: Sequence[VisualType] = (),
     ) -> None:
-        """Turn the right-hand side into an editor, with `beside` in view below it.
+        """Turn the card into an editor, with `beside` in view below it.
 
         With `outside`, use $EDITOR first. Text from there that cannot be saved lands in this editor.
         """
@@ -206,11 +168,8 @@ class Pane(View, Generic[Item]):
             with self.context.reporting():
                 save(text)
                 return
-        self._detail.display, self._editing.display = False, True
-        self._source.display = bool(beside)
-        self._source.show(beside)
-        self._editor.border_title = look.line(title)
-        self._editor.begin(text, save, is_saved=not outside)
+        self._detail.display = False
+        self._editing.begin(title, text, save, beside, is_saved=not outside)
         self._box.disabled = True  # a click there would leave the text behind
 
     def saving(self, act: Callable[[str], object]) -> Callable[[str], None]:
@@ -222,12 +181,22 @@ class Pane(View, Generic[Item]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         """False hides an action everywhere. None disables it, but it is still listed in the help."""
-        if self._editor.display or (action in ("mark", "mark_all") and not self.CAN_MARK):
+        if self._editing.display:
             return False
+        return None if self.why_disabled(action) else True
+
+    def why_disabled(self, action: str) -> str:
         if action in ("search", "clear", *self.WITHOUT_A_ROW):
-            return True
+            return ""
+        if action in ("mark", "mark_all") and not self.CAN_MARK:
+            return "Rows cannot be marked in this list."
         item = self.rows.current
-        return (item is not None and self.applies(action, item)) or None
+        return "That key needs a row, and this list is empty." if item is None else self.refusal(action, item)
+
+    @property
+    def has_something_to_clear(self) -> bool:
+        """Whether `action_clear` would change anything. If not, a subclass may use the key to go further back."""
+        return self._detail.has_focus or self._search.display or bool(self.rows.marks)
 
     def action_mark(self) -> None:
         self.rows.toggle_mark()
@@ -249,7 +218,7 @@ class Pane(View, Generic[Item]):
         self.screen.set_focus(self._search)
 
     def action_clear(self) -> None:
-        """One step back: out of the right-hand side, or else out of the search and the marks."""
+        """One step back: out of the card, or else out of the search and the marks."""
         if not self._detail.has_focus:
             self.rows.clear_marks()
             self.search_for("")
@@ -269,7 +238,9 @@ class Pane(View, Generic[Item]):
 
     def on_descendant_focus(self) -> None:
         """Not `:focus-within`, for which Textual would restyle both panes at each change of tab."""
-        self._box.set_class(self.screen.focused in (self.rows, self._search), "-active")
+        is_in_list = self.screen.focused in (self.rows, self._search)
+        self._box.set_class(is_in_list, "-active")
+        self.set_class(not is_in_list, "-reading")
 
     def on_rows_moved(self) -> None:
         with self.context.reporting():
@@ -279,7 +250,7 @@ class Pane(View, Generic[Item]):
         await self.run_action("open")
 
     def on_editor_closed(self) -> None:
-        self._editing.display = self._editor.display = False
+        self._editing.display = False
         self._detail.display, self._box.disabled = True, False
         self.take_focus()
 
@@ -289,13 +260,22 @@ class Pane(View, Generic[Item]):
             self._offered = offered
             self.refresh_bindings()
 
+    def _repeats_the_row(self, blocks: Sequence[VisualType]) -> bool:
+        """Below its list, a card has no lines to spare for a text that stands just above it."""
+        if self.app.size.width >= look.WIDE or len(blocks) < 2 or not isinstance(blocks[0], Content):
+            return False
+        return self.rows.shows_whole(blocks[0].plain)
+
     def _describe(self) -> None:
         item = self.rows.current
+        self._box.show_title(self.title, self.filter_name())
         self._box.show_counter(self.counter())
         self._offer_keys()
         blocks: Sequence[VisualType]
         if item is not None:
             title, blocks = self.describe(item)
+            if self._repeats_the_row(blocks):
+                blocks = blocks[1:]
         elif self._search.value.strip():
             title, blocks = "", [look.plain(self.when_unmatched()), look.keys(("esc", "clears the search"))]
         else:

@@ -51,12 +51,6 @@ class _View:
 
 class Code(Pane[Row]):
     ABOUT = "The project's files and symbols, who calls what, and what a change would reach."
-    DEFAULT_CSS = """
-    Code > .list { width: 2fr; }
-    Code > Detail { width: 3fr; }
-    Code > Detail { text-wrap: nowrap; text-overflow: ellipsis; }
-    Code > Detail:focus, Code.-empty > Detail { text-wrap: wrap; }
-    """
     WITHOUT_A_ROW = ("index", "diff")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space,enter", "open", "open"),
@@ -86,7 +80,6 @@ class Code(Pane[Row]):
             self._project_id, self._views = project.id, [_View(Tree.FILES)]
         self._query, view = query, self._views[-1]
         if query:
-            self.set_title(look.plain(self.title))
             hits = lookup.search(self.store, project.id, query, _HITS)
             rows = [code_trees.symbol_row(symbol, has_children=False) for symbol in hits]
             return list(code_trees.flatten(rows, view.children, ()))
@@ -95,8 +88,6 @@ class Code(Pane[Row]):
             view.roots, view.children = self._grow(view)
             if is_new:
                 view.opened |= {row.key for row in code_trees.flatten(view.roots[:1], view.children, ())}
-        subject = f" of {view.subject.name if view.subject else 'the diff'}" if len(self._views) > 1 else ""
-        self.set_title(look.line(f"{view.tree}{subject}"))
         return list(code_trees.flatten(view.roots, view.children, view.opened))
 
     def reload(self) -> None:
@@ -117,6 +108,12 @@ class Code(Pane[Row]):
             look.plain(f" {item.remark}" if item.remark else "", look.GOOD if item.remark == "test" else look.WARNING),
             look.plain(f" {where}", look.MUTED),
         )
+
+    def filter_name(self) -> str:
+        view = self._views[-1]
+        if len(self._views) == 1 or self._query:
+            return ""
+        return f"{view.tree} of {view.subject.name if view.subject else 'the diff'}"
 
     def counter(self) -> str:
         return "indexing…" if self._indexing else self._views[-1].summary or super().counter()
@@ -174,8 +171,8 @@ class Code(Pane[Row]):
             super().action_open()
 
     def action_up(self) -> None:
-        if row := self.rows.current:
-            self.rows.go_to(row.key[:-1])
+        if (row := self.rows.current) and not self.rows.go_to(row.key[:-1]):
+            raise MemtuiError("This row is at the top of the tree.")
 
     def action_show(self, tree: str) -> None:
         self._push(_View(Tree(tree), self._chosen()))
@@ -205,7 +202,7 @@ class Code(Pane[Row]):
 
     def action_clear(self) -> None:
         """Back one step: out of a search, or else to the tree before this one."""
-        if len(self._views) > 1 and not (self._search.display or self._detail.has_focus):
+        if len(self._views) > 1 and not self.has_something_to_clear:
             self._pop()
         else:
             super().action_clear()

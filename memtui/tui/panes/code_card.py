@@ -1,4 +1,4 @@
-"""The right-hand side of the Code tab: the source, and what is remembered about it."""
+"""The card of a symbol or a project: the source, and what is remembered about it."""
 
 import textwrap
 from collections import Counter
@@ -62,7 +62,7 @@ def editing_label(store: Store, editing: Editing) -> Content:
 
 
 def _memory(memory: Memory) -> Content:
-    label = "Stale" if memory.stale else "Memory" if memory.status is Status.APPROVED else "Proposed"
+    label = "Out of date" if memory.stale else "Memory" if memory.status is Status.APPROVED else "Proposed"
     labelled = look.labelled(label, memory.text, look.WARNING if memory.stale else look.GOOD)
     return look.Quote(labelled.plain, list(labelled.spans))
 

@@ -1,4 +1,4 @@
-"""All that waits for the user: proposals, Skill drafts, what teammates sent, and what is stale or unused."""
+"""All that waits for the user: proposals, Skill drafts, what teammates sent, and what is out of date or unused."""
 
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, ClassVar, TypeAlias
@@ -8,17 +8,17 @@ from textual.content import Content
 
 from memtui import inbox
 from memtui.core.asset_keys import memory_key, skill_key
+from memtui.errors import MemtuiError
 from memtui.inference import catalog
 from memtui.records import Memory, Skill, Status
 from memtui.review import skills
 from memtui.text import plural
 from memtui.tui import look
 from memtui.tui.app_context import AppContext
-from memtui.tui.panes import skill_acts
-from memtui.tui.panes.memory_card import memory_card
-from memtui.tui.panes.mixed import MixedActs
+from memtui.tui.panes.memory_acts import MemoryActs
+from memtui.tui.panes.memory_card import memory_card, memory_row
 from memtui.tui.panes.sharing_card import decide, incoming_card, incoming_label
-from memtui.tui.panes.skill_card import skill_card, skill_state
+from memtui.tui.panes.skill_card import skill_card, skill_row
 
 if TYPE_CHECKING:
     from memtui.sharing.incoming import IncomingItem  # its parsers would hold up the first screen
@@ -28,12 +28,13 @@ _UNFOLDED = 15
 Entry: TypeAlias = "Memory | Skill | IncomingItem"
 
 
-class Inbox(MixedActs[Entry]):
+class Inbox(MemoryActs[Entry]):
     ABOUT = "What memtui proposes, the best first, beside the words it came from. Agents get only what you approve."
+    WITHOUT_A_ROW = ("add", "fold")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("a", "approve", "approve"),
         Binding("r", "reject", "reject"),
-        Binding("z", "fold", "show or fold the less likely ones", show=False),
+        Binding("z", "fold", "show or hide the less likely ones", show=False),
     ]
 
     def __init__(self, context: AppContext) -> None:
@@ -68,20 +69,21 @@ class Inbox(MixedActs[Entry]):
 
     def label(self, item: Entry) -> Content:
         if isinstance(item, Memory):
-            return self.memory_label(item, "unused" * _is_unused(item))
-        if isinstance(item, Skill):
-            kind = look.plain(f"   Skill {skill_state(item)}: ", look.PRIMARY)
-            return Content.assemble(kind, self.project_tag(item.project_id), look.line(item.procedure.name))
-        return incoming_label(item).pad_left(3)
+            days = self.context.settings.keeping.unused_days
+            return memory_row(self, item, note=f"No agent has needed this for {days} days." if _is_unused(item) else "")
+        return skill_row(self, item) if isinstance(item, Skill) else incoming_label(item)
 
     def describe(self, item: Entry) -> tuple[str, Sequence[Content]]:
         if not isinstance(item, Memory):
             return skill_card(self.store, item) if isinstance(item, Skill) else (item.topic, incoming_card(item))
-        title, (text, *rest) = memory_card(self.store, item)
-        days = self.context.settings.keeping.unused_days
-        why = look.plain(f"No agent has needed this for {days} days.", look.WARNING)
-        ask = [look.lines([why, look.keys(("r", "archives it"), ("a", "keeps it"))])] * _is_unused(item)
-        return title, [text, *ask, *rest]
+        title, blocks = memory_card(self.store, item)
+        if item.status is Status.APPROVED:
+            blocks.insert(1, look.keys(("a", "keeps it"), ("r", "archives it")))
+        return title, blocks
+
+    def refusal(self, action: str, item: Entry) -> str:
+        """Whatever is here waits for a decision. Approving an unused memory keeps it."""
+        return "" if action in ("approve", "reject") else super().refusal(action, item)
 
     def counter(self) -> str:
         return super().counter() + (f" · z shows {self._hidden:,} more" if self._hidden else "")
@@ -98,7 +100,7 @@ class Inbox(MixedActs[Entry]):
             return [look.heading("Nothing to review here."), look.plain(waiting), look.keys(("p", "switch project"))]
         if not catalog.EMBEDDER.path.exists():
             why = "Proposals need a small local model. Your sessions can be read and searched without it."
-            keys = look.keys(("M", "get the model"), ("3", "sessions"))
+            keys = look.keys(("M", "get the model"), ("3", "History"))
             return [look.heading("No proposals yet."), look.plain(why), keys]
         why = "When you tell an agent something worth keeping, it appears here within seconds."
         return [look.heading("Nothing to review."), look.plain(why), look.keys(("n", "new memory"), ("x", "export"))]
@@ -111,15 +113,9 @@ class Inbox(MixedActs[Entry]):
         if not self._decide(accept=False):
             super().action_reject()
 
-    def action_open(self) -> None:
-        if isinstance(item := self.rows.current, Skill):
-            skill_acts.open_run(self, item)
-        elif isinstance(item, Memory):
-            super().action_open()
-        else:
-            self._detail.focus()
-
     def action_fold(self) -> None:
+        if self._folded and not self._hidden:
+            raise MemtuiError("No proposal is hidden.")
         self._folded = not self._folded
         self.reload()
 

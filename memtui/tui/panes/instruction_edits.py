@@ -1,21 +1,23 @@
 """Asking before an edit to an agent's file, from any list."""
 
+from typing import Any
+
 from memtui.instructions import editing
 from memtui.records import Memory
 from memtui.text import short_path
 from memtui.tui import look
-from memtui.tui.panes.base import View
+from memtui.tui.panes.base import Pane
 from memtui.tui.screens.confirm import Confirm
 
 _LONGEST_DIFF = 400
 
 
-def confirm_edit(view: View, question: str, plan: editing.Plan) -> None:
+def confirm_edit(pane: Pane[Any], question: str, plan: editing.Plan) -> None:
     """Show the diff, and apply the plan on `y`."""
 
     def apply(_key: str) -> None:
-        editing.apply(view.store, plan)
-        view.context.done(f"{plan.label}. u undoes it.")
+        editing.apply(pane.store, plan)
+        pane.context.done(f"{plan.label}. u undoes it.")
 
     blocks = [look.plain(warning, look.WARNING) for warning in plan.warnings]
     for edit in plan.edits:
@@ -28,9 +30,9 @@ def confirm_edit(view: View, question: str, plan: editing.Plan) -> None:
         if len(diff) > _LONGEST_DIFF:
             shown.append(look.plain(f"and {len(diff) - _LONGEST_DIFF:,} more lines", look.MUTED))
         blocks += shown
-    view.ask(Confirm(question, blocks, y="change the file"), apply)
+    pane.ask(Confirm(question, blocks, y="change the file"), apply)
 
 
-def offer_to_delete_note(view: View, rejected: Memory) -> None:
-    if plan := editing.remove_note(view.store, rejected):
-        confirm_edit(view, "The agent still has this note. Delete it there too?", plan)
+def offer_to_delete_note(pane: Pane[Any], rejected: Memory) -> None:
+    if plan := editing.remove_note(pane.store, rejected):
+        confirm_edit(pane, "The agent still has this note. Delete it there too?", plan)

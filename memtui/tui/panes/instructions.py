@@ -140,11 +140,13 @@ class Instructions(Pane[Row]):
             look.keys(("n", "write a memory into a new AGENTS.md")),
         ]
 
-    def applies(self, action: str, item: Row) -> bool:
+    def refusal(self, action: str, item: Row) -> str:
         passage = _passage(item)
         if action in ("edit", "remove", "move_out"):
-            return bool(passage and passage.part and not passage.file.skill)
-        return action != "adopt" or passage is not None
+            if passage and passage.file.skill:
+                return "A Skill's file is not edited here. Press a to copy the Skill into memtui."
+            return "" if passage and passage.part else "Go to a line or a section of a file first."
+        return "Go to a file, a section or a line first." if action == "adopt" and passage is None else ""
 
     def action_open(self) -> None:
         item = self.rows.current

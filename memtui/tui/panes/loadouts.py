@@ -19,7 +19,7 @@ from memtui.tui.screens.choice import Choice
 from memtui.tui.screens.export import pack_text
 
 _SETS = {
-    "skills": "all Skills", "wiki": "all Wiki pages", "code": "the CodeGraph", "history": "raw history",
+    "skills": "all Skills", "wiki": "all Wiki pages", "code": "the CodeGraph", "history": "past sessions",
 } | {name: f"all {name}" for name in loadouts.SETS if name not in ("skills", "wiki", "code", "history")}  # fmt: skip
 
 
@@ -30,14 +30,14 @@ class Entry(NamedTuple):
 
 
 class Loadouts(Pane[Entry]):
-    ABOUT = "An agent or a role with a loadout gets only what that holds, the higher priorities first."
+    ABOUT = "A loadout is a chosen part of memory. An agent or a role that has one gets only that, by priority."
     CAN_MARK = True
     WITHOUT_A_ROW = ("create",)
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n", "create", "new"),
-        Binding("a", "add", "add", tooltip="add an asset, or a set of them"),
+        Binding("a", "add", "add", tooltip="add a memory, a Skill, a page or a set"),
         Binding("r", "remove", "remove", tooltip="remove the entry, or the loadout"),
-        Binding("c", "bind", "bind", tooltip="bind to an agent or a role, or unbind"),
+        Binding("c", "bind", "assign", tooltip="assign to an agent or a role, or undo that"),
         Binding("plus,equals_sign", "shift(1)", "priority", key_display="+/-", tooltip="raise or lower its priority"),
         Binding("minus", "shift(-1)", show=False),
         Binding("b", "budget", "set its budget", show=False),
@@ -75,7 +75,7 @@ class Loadouts(Pane[Entry]):
         pack = build_pack(self.store, self.context.recall, self.request())
         facts = {
             "For": self._holders(item.loadout) or "nobody yet; press c",
-            "Budget": f"{pack.budget:,} tokens" + ("" if item.loadout.budget else ", the usual one"),
+            "Budget": f"{pack.budget:,} tokens" + ("" if item.loadout.budget else ", the default"),
             "Pack": pack.summary(),
         }
         emphasis = next((each.text for each in pack.included if each.key == item.key), "")
@@ -88,7 +88,7 @@ class Loadouts(Pane[Entry]):
     def action_create(self) -> None:
         def create(name: str) -> None:
             loadout = loadouts.create(self.store, name)
-            self.context.done(f"Made {loadout.name}. Add to it with a, and bind it with c.")
+            self.context.done(f"Made {loadout.name}. Add to it with a, and assign it with c.")
             self.rows.go_to((loadout.id, ""))
 
         self.edit("Name of the new loadout", "", create)
@@ -134,12 +134,12 @@ class Loadouts(Pane[Entry]):
             loadouts.bind(self.store, None if is_bound else loadout, [holder])
             self.context.done(f"Now {loadouts.title(holder)} gets {'everything' if is_bound else loadout.name}.")
 
-        self.ask(Choice(f"Bind {loadout.name} to", list(dict.fromkeys(known)), label), toggle)
+        self.ask(Choice(f"Assign {loadout.name} to", list(dict.fromkeys(known)), label), toggle)
 
     def action_budget(self) -> None:
         loadout = self._loadout()
         save = self.saving(lambda text: loadouts.edit(self.store, loadout, budget=whole_number(text or "0")))
-        self.edit("Budget in tokens; 0 for the usual one", str(loadout.budget or ""), save)
+        self.edit("Budget in tokens; 0 for the default", str(loadout.budget or ""), save)
 
     def action_rename(self) -> None:
         loadout = self._loadout()

@@ -1,4 +1,7 @@
-"""A memory beside its evidence."""
+"""A memory as a row, and as a card with its evidence."""
+
+from collections.abc import Sequence
+from typing import Any
 
 from textual.content import Content
 
@@ -11,72 +14,138 @@ from memtui.review.effect import effect_of
 from memtui.review.review import links_to_show
 from memtui.sources import registry
 from memtui.store import Store
-from memtui.text import ago, one_line, plural, short_path
+from memtui.text import ago, one_line, plural, short_age, short_path
 from memtui.tui import look
-from memtui.tui.panes.sharing_card import sharing_facts
+from memtui.tui.panes.base import Pane
+from memtui.tui.panes.sharing_card import sharing_facts, usage_facts
 
-_SHOWN_QUOTES = 4
+STATUS_WORDS = {
+    Status.PENDING: "proposed",
+    Status.APPROVED: "approved",
+    Status.REJECTED: "rejected",
+    Status.SUPERSEDED: "replaced",
+    Status.ARCHIVED: "archived",
+}
+
+_SHOWN_QUOTES = 10
 _SHOWN_VERSIONS = 6
-_CONTEXT = 70
+_SHOWN_REPEATS = 3
+_CONTEXT = 70  # characters on each side of a quote
 _EFFECT_COLOURS = {True: look.GOOD, False: look.WARNING, None: look.MUTED}
-_ORIGINS = {
-    Origin.REPEATED: "You keep having to say this.",
-    Origin.LEARNED: "Your agent found this out while working. These are its words.",
-    Origin.NOTED: "An agent wrote this into its own memory.",
-    Origin.MOVED: "You moved this out of a file. Agents get it only when it is relevant.",
-    Origin.ACCEPTED: "You accepted this from the agent.",
-    Origin.OBSERVED: "Seen in what your agents ran.",
-    Origin.SHARED: "You approved this in several projects.",
-    Origin.SUGGESTED: "An agent asked for this to be remembered.",
+_KINDS = {
+    Origin.REPEATED: ("habit", look.ACCENT),
+    Origin.LEARNED: ("lesson", look.GOOD),
+    Origin.NOTED: ("note", look.GOOD),
+    Origin.OBSERVED: ("observed", look.MUTED),
+}
+# The headline of a memory that has quotes. "in 3 sessions, with Codex" follows it.
+_QUOTED_ORIGINS = {
+    Origin.REPEATED: "You asked for this",
+    Origin.LEARNED: "Your agent found this out",
+    Origin.ACCEPTED: "You accepted this",
+    Origin.OBSERVED: "This ran",
+    Origin.SUGGESTED: "An agent proposed this",
+}
+_OTHER_ORIGINS = {
+    Origin.ADDED: "You added this",
+    Origin.NOTED: "An agent wrote this into its own memory",
+    Origin.MOVED: "You moved this out of an agent's file",
+    Origin.SHARED: "You approved this in several projects",
+    Origin.IMPORTED: "This was imported",
 }
 
 
+def memory_row(pane: Pane[Any], memory: Memory, *, tail: str = "", note: str = "") -> Content:
+    """Its kind, in how many sessions it came up, its text and its age. Any doubt stands below."""
+    store = pane.store
+    kind, style = kind_of(memory)
+    sessions = store.findings.sessions_quoted([memory.id]).get(memory.id, 0) if memory.times > 1 else 1
+    if not memory.status.is_living:
+        kind, style = STATUS_WORDS[memory.status], look.MUTED
+    if memory.scope is Scope.GLOBAL:
+        text = look.line(memory.text) + look.plain(" (all projects)", look.MUTED)
+    else:
+        text = pane.project_tag(memory.project_id) + look.line(memory.text)
+    note = note or " ".join(_doubts(store, memory))
+    return look.Row(look.kind_and_count(kind, sessions, style), text, tail or short_age(memory.said_at), note)
+
+
+def kind_of(memory: Memory) -> tuple[str, str]:
+    """One word for a list, and its style. Preferences, conventions and constraints are all rules."""
+    if memory.origin in _KINDS:
+        return _KINDS[memory.origin]
+    return memory.kind if memory.kind in (Kind.DECISION, Kind.FACT) else "rule", look.PRIMARY
+
+
 def memory_card(store: Store, memory: Memory) -> tuple[str, list[Content]]:
-    place = "all projects" if memory.scope is Scope.GLOBAL else store.projects.get(memory.project_id).name
-    verb = "seen" if memory.origin is Origin.OBSERVED else "said"
-    title = " · ".join([memory.kind, place, *([f"{verb} {memory.times} times"] if memory.times > 1 else [])])
+    key, evidence = memory_key(memory.id), store.memories.evidence(memory.id)
     blocks = [look.plain(memory.text, "bold")]
-    if facts := _facts(store, memory) + sharing_facts(store, memory.project_id, memory_key(memory.id)):
+    if facts := _facts(store, memory) + sharing_facts(store, memory.project_id, key):
         blocks.append(look.lines(facts))
-    evidence = store.memories.evidence(memory.id)
-    for item in evidence[:_SHOWN_QUOTES]:
-        blocks += quoted(store, item)
-    if source := store.instructions.evidence(memory_id=memory.id):
-        blocks += [look.plain(f"{short_path(source.path)}:{source.line}", look.MUTED), look.quote(source.quote)]
+    blocks += quotes(store, memory, _SHOWN_QUOTES)
     if len(evidence) > _SHOWN_QUOTES:
-        blocks.append(look.plain(f"and {plural(len(evidence) - _SHOWN_QUOTES, 'more quote')}", look.MUTED))
+        blocks.append(look.keys(("enter", f"lists all {len(evidence):,} quotes")))
+    blocks += _delivery(store, memory)
     if memory.kind is Kind.DECISION:
         from memtui.distill.layers.page_ties import pages_on_memories  # its parsers would hold up the first screen
 
-        blocks += look.sections(
-            {"Wiki": [page.title for page, _ in pages_on_memories(store, memory.project_id, [memory])]}
-        )
-    if memory.origin is not Origin.OBSERVED and (effect := effect_of(store, memory.id)).times_given:
-        blocks.append(look.plain(effect.verdict, _EFFECT_COLOURS[effect.worked]))
+        pages = pages_on_memories(store, memory.project_id, [memory])
+        blocks += look.sections({"Wiki": [page.title for page, _ in pages]})
+    place = "all projects" if memory.scope is Scope.GLOBAL else store.projects.get(memory.project_id).name
+    about = {"Kind": f"{STATUS_WORDS[memory.status]} {memory.kind}, for {place}"}
+    if memory.status is not Status.PENDING:
+        about |= usage_facts(store, memory.project_id, key)
+    blocks += [look.table(about), *_effect(store, memory)]
     if memory.version > 1 or not evidence:
         blocks.append(look.lines([look.heading("History"), *_history(store, memory)]))
-    return title, blocks
+    return _headline(memory, evidence), blocks
 
 
-def quoted(store: Store, evidence: Evidence) -> list[Content]:
-    """Who said it and when, then the quote among the words around it."""
-    whose = "" if evidence.role.is_human else " · a tool call" if evidence.role is Role.TOOL else " · the agent's words"
+def quotes(store: Store, memory: Memory, most: int) -> list[Content]:
+    """The words that it came from, the newest first."""
+    found = [_quote(store, each) for each in store.memories.evidence(memory.id)[:most]]
+    if in_file := store.instructions.evidence(memory_id=memory.id):
+        found.append(look.quote(in_file.quote, source=f"{short_path(in_file.path)}:{in_file.line}"))
+    return found
+
+
+def _headline(memory: Memory, evidence: Sequence[Evidence]) -> str:
+    if memory.origin in _OTHER_ORIGINS:
+        return _OTHER_ORIGINS[memory.origin]
+    opening = _QUOTED_ORIGINS.get(memory.origin, "You said this")
+    if not evidence:
+        return opening
+    sessions = len({each.session_id for each in evidence})
+    *others, last = sorted({registry.title(each.agent) for each in evidence})
+    agents = f"{len(others) + 1} agents" if len(others) > 1 else " and ".join([*others, last])
+    return f"{opening} in {plural(sessions, 'session')}, with {agents}"
+
+
+def _quote(store: Store, evidence: Evidence) -> Content:
+    """The quote among the words around it, with whose it is and when."""
     before, _, after = store.turns.get(evidence.turn_id).text.partition(evidence.quote)
-    lead = one_line(before[::-1][: 2 * _CONTEXT], _CONTEXT)[::-1] + " " * before[-1:].isspace()
-    trail = " " * after[:1].isspace() + one_line(after[: 2 * _CONTEXT], _CONTEXT)
-    return [
-        look.plain(f"{registry.title(evidence.agent)} · {ago(evidence.at)}{whose}", look.MUTED),
-        look.quote(f"{lead}{evidence.quote}{trail}", evidence.quote),
-    ]
+    lead = one_line(before[::-1][: 2 * _CONTEXT], _CONTEXT)[::-1]
+    trail = one_line(after[: 2 * _CONTEXT], _CONTEXT)
+    if lead and before[-1].isspace():
+        lead += " "
+    if trail and after[0].isspace():
+        trail = f" {trail}"
+    source = registry.title(evidence.agent)
+    if not evidence.role.is_human:
+        source += "'s tool call" if evidence.role is Role.TOOL else "'s words"
+    return look.quote(f"{lead}{evidence.quote}{trail}", evidence.quote, f"{source} · {ago(evidence.at)}")
+
+
+def _doubts(store: Store, memory: Memory) -> list[str]:
+    if memory.stale:
+        return [f"Out of date: {memory.stale}"]
+    return store.doubts.of(memory.id) if memory.status is Status.PENDING else []
 
 
 def _facts(store: Store, memory: Memory) -> list[Content]:
-    facts = [look.plain(_ORIGINS[memory.origin], look.MUTED)] if memory.origin in _ORIGINS else []
-    facts += [look.labelled("Doubt", doubt, look.WARNING) for doubt in store.doubts.of(memory.id)]
+    facts = [look.labelled("Doubt", doubt, look.WARNING) for doubt in store.doubts.of(memory.id)]
     if memory.stale:
-        facts.append(look.labelled("Stale", memory.stale, look.WARNING))
-    if not memory.status.is_living:
-        facts.append(look.labelled("Status", memory.status, look.WARNING))
+        facts.append(look.labelled("Out of date", memory.stale, look.WARNING))
     for link in links_to_show(store, memory):
         other = store.memories.get(link.older if link.newer == memory.id else link.newer)
         label = _relation(link.relation, memory, other, link.newer == memory.id)
@@ -86,14 +155,30 @@ def _facts(store: Store, memory: Memory) -> list[Content]:
         "Because": "" if memory.rationale in memory.text else memory.rationale,
         "Instead of": memory.alternative,
     }
-    return facts + [look.labelled(label, text) for label, text in named.items() if text] + _delivery(store, memory)
+    return facts + [look.labelled(label, text) for label, text in named.items() if text]
+
+
+def _effect(store: Store, memory: Memory) -> list[Content]:
+    effect = effect_of(store, memory.id)
+    if not effect.times_given or memory.origin is Origin.OBSERVED:
+        return []
+    verdict = look.plain(effect.verdict, _EFFECT_COLOURS[effect.worked])
+    sent = [" · ".join(filter(None, [ago(each.at), registry.title(each.agent), each.why])) for each in effect.latest]
+    repeats = [repeat.evidence for repeat in effect.repeats[:_SHOWN_REPEATS]]
+    return [
+        look.lines([look.heading("Did it work?"), verdict, *(look.plain(line, look.MUTED) for line in sent)]),
+        *(
+            look.quote(said.quote, source=f"said again to {registry.title(said.agent)} {ago(said.at)}")
+            for said in repeats
+        ),
+    ]
 
 
 def _delivery(store: Store, memory: Memory) -> list[Content]:
-    """What approving it does in the agent, beyond a line in the pack."""
+    """What approving it does in the agent, beyond a line at the start of a session."""
     sentences = triggers.explain(memory.trigger, memory.origin)
     if memory.origin in ONLY_WHEN_RELEVANT:
-        sentences.insert(0, "Not loaded at the start: it comes with a prompt that it bears on.")
+        sentences.insert(0, "Agents get it only with a prompt that it is relevant to.")
     if not sentences or not memory.status.is_living:
         return []
     lines = [look.plain(" ".join(sentences))]
@@ -101,7 +186,7 @@ def _delivery(store: Store, memory: Memory) -> list[Content]:
     preview = past_calls.preview(store, found, past_calls.reach_of(memory))
     if preview.searched:
         lines.append(look.plain(preview.summary(), look.MUTED))
-    return lines
+    return [look.lines(lines)]
 
 
 def _relation(relation: Relation, memory: Memory, other: Memory, is_newer: bool) -> str:

@@ -1,164 +1,139 @@
-"""Activity, repeats, deliveries, staleness and the layers' sizes, on one screen."""
+"""What needs the user's attention, most useful first. Each row leads to the place where it is dealt with."""
 
-import math
-from collections.abc import Hashable
-from datetime import UTC, datetime
+from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
-from typing import Any, ClassVar
+from typing import ClassVar, NamedTuple
 
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
 from textual.content import Content
-from textual.widgets import Static
 
-from memtui.review.overview import DAY, Overview, Repeat, days_shown, overview
-from memtui.sources import registry
-from memtui.store.memory.assets import Asset
-from memtui.text import one_line
-from memtui.tui import charts, look, places
+from memtui import inbox
+from memtui.core.asset_keys import memory_key
+from memtui.deliver.connect import health
+from memtui.deliver.connect.agents import AGENTS
+from memtui.deliver.connect.receipts import receipt_of
+from memtui.instructions.audit import Audit
+from memtui.review.overview import Overview, overview
+from memtui.store import Store
+from memtui.text import plural
+from memtui.tui import charts, look
 from memtui.tui.app_context import AppContext
 from memtui.tui.background import run_in_thread
-from memtui.tui.panes.base import View
-from memtui.tui.widgets.rows import Rows
+from memtui.tui.panes.base import Pane
+from memtui.tui.panes.memory_card import memory_card
 
-_COLOURS = (look.PRIMARY, look.ACCENT, look.WARNING, "$text-secondary", look.BAD)
-_NAME, _TOTAL, _TICK = 13, 7, 14  # widths
-_TALLEST_CHART = 4
-_LAYERS = {"Turns": "Sessions", "Memories": "Approved", "Pages": "Wiki", "Symbols": "Code"}  # else the same name
+_SHOWN_PROBLEMS = 12
 
 
-class Dashboard(View):
-    ABOUT = "How much you work with each agent, what you keep saying, and what agents were given."
-    DEFAULT_CSS = """
-    Dashboard { layout: vertical; }
-    Dashboard > Static { height: auto; padding: 0 1; text-wrap: nowrap; }
-    Dashboard > Static, Dashboard Rows {
-        border: round $foreground 25%; border-title-color: $text-muted; border-subtitle-color: $text-muted;
-    }
-    Dashboard Rows { height: 1fr; min-height: 3; }
-    Dashboard .layers { height: 10; max-height: 76%; }
-    Dashboard Rows:focus { border: round $primary; border-title-color: $text-primary; border-title-style: bold; }
-    """
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "open", "open"),
-        Binding("tab", "app.focus_next", "next box"),
-    ]
+class ToDo(NamedTuple):
+    verb: str
+    text: str
+    pane: str  # the title of the list where it is done,
+    row: Hashable = None  # and the row there
+    sessions: int = 0
+    note: str = ""
+    details: Sequence[str] = ()
+    memory_id: int = 0  # if its card is a memory's
+
+
+class OverviewPane(Pane[Overview | ToDo]):
+    ABOUT = "What needs your attention: proposals, unconnected agents, problems in their files, and ignored rules."
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "open", "go there")]
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
-        self._found: Overview | None = None
+        self._found: list[Overview | ToDo] = []
         self._is_loading = self._is_outdated = False
-        self._activity = Static()
-        self._repeated: Rows[Repeat] = Rows(lambda r: r.memory.id, self._repeat, "Nothing was said in two sessions.")
-        self._delivered: Rows[Asset] = Rows(lambda a: a[:2], self._delivery, "No agent has been given anything yet.")
-        self._stale: Rows[Asset] = Rows(lambda a: a.key, lambda a: look.line(a.title), "All still matches the code.")
-        self._layers: Rows[tuple[str, int]] = Rows(lambda layer: layer[0], self._layer)
-
-    def compose(self) -> ComposeResult:
-        self._activity.border_title = "Your prompts, and what agents were given"
-        yield self._activity
-        self._layers.add_class("layers")
-        yield Horizontal(
-            Vertical(_box("You repeat most", self._repeated), _box("Given most", self._delivered)),
-            Vertical(_box("Layers", self._layers), _box("Stale", self._stale)),
-        )
-
-    def take_focus(self) -> None:
-        self.screen.set_focus(self._repeated)
-
-    def go_to(self, key: Hashable) -> None:
-        self._repeated.go_to(key)
 
     def reload(self) -> None:
+        """It reads every table, so it does that in a thread, and only once for a burst of changes."""
         self._is_outdated = True
         if not self._is_loading:
             self._is_loading = True
-            self.run_worker(self._load())
+            self.run_worker(self._gather())
+        super().reload()
 
-    def on_resize(self) -> None:
-        self._draw_activity()
+    def load(self, query: str) -> Sequence[Overview | ToDo]:
+        return [item for item in self._found if query.casefold() in self.label(item).plain.casefold()]
 
-    def on_rows_opened(self) -> None:
-        self.action_open()
+    def key(self, item: Overview | ToDo) -> Hashable:
+        return (item.verb, item.row) if isinstance(item, ToDo) else "activity"
+
+    def label(self, item: Overview | ToDo) -> Content:
+        if isinstance(item, ToDo):
+            return look.Row(look.kind_and_count(item.verb, item.sessions), look.line(item.text), note=item.note)
+        prompts = sum(sum(days.values()) for days in item.prompts.values())
+        to_do = plural(len(self._found) - 1, "thing") if len(self._found) > 1 else "Nothing"
+        return look.line(f"{to_do} to act on, after {plural(prompts, 'prompt')}", "bold")
+
+    def describe(self, item: Overview | ToDo) -> tuple[str, Sequence[Content]]:
+        if isinstance(item, Overview):
+            width, height = self._detail.size
+            return "Your prompts each day, and memories sent to agents", [charts.activity(item, width - 1, height)]
+        for memory in self.store.memories.many([item.memory_id]):
+            return memory_card(self.store, memory)
+        details = look.lines(map(look.plain, item.details))
+        return item.pane, [details, look.keys(("enter", f"go to {item.pane}"))]
+
+    def when_empty(self) -> Sequence[Content]:
+        return [look.plain("Looking…", look.MUTED)]
+
+    def refusal(self, action: str, item: Overview | ToDo) -> str:
+        return "Go to one of the things to act on first." if action == "open" and isinstance(item, Overview) else ""
 
     def action_open(self) -> None:
-        match self.screen.focused.current if isinstance(self.screen.focused, Rows) else None:
-            case Repeat() as repeat:
-                places.show_memory(self.context, repeat.memory)
-            case Asset() as asset if asset.status == "stale":
-                places.show_asset(self.context, asset)
-            case Asset() as asset:
-                self.context.show("Library", (asset.project_id, asset.key))
-            case (str(name), _):
-                self.context.show(_LAYERS.get(name, name), None)
+        if isinstance(item := self.rows.current, ToDo):
+            self.context.show(item.pane, item.row)
 
-    async def _load(self) -> None:
+    async def _gather(self) -> None:
         while self._is_outdated:
             self._is_outdated = False
             with self.context.reporting():
-                self._found = found = await run_in_thread(partial(overview, project_id=self.context.project_id))
-                self._repeated.show(found.repeated)
-                self._delivered.show(found.delivered)
-                self._stale.show(found.stale)
-                self._layers.show(list(found.layers.items()))
-                self._repeated.border_subtitle = "in sessions" if found.repeated else ""
-                self._stale.border_subtitle = f"{len(found.stale):,}" if found.stale else ""
-                self._draw_activity()
+                self._found = await run_in_thread(partial(_everything, self.context.project_id, self.project_id))
+                super().reload()
         self._is_loading = False
 
-    def _draw_activity(self) -> None:
-        if self._found is None:
-            return
-        width, room = (
-            max(10, self.size.width - 4 - _NAME - _TOTAL),
-            max(4, self.size.height * 2 // 5 - 4 + (self.size.height > 24)),
+
+def _everything(project_id: int | None, folder_id: int, store: Store) -> list[Overview | ToDo]:
+    """Agents' files are those of one project, `folder_id`, also while all projects are shown."""
+    found = overview(store, project_id)
+    return [found, *_proposals(store, project_id), *_agents(found), *_files(store, folder_id), *_memories(found)]
+
+
+def _proposals(store: Store, project_id: int | None) -> Iterator[ToDo]:
+    if waiting := inbox.count(store, project_id):
+        yield ToDo(
+            "review", f"{plural(waiting, 'item')} in the Inbox", "Inbox", details=["Agents get only what you approve."]
         )
-        days = days_shown(self._found, fewest=14)
-        agents = [(registry.title(agent), counts) for agent, counts in self._found.prompts.items()]
-        if len(agents) > room - 1:
-            rest = [counts for _, counts in agents[room - 2 :]]
-            agents[room - 2 :] = [(f"{len(rest)} others", {d: sum(each.get(d, 0) for each in rest) for d in days})]
-        height = min(_TALLEST_CHART, room // (len(agents) + 1))
-        tallest = max((max(charts.spread(counts, days, width)) for _, counts in agents), default=0)
-        lines = []
-        for number, (name, counts) in enumerate([*agents, ("Given", self._found.deliveries)]):
-            values, is_agent = charts.spread(counts, days, width), number < len(agents)
-            colour = _COLOURS[number % len(_COLOURS)] if is_agent else look.GOOD
-            *upper, base = charts.columns(values, height, tallest if is_agent else max(values))
-            lines += [look.plain(" " * _NAME + line, colour) for line in upper]
-            total = sum(count for day, count in counts.items() if day in days)
-            chart = look.plain(base.replace(" ", "·"), colour).highlight_regex("·+", style="$foreground 20%")
-            lines.append(Content.assemble(f"{one_line(name, _NAME - 1):{_NAME}}", chart, f"{total:>{_TOTAL},}"))
-        self._activity.update(look.lines([*lines, look.plain(" " * _NAME + _axis(days, width), look.MUTED)]))
-
-    def _repeat(self, repeat: Repeat) -> Content:
-        return self._barred(repeat.sessions, self._repeated.items[0].sessions, repeat.memory.text, look.ACCENT)
-
-    def _delivery(self, asset: Asset) -> Content:
-        colour = look.WARNING if asset.said_again else look.GOOD
-        return self._barred(asset.uses, self._delivered.items[0].uses, asset.title, colour)
-
-    def _barred(self, count: int, most: int, text: str, colour: str) -> Content:
-        drawn = look.plain(charts.bar(count / most, self.size.width // 16), colour)
-        return Content.assemble(drawn, look.plain(f" {count:>{len(str(most))}} ", colour), look.line(text))
-
-    def _layer(self, layer: tuple[str, int]) -> Content:
-        """On a logarithmic scale: turns outnumber the rest a thousand times."""
-        name, count = layer
-        share = math.log1p(count) / math.log1p(max(1, *(count for _, count in self._layers.items)))
-        drawn = charts.bar(share, max(4, self._layers.size.width - 25))
-        return Content.assemble(f"{name:10}{count:>9,} ", look.plain(drawn, look.PRIMARY))
 
 
-def _box(title: str, rows: Rows[Any]) -> Rows[Any]:
-    rows.border_title, rows.cursor_needs_focus = title, True
-    return rows
+def _agents(found: Overview) -> Iterator[ToDo]:
+    for ailment in health.ailments():
+        text = f"{ailment.title} needs connecting again"
+        yield ToDo("fix", text, "Agents", ailment.agent, details=[f"{ailment.cause}; {ailment.remedy}"])
+    for agent in AGENTS:
+        if agent.key in found.prompts and not receipt_of(agent.key):
+            text = f"You work with {agent.title}, but it gets no memory"
+            yield ToDo("connect", text, "Agents", agent.name, details=[f"Once connected, it gets {agent.gets}."])
 
 
-def _axis(days: range, width: int) -> str:
-    def label(cell: int) -> str:
-        moment = datetime.fromtimestamp(days[cell * len(days) // width] * DAY, UTC)
-        return (f"{moment:%b %Y}" if len(days) > 200 else f"{moment.day} {moment:%b}").ljust(_TICK)
+def _files(store: Store, project_id: int) -> Iterator[ToDo]:
+    audit = Audit(store, project_id)
+    if audit.problems:
+        worst = [
+            f"{audit.place(each.entry or each.file)}  {each.sentence}" for each in audit.problems[:_SHOWN_PROBLEMS]
+        ]
+        yield ToDo("fix", f"Agents' files: {audit.summary}", "Agents' files", details=worst)
 
-    return "".join(map(label, range(0, width - _TICK, _TICK))).rstrip().ljust(width - 5) + "today"
+
+def _memories(found: Overview) -> Iterator[ToDo]:
+    for asset in found.stale:
+        memory_id = asset.number if asset.type == "memory" else 0
+        note = "It no longer matches the code."
+        yield ToDo("check", asset.title, "Inbox", asset.key, note=note, details=[note], memory_id=memory_id)
+    for asset in found.said_again:
+        note = f"You said it {plural(asset.said_again, 'more time')} after agents got it."
+        yield ToDo("reword", asset.title, "Memories", asset.key, note=note, memory_id=asset.number)
+    for repeat in found.repeated:
+        memory = repeat.memory
+        yield ToDo("approve", memory.text, "Inbox", memory_key(memory.id), repeat.sessions, memory_id=memory.id)

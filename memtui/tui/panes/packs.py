@@ -26,7 +26,7 @@ class Entry(NamedTuple):
     fate: str
 
 
-_IN, _NO_ROOM, _WITHHELD = "In", "No room", "Out"
+_IN, _NO_ROOM, _WITHHELD = "Included", "Over the budget", "Left out"
 _MARKS = {_IN: ("✓", look.GOOD), _NO_ROOM: ("…", look.WARNING), _WITHHELD: ("✗", look.BAD)}
 
 
@@ -34,11 +34,11 @@ class Packs(Pane[Entry]):
     ABOUT = "The exact text that an agent starts with, and why each item is in or out."
     WITHOUT_A_ROW = ("set_task", "set_budget", "toggle_resume", "toggle_history", "pick_loadout")
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("t", "set_task", "task"),
+        Binding("t", "set_task", "set a task"),
         Binding("a", f"choose('{packs.PINNED}')", "pin"),
-        Binding("r", f"choose('{packs.DROPPED}')", "drop"),
+        Binding("r", f"choose('{packs.DROPPED}')", "leave out"),
         Binding("b", "set_budget", "budget"),
-        Binding("R", "toggle_resume", "resume"),
+        Binding("R", "toggle_resume", "add where work stands", show=False),
         Binding("H", "toggle_history", "quote past sessions on the task", show=False),
         Binding("L", "pick_loadout", "see it through a loadout", show=False),
     ]
@@ -83,7 +83,7 @@ class Packs(Pane[Entry]):
         mark, style = _MARKS[item.fate]
         mark = "◆" if item.fate == _IN and self._choices.get(item.item.key) == packs.PINNED else mark
         text = look.line(item.item.text.removeprefix("- "), "" if item.fate == _IN else look.MUTED)
-        return Content.assemble(look.plain(f"{mark} ", style), text)
+        return look.Row(look.plain(f"{mark} ", style), text)
 
     def describe(self, item: Entry) -> tuple[str, Sequence[Content]]:
         pack, why = self._pack, f"{item.item.why}; {packs.count_tokens(item.item.text)} tokens"
@@ -100,9 +100,9 @@ class Packs(Pane[Entry]):
         ]
 
     def when_empty(self) -> Sequence[Content]:
-        why = "A pack is what an agent is told at the start: the memories that you approved."
+        why = "This shows the text that an agent gets at the start of a session: the memories that you approved."
         return [
-            look.heading("Nothing to pack yet."),
+            look.heading("Nothing to export yet."),
             look.plain(why),
             look.keys(("1", "Inbox"), ("p", "switch project")),
         ]
@@ -135,7 +135,7 @@ class Packs(Pane[Entry]):
     def action_toggle_resume(self) -> None:
         self._resume = not self._resume
         self.context.done(
-            "With the resume card, which quotes raw history." if self._resume else "Without the resume card."
+            "With where work stands, which you have not reviewed." if self._resume else "Without where work stands."
         )
 
     def action_toggle_history(self) -> None:
@@ -151,5 +151,7 @@ class Packs(Pane[Entry]):
             again = self._choices.get(entry.item.key) == choice
             packs.choose(self.store, self.project_id, entry.item.key, "" if again else choice)
             self.context.done(
-                "Left to the budget again." if again else f"Saved: {choice} in every pack of this project."
+                "It is included again whenever it fits."
+                if again
+                else f"Saved: {choice} in every export and session of this project."
             )

@@ -15,7 +15,7 @@ from memtui.recall.service import Recall
 from memtui.records import Field, Role, Session, Turn
 from memtui.review import layers, skills
 from memtui.sources import registry
-from memtui.text import ago, one_line, plural
+from memtui.text import ago, one_line, plural, short_age
 from memtui.tui import look
 from memtui.tui.app_context import AppContext
 from memtui.tui.background import run_in_thread
@@ -45,7 +45,7 @@ class Sessions(Pane[Entry]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "read"),
         Binding("n", "learn", "make a Skill"),
-        Binding("D", "forget", "forget the session, for good", show=False),
+        Binding("D", "forget", "forget the session permanently", show=False),
         Binding("e", f"edit_card('{Field.RESUME_NOTE}')", "add a note to the resume card", show=False),
         Binding("E", f"edit_card('{Field.RESUME_GOAL}')", "reword the resume card's goal", show=False),
     ]
@@ -94,17 +94,15 @@ class Sessions(Pane[Entry]):
     def label(self, item: Entry) -> Content:
         if isinstance(item, Turn):
             name, style = speaker(item)
-            return Content.assemble(look.plain(f"{name[:6]:7}", style), look.line(item.text))
+            return look.Row(look.plain(f"{name[:6]:8}", style), look.line(one_line(item.text, 200)), short_age(item.at))
+        session = self._session(item)
         if isinstance(item, Branch):
-            return Content.assemble(
-                look.plain("Resume ", look.ACCENT),
-                self.project_tag(item.session.project_id),
-                look.line(item.session.branch),
-            )
-        return Content.assemble(
-            look.plain(f"{_age(item.ended_at):>4}   ", look.MUTED),
-            look.line(item.title or item.first_prompt or "(no prompt)"),
-        )
+            lead = look.plain(f"{'resume':13}", look.ACCENT)
+            text = f"Where work stands on {session.branch}" if session.branch else "Where work stands"
+        else:
+            lead = look.plain(f"{registry.title(session.agent)[:12]:13}", look.PRIMARY)
+            text = one_line(session.title or session.first_prompt or "(no prompt)", 120)
+        return look.Row(lead, self.project_tag(session.project_id) + look.line(text), short_age(session.ended_at))
 
     def describe(self, item: Entry) -> tuple[str, Sequence[Content]]:
         card = self._card(item)
@@ -157,7 +155,7 @@ class Sessions(Pane[Entry]):
     def action_learn(self) -> None:
         if item := self.rows.current:
             self.context.done(
-                f"Drafted {skills.learn(self.store, self._session(item)).procedure.name}; it waits in the Inbox."
+                f"Drafted {skills.learn(self.store, self._session(item)).procedure.name}. Review it in the Inbox."
             )
 
     def action_forget(self) -> None:
@@ -194,9 +192,3 @@ class Sessions(Pane[Entry]):
         if isinstance(item, Turn):
             return self.store.sessions.get(item.session_id)
         return item.session if isinstance(item, Branch) else item
-
-
-def _age(moment: float) -> str:
-    """Such as "3d" or "5mo"."""
-    count, unit, *_ = ago(moment).split()
-    return f"{count}{unit[:2] if unit.startswith('mo') else unit[0]}" if count.isdigit() else "now"

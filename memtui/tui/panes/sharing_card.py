@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from textual.content import Content
 
+from memtui.review import assets
 from memtui.sharing import provenance
 from memtui.store import Store
 from memtui.tui import look
@@ -20,12 +21,30 @@ def sharing_facts(store: Store, project_id: int, key: str) -> list[Content]:
     return [_fact(label, text) for label, text in provenance.facts(store, project_id, key)]
 
 
+def usage_facts(store: Store, project_id: int, key: str) -> dict[str, str]:
+    """Who gets it, and how often they did. Where it came from and who shares it is in `sharing_facts`."""
+    asset = store.assets.get(project_id, key)
+    if asset is None:
+        return {}
+    facts = assets.facts(store, asset, store.sharing.get(project_id, key))
+    owner = "" if facts["Owner"] == "you" else facts["Owner"]
+    return {
+        "Owner": owner,
+        "Goes to": facts["Goes to"],
+        "Sent": facts["Used"],
+        "Loadouts": facts.get("Loadouts", ""),
+        "Key": key,
+    }
+
+
 def incoming_label(incoming_item: "IncomingItem") -> Content:
-    return Content.assemble(look.plain(f"{incoming_item.topic} ", look.WARNING), look.line(incoming_item.title))
+    return look.Row(look.plain(f"{incoming_item.topic:13} ", look.WARNING), look.line(incoming_item.title))
 
 
 def incoming_card(incoming_item: "IncomingItem") -> list[Content]:
-    acts = [("a", incoming_item.accepting), *[("r", incoming_item.declining)] * bool(incoming_item.declining)]
+    acts = [("a", incoming_item.accepting)]
+    if incoming_item.declining:
+        acts.append(("r", incoming_item.declining))
     blocks = [look.plain(incoming_item.about), look.keys(*acts)]
     for side in incoming_item.sides:
         blocks.append(look.lines([look.heading(side.whose), look.plain(side.text[:_SHOWN_CHARACTERS])]))
@@ -37,14 +56,16 @@ def incoming_card(incoming_item: "IncomingItem") -> list[Content]:
 def decide(context: AppContext, incoming_item: "IncomingItem", *, accept: bool) -> None:
     from memtui.sharing import incoming
 
-    incoming.accept(context.store, incoming_item, context.project or context.folder) if accept else incoming.decline(
-        context.store, incoming_item
-    )
+    if accept:
+        incoming.accept(context.store, incoming_item, context.project or context.folder)
+    else:
+        incoming.decline(context.store, incoming_item)
     context.done(f"Done: {incoming_item.accepting if accept else incoming_item.declining}.")
 
 
 def _fact(label: str, text: str) -> Content:
-    text = text[:_LONGEST] + "…" * (len(text) > _LONGEST)
+    if len(text) > _LONGEST:
+        text = f"{text[:_LONGEST]}…"
     is_conflict = label.startswith(provenance.CONFLICT)
     style = look.WARNING if is_conflict or label == provenance.WITHDRAWN else ""
     return look.labelled(label, f"“{text}”" if is_conflict or label == provenance.QUOTE else text, style)

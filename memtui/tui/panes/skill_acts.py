@@ -1,10 +1,10 @@
-"""What the keys do to Skills, in the Inbox and in their own tab."""
+"""What the keys do to Skills, in whichever list."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from memtui.errors import MemtuiError
-from memtui.records import Skill
+from memtui.records import Memory, Skill, Status
 from memtui.review import skills
 from memtui.store import Store
 from memtui.text import plural
@@ -14,6 +14,16 @@ from memtui.tui.screens.conversation import open_evidence
 
 def approve(pane: Pane[Any], chosen: Sequence[Skill]) -> None:
     _decide(pane, "Approved", skills.approve, chosen)
+
+
+def already_decided(action: str, item: Memory | Skill) -> str:
+    """Why approving or rejecting it would change nothing, or ""."""
+    has_news = item.is_waiting if isinstance(item, Skill) else bool(item.stale)
+    if action == "approve" and item.status is Status.APPROVED and not has_news:
+        return "It is already approved."
+    if action == "reject" and not item.status.is_living:
+        return "Agents no longer get it. Press a to bring it back."
+    return ""
 
 
 def check_unchanged(store: Store, shown: Sequence[Skill]) -> None:

@@ -1,21 +1,35 @@
 """A Skill beside the runs that it was learned from."""
 
+from typing import Any
+
 from textual.content import Content
 
 from memtui.core.asset_keys import skill_key
-from memtui.records import Skill
+from memtui.records import Skill, Status
 from memtui.review import skills
 from memtui.sources import registry
 from memtui.store import Store
-from memtui.text import ago, plural
+from memtui.text import ago, plural, short_age
 from memtui.tui import look
-from memtui.tui.panes.sharing_card import sharing_facts
+from memtui.tui.panes.base import Pane
+from memtui.tui.panes.memory_card import STATUS_WORDS
+from memtui.tui.panes.sharing_card import sharing_facts, usage_facts
 
 _SHOWN_RUNS = 5
 
 
-def skill_state(skill: Skill) -> str:
-    return "stale" if skill.stale else "update" if skill.proposal else "draft" if skill.is_waiting else skill.status
+def skill_row(pane: Pane[Any], skill: Skill, tail: str = "") -> Content:
+    state = (
+        "new version" if skill.proposal else "draft" if skill.status is Status.PENDING else STATUS_WORDS[skill.status]
+    )
+    sessions = {run.session_id: run.at for run in pane.store.skills.evidence(skill.id)}
+    text = pane.project_tag(skill.project_id) + look.line(skill.procedure.name)
+    if state != "approved":
+        text += look.plain(f" ({state})", look.MUTED)
+    tail = tail or (short_age(max(sessions.values())) if sessions else "")
+    return look.Row(
+        look.kind_and_count("Skill", len(sessions)), text, tail, skill.stale and f"Out of date: {skill.stale}"
+    )
 
 
 def skill_card(store: Store, skill: Skill) -> tuple[str, list[Content]]:
@@ -24,7 +38,7 @@ def skill_card(store: Store, skill: Skill) -> tuple[str, list[Content]]:
     if facts := sharing_facts(store, skill.project_id, skill_key(skill.id)):
         blocks.append(look.lines(facts))
     if skill.stale:
-        blocks.append(look.labelled("Stale", skill.stale, look.WARNING))
+        blocks.append(look.labelled("Out of date", skill.stale, look.WARNING))
     if skill.proposal:
         blocks.append(
             look.lines([look.heading(f"Version {skill.proposed} is proposed"), look.diff(skills.diff(skill))])
@@ -40,4 +54,6 @@ def skill_card(store: Store, skill: Skill) -> tuple[str, list[Content]]:
         "Validation": [procedure.validation], "Pitfalls": procedure.pitfalls, "Resources": procedure.resources,
         f"Learned from {plural(len(runs), 'session')}": list(runs.values())[:_SHOWN_RUNS],
     })  # fmt: skip
-    return f"{skill.status} · v{skill.version} · {store.projects.get(skill.project_id).name}", blocks
+    if skill.status is not Status.PENDING:
+        blocks.append(look.table(usage_facts(store, skill.project_id, skill_key(skill.id))))
+    return f"A Skill for {store.projects.get(skill.project_id).name}, version {skill.version}", blocks

@@ -14,7 +14,7 @@ from memtui.review import skills
 from memtui.tui import look
 from memtui.tui.panes import skill_acts
 from memtui.tui.panes.asset_pane import AssetPane
-from memtui.tui.panes.skill_card import skill_card, skill_state
+from memtui.tui.panes.skill_card import skill_card, skill_row
 from memtui.tui.screens.dialog import Ask, typed_path
 
 
@@ -26,7 +26,7 @@ class Skills(AssetPane[Skill]):
         Binding("e", "edit", "edit"),
         Binding("E", "edit(True)", "edit in $EDITOR", show=False),
         Binding("x", "export", "export", tooltip="export as a SKILL.md folder"),
-        Binding("enter", "open", "go to a run of it", show=False),
+        Binding("enter", "open", "go to a session that ran it", show=False),
     ]
 
     def load(self, query: str) -> Sequence[Skill]:
@@ -43,22 +43,17 @@ class Skills(AssetPane[Skill]):
         return skills.as_text(item.procedure)
 
     def label(self, item: Skill) -> Content:
-        state = look.plain(f"{skill_state(item):9}", look.ACCENT if item.is_waiting else look.MUTED)
-        return Content.assemble(state, self.project_tag(item.project_id), look.line(item.procedure.name))
+        return skill_row(self, item)
 
     def describe(self, item: Skill) -> tuple[str, Sequence[Content]]:
         return skill_card(self.store, item)
 
     def when_empty(self) -> Sequence[Content]:
-        why = "What you keep asking for is drafted here. Or open a session, and press s at both ends of a stretch."
-        return [look.heading("No Skills yet."), look.plain(why), look.keys(("3", "sessions"))]
+        why = "What you keep asking for is drafted here. To make one yourself, press n on a session in History."
+        return [look.heading("No Skills yet."), look.plain(why), look.keys(("3", "History"))]
 
-    def applies(self, action: str, item: Skill) -> bool:
-        is_moot = {
-            "approve": item.status is Status.APPROVED and not item.is_waiting,
-            "reject": not item.status.is_living,
-        }
-        return bool(self.rows.marks) or not is_moot.get(action)
+    def refusal(self, action: str, item: Skill) -> str:
+        return "" if self.rows.marks else skill_acts.already_decided(action, item)
 
     def action_approve(self) -> None:
         skill_acts.approve(self, self.rows.chosen)

@@ -66,7 +66,7 @@ class Teams(Pane[Row]):
             for incoming_item in incoming.waiting(self.store)
         ]
         for team in self.store.teams.all():
-            trouble = plural(len(team.problems), "problem") * bool(team.problems)
+            trouble = plural(len(team.problems), "problem") if team.problems else ""
             rows.append(Row(team.name, "leaving" if team.standing is Standing.LEAVING else trouble, team=team))
             members = membership.members(self.store, team)
             rows += [Row(member.name, membership.remark(team, member), None, team, member) for member in members]
@@ -92,7 +92,7 @@ class Teams(Pane[Row]):
         if item.member is None:
             return item.title, self._team_card(item.team)
         act = "leave the team" if item.member.name == item.team.member else "remove from the team"
-        key = look.lines([look.heading("Pinned key"), look.plain(item.member.key)])
+        key = look.lines([look.heading("Their public key"), look.plain(item.member.key)])
         return f"{item.title} in {item.team.name}", [key, look.keys(("d", act))]
 
     def when_empty(self) -> Sequence[Content]:
@@ -105,8 +105,10 @@ class Teams(Pane[Row]):
             ),
         ]
 
-    def applies(self, action: str, item: Row) -> bool:
-        return bool(item.incoming_item if action == "decide" else item.team or action not in ("add_member", "remove"))
+    def refusal(self, action: str, item: Row) -> str:
+        if action == "decide" and not item.incoming_item:
+            return "This row needs no decision."
+        return "Go to a team or a member first." if action in ("add_member", "remove") and not item.team else ""
 
     def action_sync(self) -> None:
         row = self.rows.current
@@ -126,7 +128,9 @@ class Teams(Pane[Row]):
         url, me, name = self._typed
         hint = f"A URL or a path, of {'an empty repository' if is_new else 'one'} that you can push to."
         questions = [Ask("The git repository's address", url, hint=hint), Ask("Your name in the team", me)]
-        ask_each(self.app, self.context, [*questions, *[Ask("The team's name", name)] * is_new], enter)
+        if is_new:
+            questions.append(Ask("The team's name", name))
+        ask_each(self.app, self.context, questions, enter)
 
     def action_decide(self, accept: bool) -> None:
         if (row := self.rows.current) and row.incoming_item:
@@ -176,7 +180,7 @@ class Teams(Pane[Row]):
 
         shared = audience.shared(self.store, team)
         own = [f"{title} ({provenance.audience(sharing)})" for _, title, sharing in shared if not sharing.owner]
-        more = [f"and {len(own) - _SHOWN_ASSETS:,} more"] * (len(own) > _SHOWN_ASSETS)
+        more = [f"and {len(own) - _SHOWN_ASSETS:,} more"] if len(own) > _SHOWN_ASSETS else []
         facts = {
             "At": short_path(team.url),
             "You are": team.member,

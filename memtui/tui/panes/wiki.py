@@ -44,33 +44,29 @@ class _Place:
 
     key: Key
     query: str
-    mending: bool
+    only_problems: bool
     scroll: float
 
 
 class Wiki(AssetPane[Row]):
     CAN_MARK = False  # space folds
     ABOUT = "The project's documents, with their links to each other, to code and to memories."
-    DEFAULT_CSS = """
-    Wiki > .list { width: 2fr; max-width: 50; }
-    Wiki > Detail, Wiki > Editor { width: 3fr; }
-    """
-    WITHOUT_A_ROW = ("back", "mend", "add", "index")
+    WITHOUT_A_ROW = ("back", "problems", "add", "index")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "read"),
         Binding("space", "fold", "unfold"),
         Binding("f", "follow", "links"),
         Binding("b", "follow(True)", "backlinks"),
         Binding("backspace", "back", "back"),
-        Binding("o", "mend", "broken links and orphans", show=False),
+        Binding("o", "problems", "broken links, and unlinked pages", show=False),
         Binding("n", "add", "add a folder", show=False),
-        Binding("r", "drop", "drop an added folder", show=False),
+        Binding("r", "drop", "remove an added folder", show=False),
         Binding("R", "index", "index now", show=False),
     ]
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
-        self._project_id, self._mending, self._runs = 0, False, 0
+        self._project_id, self._only_problems, self._runs = 0, False, 0
         self._opened: set[Key] = set()
         self._trail: list[_Place] = []
 
@@ -82,10 +78,9 @@ class Wiki(AssetPane[Row]):
         if self._project.id != self._project_id:
             self._project_id, self._opened, self._trail = self._project.id, {("docs/", ""), ("doc/", "")}, []
         store, project_id = self.store, self._project_id
-        self.set_title(look.plain("To mend" if self._mending and not query else self.title))
         if query:
             return list(wiki_rows.hits(search_pages(store, None, query, project_id, _HITS, patience=_PATIENCE)))
-        if self._mending:
+        if self._only_problems:
             return list(wiki_rows.troubles(store, project_id, report(store, project_id)))
         return list(wiki_rows.tree(store, project_id, self._opened))
 
@@ -121,15 +116,15 @@ class Wiki(AssetPane[Row]):
         return item.page.path + (f":{item.section.line}" if item.section else ""), [
             *trouble,
             Content.assemble(
-                look.plain(summary, look.MUTED), look.plain(f" · {broken} broken" * bool(broken), look.BAD)
+                look.plain(summary, look.MUTED), look.plain(f" · {broken} broken" if broken else "", look.BAD)
             ),
             wiki_text.drawn(shown, read.links, self.app.current_theme),
             look.lines(way.label() for way in self._ways(read)) if shown == blocks else look.keys(("enter", "read on")),
         ]
 
     def when_empty(self) -> Sequence[VisualType]:
-        if self._mending:
-            return [look.heading("No link is broken, and no page is an orphan."), look.keys(("esc", "back"))]
+        if self._only_problems:
+            return [look.heading("No link is broken, and every page is linked to."), look.keys(("esc", "back"))]
         if self._runs:
             return [look.heading(f"Indexing the Wiki of {self._project.name}…")]
         state = "has no documents" if self.store.wiki.root(self._project_id) else "is not indexed yet"
@@ -145,8 +140,15 @@ class Wiki(AssetPane[Row]):
     def text_of(self, item: Row) -> str:
         return self.store.wiki.text(item.page.id) if item.page else item.key[0]
 
-    def applies(self, action: str, item: Row) -> bool:
-        return action != "forget"
+    def filter_name(self) -> str:
+        return "problems" if self._only_problems else ""
+
+    def refusal(self, action: str, item: Row) -> str:
+        if action == "forget":
+            return "A page is read from your files. Delete the file, or forget the project."
+        if action == "fold" and item.is_open is None and not self._detail.has_focus:
+            return "There is nothing below this row to unfold."
+        return ""
 
     def go_to(self, key: Hashable) -> None:
         self._go(cast(Key, key), "", False)
@@ -182,18 +184,18 @@ class Wiki(AssetPane[Row]):
         if not self._trail:
             raise MemtuiError("No link has been followed yet. Press f to follow one.")
         place = self._trail.pop()
-        self._go(place.key, place.query, place.mending)
+        self._go(place.key, place.query, place.only_problems)
         self.call_after_refresh(self._detail.scroll_to, y=place.scroll, animate=False)
 
     def action_clear(self) -> None:
-        """Back one step: out of the text, a search or the list to mend."""
-        if self._mending and not (self._search.display or self._detail.has_focus):
-            self.action_mend()
+        """Back one step: out of the text, a search or the problems."""
+        if self._only_problems and not self.has_something_to_clear:
+            self.action_problems()
         else:
             super().action_clear()
 
-    def action_mend(self) -> None:
-        self._go(("", ""), "", not self._mending)
+    def action_problems(self) -> None:
+        self._go(("", ""), "", not self._only_problems)
         self.rows.go_to_top()
 
     def action_add(self) -> None:
@@ -232,26 +234,28 @@ class Wiki(AssetPane[Row]):
 
     def _folder_card(self, row: Row) -> list[Content]:
         count = sum(page.path.startswith(row.key[0]) for page in self.store.wiki.pages(self._project_id))
-        keys = [("o", "broken links and orphans"), ("n", "add a folder"), *[("r", "drop this one")] * bool(row.remark)]
+        keys = [("o", "broken links, and unlinked pages"), ("n", "add a folder")]
+        if row.remark:
+            keys.append(("r", "remove this one"))
         return [look.heading(plural(count, "page")), look.lines(map(look.keys, keys))]
 
     def _take(self, way: Way, row: Row) -> None:
         pages = {page.path: page for page in self.store.wiki.pages(self._project_id)}
         end = way.end
         if isinstance(end, Connection) and (page := pages.get(end.path)):
-            self._trail.append(_Place(row.key, self._search.value, self._mending, self._detail.scroll_y))
+            self._trail.append(_Place(row.key, self._search.value, self._only_problems, self._detail.scroll_y))
             key = wiki_rows.section_key(page, section_at(self.store.wiki.sections(page.id), end.line))
             self._go(key, "", False)
         elif isinstance(end, Connection) and end.link.to.reach.is_broken:
-            raise MemtuiError(f"{end.title} leads nowhere. Mend it at {end.link.path}:{end.link.line}.")
+            raise MemtuiError(f"{end.title} leads nowhere. Correct it at {end.link.path}:{end.link.line}.")
         elif isinstance(end, Connection) and end.link.to.reach is not Reach.FILE:
             self.app.push_screen(Peek("Outside the Wiki, and not opened", [look.plain(end.title)]))
         else:
             self.app.push_screen(Peek(way.heading, wiki_ways.card(self.store, self._project_id, way)))
 
-    def _go(self, key: Key, query: str, mending: bool) -> None:
-        self._mending = mending
-        if not (query or mending):
+    def _go(self, key: Key, query: str, only_problems: bool) -> None:
+        self._only_problems = only_problems
+        if not (query or only_problems):
             self._opened |= wiki_rows.way_to(key[0]) | ({(key[0], "")} if key[1] else set())
         self.search_for(query)
         self.rows.go_to(key)

@@ -1,4 +1,4 @@
-"""The rows of the Wiki tab: a tree of folders, pages and sections, or else hits, or what needs mending."""
+"""The rows of the Wiki tab: a tree of folders, pages and sections, or else hits, or the problems."""
 
 import os
 from collections.abc import Collection, Iterator, Sequence
@@ -72,7 +72,7 @@ def troubles(store: Store, project_id: int, found: Report) -> Iterator[Row]:
         trouble = f"Line {link.line}, {link.target}: {link.why}"
         yield Row((place, link.target), link.target, 0, page, section, place, trouble)
     for page in found.orphans:
-        yield Row((page.path, ""), page.title, 0, page, remark="orphan", trouble="No other page links to this one.")
+        yield Row((page.path, ""), page.title, 0, page, remark="unlinked", trouble="No other page links to this one.")
     for page in found.skipped:
         yield Row((page.path, ""), page.path, remark="skipped", trouble=f"Skipped: {page.skipped}.")
 

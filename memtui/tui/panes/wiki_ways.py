@@ -52,7 +52,7 @@ def ways(read: Reading, tied: Ties) -> list[Way]:
         *(way for way in links if way.kind == "page"),
         *(Way(BACKLINK, end.title, end) for end in read.backlinks),
         *(Way("decision", memory.text, memory) for memory in tied.decisions),
-        *(Way("scenario", scenario.name, scenario) for scenario in tied.scenarios),
+        *(Way("topic", scenario.name, scenario) for scenario in tied.scenarios),
         *(Way("dossier", entity.name, entity) for entity in tied.dossiers),
         *(Way("code", named.name, named) for named in read.code),
         *sorted((way for way in links if way.kind != "page"), key=lambda way: way.kind),
@@ -84,7 +84,6 @@ def card(store: Store, project_id: int, way: Way) -> Sequence[VisualType]:
 class Peek(Dialog[None]):
     """A look at something outside the Wiki, over the page that led to it."""
 
-    DEFAULT_CSS = "Peek Detail { height: auto; max-height: 70vh; padding: 0; }"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("backspace", "dismiss", "back", show=False)]
 
     def __init__(self, title: str, blocks: Sequence[VisualType]) -> None:

@@ -14,7 +14,6 @@ from memtui.tui.widgets.detail import Detail
 class Confirm(Dialog[str]):
     """Its result is the key that was pressed. Enter is none of them: it may be the key that opened this."""
 
-    DEFAULT_CSS = "Confirm Detail { height: auto; max-height: 80vh; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y", "answer('y')", "yes"),
         Binding("e", "answer('e')", "the other way", show=False),

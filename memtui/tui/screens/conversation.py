@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal
+from textual.containers import Container
 from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import TextArea
@@ -29,25 +29,17 @@ from memtui.tui.widgets.status_line import StatusLine
 
 
 class Conversation(Screen[None]):
-    ABOUT = "One conversation. Remember any passage of it, or make a Skill of any stretch."
-    DEFAULT_CSS = """
-    Conversation Rows, Conversation TextArea {
-        width: 1fr; border: round $foreground 25%; border-title-color: $text-muted; border-subtitle-color: $text-muted;
-    }
-    Conversation Rows { max-width: 90; }
-    Conversation TextArea { background: transparent; scrollbar-size-vertical: 1; }
-    Conversation Rows:focus, Conversation TextArea:focus { border: round $primary; border-title-color: $text-primary; }
-    """
+    ABOUT = "One conversation. Remember any passage of it, or make a Skill from several turns."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,q", "dismiss", "back", key_display="esc"),
         Binding("m", "remember", "remember"),
-        Binding("s", "skill", "Skill", tooltip="make a Skill of a stretch: s at its start, and s at its end"),
+        Binding("s", "skill", "Skill", tooltip="make a Skill: s on its first turn, s on its last"),
         Binding("l", "step(1)", "sentence", key_display="h/l"),
         Binding("h", "step(-1)", "previous sentence", show=False),
         Binding("L", "step(1, True)", "also the next sentence", show=False),
-        Binding("n", "next_prompt(1)", "your next"),
-        Binding("N", "next_prompt(-1)", "your previous", show=False),
-        Binding("t", "toggle_tools", "tools"),
+        Binding("n", "next_prompt(1)", "next prompt"),
+        Binding("N", "next_prompt(-1)", "previous prompt", show=False),
+        Binding("t", "toggle_tools", "tool calls"),
         Binding("y", "copy", "copy", show=False),
     ]
 
@@ -61,10 +53,11 @@ class Conversation(Screen[None]):
         self._shown: Turn | None = None
         self._marked: int | None = None  # the turn at which a Skill is to start
         self.rows: Rows[Turn] = Rows(lambda turn: turn.id, self._label)
-        self.text = TextArea(read_only=True, soft_wrap=True, highlight_cursor_line=False)
+        self.rows.add_class("box")
+        self.text = TextArea(read_only=True, soft_wrap=True, highlight_cursor_line=False, classes="box")
 
     def compose(self) -> ComposeResult:
-        with Horizontal():
+        with Container():
             yield self.rows
             yield self.text
         yield StatusLine()
@@ -97,6 +90,8 @@ class Conversation(Screen[None]):
         later = self.rows.items[self.rows.cursor :: direction][1:]
         if turn := next((turn for turn in later if turn.role.is_human), None):
             self.rows.go_to(turn.id)
+        else:
+            raise MemtuiError(f"You wrote nothing {'after' if direction > 0 else 'before'} this.")
 
     def action_step(self, direction: int, extend: bool = False) -> None:
         start, end = self._selection()
@@ -125,7 +120,7 @@ class Conversation(Screen[None]):
         first, last = sorted([self._marked, turn.id])
         self._marked = None
         skill = skills.learn(self.context.store, self._session, first, last)
-        self.context.done(f"Drafted {skill.procedure.name}; it waits in the Inbox.")
+        self.context.done(f"Drafted {skill.procedure.name}. Review it in the Inbox.")
 
     def action_copy(self) -> None:
         text = self.text.selected_text or self.text.text
@@ -144,7 +139,9 @@ class Conversation(Screen[None]):
         if turn is None or turn == self._shown:
             return
         self._shown, whole = turn, _whole(turn)
-        self.text.border_title = look.line(f"{speaker(turn)[0]} · {ago(turn.at)}" + " · failed" * bool(turn.failed))
+        self.text.border_title = look.line(
+            f"{speaker(turn)[0]} · {ago(turn.at)}" + (" · failed" if turn.failed else "")
+        )
         # One character for one, so that a selection can be cut from the stored text.
         self.text.load_text(re.sub("[\u2028\u2029]", "\n", printable(whole)))
         passage = self._passage if turn.id == self._wanted else self._quotes.get(turn.id, [""])[0]

@@ -20,16 +20,6 @@ Result = TypeVar("Result")
 
 
 class Dialog(ModalScreen[Result | None]):
-    DEFAULT_CSS = """
-    Dialog { align: center middle; }
-    Dialog > Vertical {
-        width: 90%; max-width: 100; height: auto; max-height: 90%; padding: 0 1; background: $surface;
-        border: round $primary; border-title-style: bold; border-subtitle-color: $foreground;
-    }
-    Dialog Rows > .rows--cursor { background: $primary 30%; text-style: bold; }
-    Dialog Input, Dialog Input:focus { border: none; height: 1; padding: 0 1; }
-    Ask Static { padding: 0 1; }
-    """
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)", "close")]
 
     def frame(self, title: str, *keys: tuple[str, str]) -> Vertical:
@@ -48,7 +38,7 @@ class Ask(Dialog[str]):
 
     def again(self, problem: str) -> "Ask":
         """With what was typed, so that a slip costs no retyping."""
-        asked = Ask(self._title, self._input.value * (not self._input.password), hidden=self._input.password)
+        asked = Ask(self._title, "" if self._input.password else self._input.value, hidden=self._input.password)
         asked._hint, asked._input.select_on_focus = look.plain(problem, look.BAD), False
         return asked
 

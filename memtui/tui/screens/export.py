@@ -23,11 +23,10 @@ _NAMED_MISFITS = 30
 
 
 class Export(Dialog[None]):
-    DEFAULT_CSS = "Export Detail { height: auto; max-height: 72vh; padding: 0; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,c,x", "copy", "copy"),
         Binding("f", "to_file(False)", "file"),
-        Binding("F", "to_file(True)", "file, kept current"),
+        Binding("F", "to_file(True)", "synced file"),
         Binding("o", "print", "print and quit"),
     ]
 
@@ -38,7 +37,7 @@ class Export(Dialog[None]):
         self._detail = Detail()
 
     def compose(self) -> ComposeResult:
-        keys = ("enter", "copy"), ("f", "file"), ("F", "keep current"), ("o", "stdout")
+        keys = ("enter", "copy"), ("f", "file"), ("F", "synced file"), ("o", "print and quit")
         with self.frame(f"Export {self._request.project.name}", *keys):
             yield Static(look.plain(self._pack.summary(), look.WARNING if self._pack.no_room else look.GOOD))
             yield self._detail

@@ -40,9 +40,9 @@ def _ask(app: App[Any], context: AppContext, title: str, **what: Any) -> None:
     target = Target(**what)
 
     def show(plan: "Plan") -> None:
-        acts = {"y": "erase for good"}
+        acts = {"y": "erase permanently"}
         if any(memory.times for memory in context.store.memories.many(target.memory_ids)):
-            acts["e"] = "keep the evidence" if target.with_evidence else "with the evidence"
+            acts["e"] = "keep the quoted messages" if target.with_evidence else "also erase the quoted messages"
         blocks = look.sections(
             {"This erases, with no undo": _brief(plan.goes), "These will still hold the text": _brief(plan.stays)}
         )
@@ -61,7 +61,7 @@ def _ask(app: App[Any], context: AppContext, title: str, **what: Any) -> None:
         context.follow_reset()
         context.done(" ".join(["Forgotten.", *(f"Still in: {s}" for s in outcome.stays if s not in planned.stays)]))
 
-    run_errand(app, context, "Looking for its traces", lambda store, _: forget_plan.plan(store, target), show)
+    run_errand(app, context, "Looking for every copy", lambda store, _: forget_plan.plan(store, target), show)
 
 
 def _brief(sentences: Sequence[str]) -> list[str]:

@@ -20,14 +20,6 @@ _TWO_COLUMNS = 78
 
 
 class Help(Dialog[None]):
-    DEFAULT_CSS = """
-    Help > Vertical { width: 96%; max-width: 110; max-height: 96%; }
-    Help VerticalScroll { height: auto; max-height: 86vh; scrollbar-size-vertical: 1; }
-    Help Horizontal { height: auto; margin-top: 1; }
-    Help Horizontal > Static { width: 1fr; text-wrap: nowrap; text-overflow: ellipsis; }
-    Help Horizontal > .own { width: 42; }
-    Help Horizontal.narrow { layout: vertical; }
-    """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("question_mark,q", "dismiss(None)", "close"),
         Binding("j", "scroll(1)"),
@@ -45,7 +37,7 @@ class Help(Dialog[None]):
     def compose(self) -> ComposeResult:
         with self.frame(f"Help: {self._title}", ("j", "more")), VerticalScroll():
             yield Static(look.plain(self._about))
-            with Horizontal(classes="narrow" * (self.app.size.width < _TWO_COLUMNS)):
+            with Horizontal(classes="one-column" if self.app.size.width < _TWO_COLUMNS else ""):
                 yield Static(self._table("Here", sorted(self._own, key=_prominence)), classes="own")
                 yield Static(self._table("Everywhere", self._shared))
 

@@ -21,7 +21,6 @@ Answer = Literal["replace", "keep both"]
 class AskToReplace(Dialog[Answer]):
     """Neither `a` nor Enter answers it, so that a key pressed once too often retires nothing."""
 
-    DEFAULT_CSS = "AskToReplace Detail { height: auto; max-height: 75vh; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y", "dismiss('replace')", "replace"),
         Binding("b", "dismiss('keep both')", "keep both"),

@@ -53,12 +53,6 @@ class Found(NamedTuple):
 
 
 class Search(Dialog[None]):
-    DEFAULT_CSS = """
-    Search > Vertical { height: 90%; max-width: 140; }
-    Search Rows { height: 1fr; }
-    Search #preview { height: 6; border-top: solid $foreground 25%; }
-    Search #verdict { display: none; padding: 0 1; }
-    """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down,ctrl+n", "move(1)", "down"),
         Binding("up,ctrl+p", "move(-1)", "up"),

@@ -1,4 +1,4 @@
-"""Sharing assets, and writing and reading memory packs. The library's side is imported on use: it is slow to load."""
+"""Sharing assets, and writing and reading memory packs. `memtui.sharing` is imported on use: it is slow to load."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -59,7 +59,7 @@ def export_pack(app: App[Any], context: AppContext, project: Project) -> None:
 
     def write(path: Path, with_evidence: bool) -> None:
         def report(exported: exporting.Exported) -> None:
-            left_out = f" {len(exported.left_out):,} left out, as not yours or unfit." * bool(exported.left_out)
+            left_out = f" {len(exported.left_out):,} left out: not yours, or invalid." if exported.left_out else ""
             context.done(f"Wrote {path.name}: {exported.summary()}{left_out}")
 
         export = partial(exporting.export_pack, project=project, path=path, with_evidence=with_evidence)
@@ -94,6 +94,10 @@ def _share_in(app: App[Any], context: AppContext, project_id: int, keys: Sequenc
         else:
             share_with(options[choice])
 
-    choices = [*options, *[_SEVERAL] * (len(others) > 1), *[_PRIVATE] * bool(shared)]
+    choices = list(options)
+    if len(others) > 1:
+        choices.append(_SEVERAL)
+    if shared:
+        choices.append(_PRIVATE)
     what = "this" if len(keys) == 1 else f"these {len(keys):,}"
     ask(app, context, Choice(f"Who in {team.name} may read {what}?", choices, look.line), chosen)

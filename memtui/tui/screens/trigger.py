@@ -23,10 +23,6 @@ _EXAMPLES = 'Such as:  run npm install|ci;  edit migrations/**;  error "disk ful
 
 
 class TriggerEditor(Dialog[None]):
-    DEFAULT_CSS = """
-    TriggerEditor Static { margin-top: 1; }
-    TriggerEditor #calls { text-wrap: nowrap; text-overflow: ellipsis; }
-    """
     BINDINGS: ClassVar[list[BindingType]] = [Binding("tab", "next_strength", "strength", priority=True)]
 
     def __init__(self, context: AppContext, memory: Memory) -> None:

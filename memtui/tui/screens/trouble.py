@@ -1,4 +1,4 @@
-"""What the sidecar could not read or do, and the connections that need mending."""
+"""What the sidecar could not read or do, and the connections that need repairing."""
 
 from typing import ClassVar
 
@@ -16,7 +16,6 @@ from memtui.tui.widgets.detail import Detail
 
 
 class Trouble(Dialog[None]):
-    DEFAULT_CSS = "Trouble Detail { height: auto; max-height: 80vh; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("r", "retry", "retry"),
         Binding("p", "pause", "pause"),
@@ -28,7 +27,7 @@ class Trouble(Dialog[None]):
         self.context, self._detail = context, Detail()
 
     def compose(self) -> ComposeResult:
-        with self.frame("Status", ("r", "retry now"), ("p", "pause or carry on")):
+        with self.frame("Status", ("r", "retry now"), ("p", "pause or resume")):
             yield self._detail
 
     def on_mount(self) -> None:
@@ -37,18 +36,18 @@ class Trouble(Dialog[None]):
     def reload(self) -> None:
         self._now = standing(self.context.store, self.context.settings, scan=False)
         blocks = [look.lines(look.labelled(f"{label:8}", text) for label, text in describe(self._now))]
-        self._to_mend = [agent_named(each.agent) for each in self._now.connections if not each.by_hand]
-        if self._to_mend:
+        self._broken = [agent_named(each.agent) for each in self._now.connections if not each.by_hand]
+        if self._broken:
             blocks.append(look.keys(("c", "reconnect, with these changes")))
-            blocks += [block for agent in self._to_mend for block in connecting_changes(agent)]
+            blocks += [block for agent in self._broken for block in connecting_changes(agent)]
         self._detail.show(blocks)
 
     def action_reconnect(self) -> None:
-        for agent in self._to_mend:
+        for agent in self._broken:
             plans.connect(agent)
-        if self._to_mend:
+        if self._broken:
             self.dismiss(None)
-            self.context.done(" ".join(f"Reconnected {agent.title}. {agent.next_step}" for agent in self._to_mend))
+            self.context.done(" ".join(f"Reconnected {agent.title}. {agent.next_step}" for agent in self._broken))
 
     def action_retry(self) -> None:
         self.context.store.tasks.retry_failed()

@@ -22,11 +22,6 @@ _LONGEST_DIFF = 400  # lines
 
 
 class Versions(Dialog[None]):
-    DEFAULT_CSS = """
-    Versions > Vertical { height: 80%; max-height: 30; max-width: 120; }
-    Versions Rows { width: 2fr; max-width: 34; border-right: solid $foreground 25%; }
-    Versions Detail { width: 3fr; }
-    """
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "revert", "revert")]
 
     def __init__(self, context: AppContext, asset: Asset) -> None:
@@ -38,7 +33,7 @@ class Versions(Dialog[None]):
         self._detail = Detail()
 
     def compose(self) -> ComposeResult:
-        keys = [("enter", "go back to this one")] * (self._asset.type != "wiki" and len(self._versions) > 1)
+        keys = [("enter", "go back to this one")] if self._asset.type != "wiki" and len(self._versions) > 1 else []
         with self.frame(f"Versions of “{one_line(self._asset.title, 40)}”", *keys), Horizontal():
             yield self.rows
             yield self._detail
@@ -48,7 +43,7 @@ class Versions(Dialog[None]):
         self.on_rows_moved()
 
     def on_rows_moved(self) -> None:
-        self._detail.show([change(self._versions, len(self._versions) - 1 - self.rows.cursor)])
+        self._detail.show([_change(self._versions, len(self._versions) - 1 - self.rows.cursor)])
 
     def action_revert(self) -> None:
         if version := self.rows.current:
@@ -62,8 +57,10 @@ class Versions(Dialog[None]):
         return Content.assemble(number, look.line(version.change), when)
 
 
-def change(versions: Sequence[AssetVersion], place: int, longest: int = _LONGEST_DIFF) -> Content:
+def _change(versions: Sequence[AssetVersion], place: int) -> Content:
     """What the version at `place` changed; for the first, all of it."""
     text = versions[place].text
     lines = diff_lines(versions[place - 1].text, text, 1) if place else [f" {line}" for line in text.splitlines()]
-    return look.diff([*lines[:longest], *[" …"] * (len(lines) > longest)] or [" The same text."])
+    if len(lines) > _LONGEST_DIFF:
+        lines[_LONGEST_DIFF:] = [" …"]
+    return look.diff(lines or [" The same text."])

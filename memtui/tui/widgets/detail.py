@@ -1,4 +1,4 @@
-"""The right-hand side of a pane: blocks of text, one below the other.
+"""A card: blocks of text, one below the other.
 
 It draws its own lines. With a widget for each block, every move of the cursor would lay out the whole screen again.
 """
@@ -20,7 +20,6 @@ from memtui.tui import look
 
 class Detail(ScrollView, can_focus=True):
     ALLOW_SELECT = True
-    DEFAULT_CSS = "Detail { padding-left: 1; overflow: hidden scroll; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("j", "scroll_down", "down, up", show=False, key_display="j k"),
         Binding("k", "scroll_up", show=False),
@@ -30,8 +29,8 @@ class Detail(ScrollView, can_focus=True):
         Binding("G", "scroll_end", show=False),
     ]
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, classes: str = "") -> None:
+        super().__init__(classes=classes)
         self.auto_links = False
         self._blocks: Sequence[VisualType] = ()
         self._drawn: dict[int, list[Strip]] = {}  # by width
@@ -89,17 +88,19 @@ class Detail(ScrollView, can_focus=True):
             return Visual.to_strips(self, visual, room, None, self.visual_style, apply_selection=False)
 
         wraps = self.styles.text_wrap == "wrap"
+        bar = look.plain("▎", "$accent")
         for number, block in enumerate(self._blocks):
             if isinstance(block, look.Quote):
-                [bar] = strips(look.plain("▌ ", "$accent"), 3)
-                lines = (line for part in block.wrap(width - 2) for line in strips(part, width - 2) or [Strip.blank(0)])
-                yield from (
-                    Strip.join([bar.adjust_cell_length(2, self.visual_style.rich_style), line]) for line in lines
-                )
-            else:
-                fitted = look.hung(block, width) if wraps and isinstance(block, Content) else block
-                yield from [Strip.blank(0)] * bool(number) + strips(fitted, width)
+                if number and block.source and not isinstance(self._blocks[number - 1], look.Quote):
+                    yield Strip.blank(0)
+                yield from strips(Content("\n").join(bar + line for line in block.fitted(width - 1)), width)
+                continue
+            if number:
+                yield Strip.blank(0)
+            yield from strips(look.hung(block, width) if wraps and isinstance(block, Content) else block, width)
 
 
 def _is_same(one: VisualType, other: VisualType) -> bool:
+    if isinstance(one, look.Quote) and isinstance(other, look.Quote) and one.source != other.source:
+        return False
     return isinstance(one, Content) and isinstance(other, Content) and type(one) is type(other) and one.is_same(other)

@@ -7,12 +7,11 @@ from textual.widgets import Static
 from memtui.tui import look
 from memtui.tui.widgets.editor import Editor
 
-_FIRST = ("approve", "accept", "reject", "decline", "retire")
+_FIRST = ("approve", "accept", "reject", "decline", "archive")
 _LAST = ("edit", "undo", "search", "export", "commands", "help")  # in this order on every tab, after the tab's own
 
 
 class KeyLine(Static):
-    DEFAULT_CSS = "KeyLine { height: 1; padding: 0 1; background: $panel 50%; text-wrap: nowrap; }"
     _state: object = None
 
     def on_mount(self) -> None:

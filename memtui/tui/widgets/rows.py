@@ -1,7 +1,11 @@
-"""A list that draws only the rows in view, and keeps its cursor on the same item when the items change."""
+"""A list that draws only the rows in view, and keeps its cursor on the same item when the items change.
+
+A row may take several lines. The list scrolls by rows, so only the heights of those in view are ever needed.
+"""
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache
+from itertools import zip_longest
 from typing import Any, ClassVar, Generic, TypeVar
 
 from textual import events
@@ -18,7 +22,8 @@ from memtui.tui import look
 
 Item = TypeVar("Item")
 
-_KEPT_LINES = 500
+_CACHED_ROWS = 500
+_FEWEST_IN_VIEW = 12  # rows are cut short rather than leave fewer than these in view
 
 
 class OnDemand(Sequence[Item]):
@@ -37,11 +42,6 @@ class OnDemand(Sequence[Item]):
 
 class Rows(ScrollView, Generic[Item], can_focus=True):
     COMPONENT_CLASSES: ClassVar[set[str]] = {"rows--cursor"}
-    DEFAULT_CSS = """
-    Rows { overflow: hidden scroll; background: transparent; }
-    Rows > .rows--cursor { background: $foreground 8%; }
-    Rows:focus > .rows--cursor { background: $primary 30%; text-style: bold; }
-    """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down,j", "move(1)", "down, up", show=False, key_display="j k"),
         Binding("up,k", "move(-1)", show=False),
@@ -61,13 +61,15 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
         super().__init__()
         self._key, self._label = key, label
         self.when_empty = when_empty
-        self.can_mark = self.cursor_needs_focus = False
+        self.can_mark = False
         self.items: Sequence[Item] = []
         self._keys: Sequence[Hashable] = []
         self.cursor = 0
         self._marked: set[Hashable] = set()
-        self._drawn: LRUCache[Hashable, Strip] = LRUCache(_KEPT_LINES)
-        self._in_view: dict[int, Strip] = {}
+        self._labels: dict[int, Content] = {}  # by row number, until the items change
+        self._drawn: LRUCache[Hashable, list[Strip]] = LRUCache(_CACHED_ROWS)
+        self._in_view: list[tuple[int, Strip]] = []  # each line, with the number of its row
+        self._laid_out_for = Size()
         self.auto_links = False
 
     @property
@@ -80,6 +82,13 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
         marked = [self.items[n] for n, key in enumerate(self._keys) if key in self._marked] if self._marked else []
         return marked or list(self.items[self.cursor : self.cursor + 1])
 
+    def shows_whole(self, text: str) -> bool:
+        """Whether the cursor's row has this text, with room for all of it."""
+        label = self._label_of(self.cursor) if self.items else None
+        if not isinstance(label, look.Row) or text not in label.text.plain:
+            return False
+        return not self.size.height or len(label.fitted(self._text_width, 1000)) <= self._most_lines(self.cursor)
+
     def show(self, items: Sequence[Item]) -> None:
         """If the cursor's item is gone, the cursor takes the next one that is left."""
         keys = items.keys if isinstance(items, OnDemand) else list(map(self._key, items))
@@ -89,11 +98,8 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
         top = self.scroll_offset.y + cursor - self.cursor
         self.items, self._keys, self.cursor = items, keys, max(0, cursor)
         self._marked.intersection_update(positions)
-        self.virtual_size = Size(0, len(items))
-        self.scroll_to(y=max(0, top), animate=False, immediate=True)
-        before = dict(self._in_view)  # most reloads change nothing that is in view
-        if not before or any(before.get(y) != self.render_line(y) for y in range(self.size.height)):
-            self.refresh()
+        self._labels.clear()
+        self._reveal(max(0, top))
 
     def go_to(self, key: Hashable) -> bool:
         if key in self._keys:
@@ -122,46 +128,107 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
             self.refresh()
 
     def action_move(self, by: int) -> None:
-        self.refresh_line(self.cursor)
         self.cursor = max(0, min(len(self.items) - 1, self.cursor + by))
-        self._reveal()
-        self.refresh_line(self.cursor)
+        self._reveal(self.scroll_offset.y)
         self.post_message(self.Moved())
 
     def action_page(self, by: int) -> None:
-        self.action_move(by * max(1, self.size.height - 1))
+        rows_in_view = len({number for number, _ in self._in_view})
+        self.action_move(by * max(1, rows_in_view - 1))
 
     def on_resize(self) -> None:
-        self._reveal()
+        if self.size != self._laid_out_for:  # Textual also sends this whenever the list is shown again
+            self._laid_out_for = self.size
+            self._labels.clear()
+            self.action_move(0)
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
         self._drawn.clear()
 
     def on_click(self, event: events.Click) -> None:
-        if (offset := event.get_content_offset(self)) and (number := offset.y + self.scroll_offset.y) < len(self.items):
-            self.action_move(number - self.cursor)
-            if self.can_mark and (event.ctrl or offset.x < 2):
-                self._marked ^= {self._key(self.items[number])}
-            elif event.chain == 2:
-                self.post_message(self.Opened())
+        offset = event.get_content_offset(self)
+        if offset is None or offset.y >= len(self._in_view) or not self.items:
+            return
+        number, _ = self._in_view[offset.y]
+        if self.can_mark and (event.ctrl or offset.x < 2):
+            self._marked ^= {self._keys[number]}
+        elif event.chain == 2:  # the first click may have moved the rows
+            self.post_message(self.Opened())
+            return
+        self.action_move(number - self.cursor)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._in_view = self._lay_out()
+        return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        number, width = y + self.scroll_offset.y, self.scrollable_content_region.width
-        at_cursor = number == self.cursor < len(self.items) and (self.has_focus or not self.cursor_needs_focus)
-        if number < len(self.items):
-            mark = "●" if self._keys[number] in self._marked else "▶" if at_cursor else " "
-            row = Content.assemble((mark, look.ACCENT), " ", self._label(self.items[number]))
-        else:
-            row = look.plain(" " if number else f" {self.when_empty}", look.MUTED)
-        if (state := (row.plain, *row.spans, width, at_cursor, at_cursor and self.has_focus)) not in self._drawn:
-            style = self.get_visual_style("rows--cursor") if at_cursor else self.visual_style
-            row = row.truncate(width, ellipsis=True, pad=True)
-            strips = Visual.to_strips(self, row, width, 1, style, apply_selection=False, pad=True)
-            self._drawn[state] = strips[0] if strips else Strip.blank(width)
-        self._in_view[y] = self._drawn[state]
-        return self._in_view[y]
+        if y < len(self._in_view):
+            return self._in_view[y][1]
+        return Strip.blank(self.size.width, self.visual_style.rich_style)
 
-    def _reveal(self) -> None:
-        if self.size.height:
-            self.scroll_to_region(Region(0, self.cursor, 1, 1), animate=False, immediate=True, x_axis=False)
+    @property
+    def _text_width(self) -> int:
+        return self.scrollable_content_region.width - 2
+
+    def _reveal(self, top: int) -> None:
+        """Scroll as little as possible from `top` to show all of the cursor's row, and repaint what changed."""
+        if not self.size.height or not self.items:
+            self.refresh()
+            return
+        last_top = self._top_to_show(len(self.items) - 1)
+        top = min(max(top, self._top_to_show(self.cursor)), self.cursor, last_top)
+        self.virtual_size = Size(0, self.size.height + last_top if last_top else 0)
+        self.scroll_to(y=top, animate=False, immediate=True, force=True)
+        for y, (old, new) in enumerate(zip_longest(self._in_view, self._lay_out())):
+            if old != new:
+                self.refresh(Region(0, y, self.size.width, 1))
+
+    def _top_to_show(self, last: int) -> int:
+        """The earliest row that can be at the top while all of row `last` is in view."""
+        top, room = last, self.size.height - len(self._strips(last))
+        while top and room >= len(self._strips(top - 1)):
+            top -= 1
+            room -= len(self._strips(top))
+        return top
+
+    def _lay_out(self) -> list[tuple[int, Strip]]:
+        if not self.items:
+            return [(0, strip) for strip in self._draw([look.plain(f" {self.when_empty}", look.MUTED)], False)]
+        lines: list[tuple[int, Strip]] = []
+        for number in range(self.scroll_offset.y, len(self.items)):
+            if len(lines) >= self.size.height:
+                break
+            lines += [(number, strip) for strip in self._strips(number)]
+        return lines[: self.size.height]
+
+    def _label_of(self, number: int) -> Content:
+        if number not in self._labels:
+            self._labels[number] = self._label(self.items[number])
+        return self._labels[number]
+
+    def _most_lines(self, number: int) -> int:
+        """The cursor's row may take nearly all of the list. The others share it."""
+        if number == self.cursor:
+            return max(1, self.size.height - 2)
+        return max(1, self.size.height // min(len(self.items), _FEWEST_IN_VIEW))
+
+    def _strips(self, number: int) -> list[Strip]:
+        label, at_cursor = self._label_of(number), number == self.cursor
+        mark = "●" if self._keys[number] in self._marked else "▶" if at_cursor else " "
+        most_lines = self._most_lines(number)
+        state = (label.plain, *label.spans, mark, self._text_width, most_lines, at_cursor, at_cursor and self.has_focus)
+        if state not in self._drawn:
+            first, *rest = [label]
+            if isinstance(label, look.Row):
+                first, *rest = label.fitted(self._text_width, most_lines)
+            lines = [Content.assemble((mark, look.ACCENT), " ", first), *(line.pad_left(2) for line in rest)]
+            self._drawn[state] = self._draw(lines, at_cursor)
+        return self._drawn[state]
+
+    def _draw(self, lines: Sequence[Content], at_cursor: bool) -> list[Strip]:
+        width = self.scrollable_content_region.width
+        style = self.get_visual_style("rows--cursor") if at_cursor else self.visual_style
+        text = Content("\n").join(line.truncate(width, ellipsis=True, pad=True) for line in lines)
+        strips = Visual.to_strips(self, text, width, len(lines), style, apply_selection=False, pad=True)
+        return strips or [Strip.blank(width)]

@@ -15,12 +15,6 @@ _MESSAGE_SECONDS = 6
 
 
 class StatusLine(Horizontal):
-    DEFAULT_CSS = """
-    StatusLine { height: auto; padding: 0 1; }
-    StatusLine > .message { width: 1fr; max-height: 3; }
-    StatusLine > .standing { width: auto; padding-left: 1; }
-    """
-
     def __init__(self) -> None:
         super().__init__()
         self.message, self.standing = Static(classes="message"), Static(classes="standing")
@@ -40,16 +34,16 @@ class StatusLine(Horizontal):
 
     def show(self, now: Standing, pace: Pace) -> None:
         troubles = len(now.problems) + len(now.failures)
-        warning = look.plain(f"{plural(troubles, 'problem')} (!)  ", look.WARNING) if troubles else Content()
+        warning = look.plain(f"{plural(troubles, 'problem')}: press !  ", look.WARNING) if troubles else Content()
         if now.connections:
-            warning += look.plain(f"reconnect {now.connections[0].title} (!)  ", look.WARNING)
+            warning += look.plain(f"reconnect {now.connections[0].title}: press !  ", look.WARNING)
         if (summary := Content.assemble(warning, _summary(now, pace))) != self.standing.content:
             self.standing.update(summary)
 
 
 def _summary(now: Standing, pace: Pace) -> Content:
     if now.trouble:
-        return look.plain("● cannot write (!)", look.BAD)
+        return look.plain("● cannot write: press !", look.BAD)
     if not now.running:
         return look.plain("○ not watching", look.MUTED)
     if now.paused:

@@ -13,9 +13,9 @@ from memtui.tui import look
 from memtui.tui.panes.base import Pane
 
 
-class KeptFiles(Pane[KeptExport]):
-    ABOUT = "Exported files that are rewritten whenever memory changes, so that a retired rule leaves them."
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("r", "release", "stop keeping")]
+class SyncedFiles(Pane[KeptExport]):
+    ABOUT = "Exported files, such as AGENTS.md, that memtui rewrites whenever your memories change."
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("r", "release", "stop syncing")]
 
     def load(self, query: str) -> Sequence[KeptExport]:
         return [kept for kept in self.store.deliveries.kept_exports() if query.casefold() in kept.path.casefold()]
@@ -27,7 +27,7 @@ class KeptFiles(Pane[KeptExport]):
         return item.path
 
     def label(self, item: KeptExport) -> Content:
-        return look.line(f"{Path(item.folder).name}: {Path(item.path).name}", look.WARNING if item.problem else "")
+        return look.Row(Content(), look.line(short_path(item.path)), note=item.problem)
 
     def describe(self, item: KeptExport) -> tuple[str, Sequence[Content]]:
         facts = {
@@ -37,9 +37,9 @@ class KeptFiles(Pane[KeptExport]):
         return Path(item.path).name, [look.table(facts)]
 
     def when_empty(self) -> Sequence[Content]:
-        return [look.heading("No file is kept current."), look.plain(self.ABOUT), look.keys(("x F", "export one"))]
+        return [look.heading("No synced files."), look.plain(self.ABOUT), look.keys(("x", "then F, to write one"))]
 
     def action_release(self) -> None:
         if kept := self.rows.current:
             self.store.deliveries.release_export(kept.path)
-            self.context.done(f"{Path(kept.path).name} stays as it is now.")
+            self.context.done(f"{Path(kept.path).name} is no longer synced. The file stays.")
