@@ -4,8 +4,8 @@ import gc
 import sys
 import traceback
 from collections.abc import Hashable, Mapping
+from functools import partial
 from pathlib import Path
-from threading import Thread
 from typing import ClassVar
 
 from rich.text import Text
@@ -78,7 +78,7 @@ class MemtuiApp(OrderedKeysApp[str]):
     def on_mount(self) -> None:
         self.main.set_interval(_TICK_SECONDS, self._begin_tick)
         self.call_after_refresh(self._begin_tick)
-        self.set_timer(_TICK_SECONDS / 2, Thread(target=_warm_up, daemon=True).start)
+        self.set_timer(_TICK_SECONDS / 2, partial(self.run_worker, self._prepare_tabs))
 
     def on_unmount(self) -> None:
         if self._sidecar:
@@ -90,6 +90,7 @@ class MemtuiApp(OrderedKeysApp[str]):
             with self.context.reporting():
                 if self._close_dialogs_after_reset() and not isinstance(self.focused, Editor):
                     return  # it was meant for what is no longer on show
+            self.main.catch_up()
         await super().on_event(event)
 
     async def run_action(
@@ -120,8 +121,8 @@ class MemtuiApp(OrderedKeysApp[str]):
             if (data_version := self.context.store.data_version()) != self._data_version:
                 self._data_version = data_version
                 self._close_dialogs_after_reset()
-                is_moved = self._settle_on_folder()
-                self.main.reload(by_user=is_moved) if self.screen is self.main else self._reload()
+                self._settle_on_folder()
+                self._reload()
                 if not self._touched and self.main.welcome.is_first_run and isinstance(self.focused, Rows):
                     self.focused.go_to_top()  # on a first run the best proposal is seldom the first to arrive
             self._pace.note(now)
@@ -184,6 +185,12 @@ class MemtuiApp(OrderedKeysApp[str]):
         else:
             self.exit(unsaved and f"Not saved:\n{unsaved}")
 
+    async def _prepare_tabs(self) -> None:
+        """After the first screen, so that no change of tab waits for an import or for its widgets to be made."""
+        await run_in_thread(lambda _: _warm_up())
+        for titles in tabs.TABS.values():
+            await self.main.prepare(next(iter(titles)))
+
     def _begin_tick(self) -> None:
         if not any(worker.group == "tick" for worker in self.workers):
             self.run_worker(self.tick(), group="tick")
@@ -204,7 +211,7 @@ class MemtuiApp(OrderedKeysApp[str]):
         cause = error.error if isinstance(error, WorkerFailed) else error
         self._exit_renderables[:] = [Text("".join(traceback.format_exception(cause)))]
 
-    def _settle_on_folder(self) -> bool:
+    def _settle_on_folder(self) -> None:
         """Show all projects until the folder's own has something, but never switch under the user's hands."""
         if (
             not self._touched
@@ -212,8 +219,6 @@ class MemtuiApp(OrderedKeysApp[str]):
             and self.context.folder in self.context.store.projects.in_use()
         ):
             self.context.project = self.context.folder
-            return True
-        return False
 
     def _tell(self, message: str, is_error: bool) -> None:
         if is_error and self.screen.is_modal:
@@ -231,9 +236,8 @@ class MemtuiApp(OrderedKeysApp[str]):
 
 
 def _warm_up() -> None:
-    """After the first screen, so that no key waits for an import, nor for the collector to go through the imports."""
     for title in tabs.TAB_OF:
         tabs.pane_class(title)
-    gc.freeze()
+    gc.freeze()  # or every full collection would go through all that was imported
     sys.setswitchinterval(0.001)  # so that a key need not wait long for a thread at work
     gc.set_threshold(100_000)  # Textual makes thousands of short-lived objects for each frame

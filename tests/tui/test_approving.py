@@ -56,7 +56,7 @@ async def test_marked_skills_wait_for_the_same_answer_and_share_its_undo(world, 
 async def test_a_skill_that_changed_since_it_was_drawn_is_not_approved(store, shop, draft):
     async with running_app(shop) as pilot:
         await drawn(pilot)
-        pilot.app.main.reload = lambda **_: None  # as between two of the app's looks at the store
+        pilot.app.main.reload = lambda: None  # as between two of the app's looks at the store
         store.skills.propose(draft.id, replace(draft.procedure, steps=("make wipe",)))
         await pilot.press("a")
         assert "ship has just changed" in await drawn(pilot)

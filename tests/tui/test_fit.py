@@ -20,7 +20,7 @@ from memtui.store import Store
 from memtui.tui import app
 
 async def main():
-    app._warm_up = lambda: None
+    app._TICK_SECONDS = 1000  # so that it does not go on to prepare the other tabs
     async with app.MemtuiApp(Store(), load_settings(), Path.cwd(), watch=False).run_test() as pilot:
         await pilot.pause()
         assert pilot.app.main.pane.rows.items

@@ -38,9 +38,12 @@ class Sessions(Tables):
         """Like `recent`, but only those in which the user typed something: not a timer's or a program's runs."""
         rows = self._db.execute(
             """
-            SELECT * FROM sessions WHERE (:project IS NULL OR project_id = :project) AND EXISTS (
-                SELECT 1 FROM turns WHERE session_id = sessions.id AND role IN ('human', 'aside') AND NOT rewound
-            ) ORDER BY ended_at DESC, id DESC LIMIT :limit
+            SELECT * FROM (  -- sorted first, so that the turns of older sessions are never read
+                SELECT * FROM sessions WHERE :project IS NULL OR project_id = :project
+                ORDER BY ended_at DESC, id DESC LIMIT -1
+            ) AS newest WHERE EXISTS (
+                SELECT 1 FROM turns WHERE session_id = newest.id AND role IN ('human', 'aside') AND NOT rewound
+            ) LIMIT :limit
             """,
             {"project": project_id, "limit": limit},
         )

@@ -1,5 +1,6 @@
 """The tabs, and the keys that work on all of them."""
 
+import asyncio
 from collections.abc import Callable, Hashable
 from typing import Any, ClassVar
 
@@ -66,8 +67,9 @@ class Main(Screen[None]):
         self._top = TopBar()
         self._current = "Inbox"
         self._last_shown = {tab: next(iter(titles)) for tab, titles in TABS.items()}
-        self._panes: dict[str, Pane[Any]] = {}  # by title; each is made when it is first shown
-        self._fresh: set[str] = set()  # those loaded since the user last changed anything
+        self._panes: dict[str, Pane[Any]] = {}  # by title
+        self._is_outdated = False
+        self._preparing = asyncio.Lock()
         self._waiting = 0
 
     def compose(self) -> ComposeResult:
@@ -80,6 +82,7 @@ class Main(Screen[None]):
         self._waiting = inbox.count(self.context.store, self.context.project_id)
         self.welcome.offer()
         await self.action_show(self._current)
+        self.catch_up()
 
     def on_resize(self) -> None:
         self._show_tabs()
@@ -92,34 +95,48 @@ class Main(Screen[None]):
     def pane(self) -> Pane[Any]:
         return self._panes[self._current]
 
-    def reload(self, *, by_user: bool = True) -> None:
-        if by_user:
-            self._fresh.clear()
+    def reload(self) -> None:
         self._waiting = inbox.count(self.context.store, self.context.project_id)
         self._show_tabs()
         self.welcome.offer()
-        self._load_pane()
+        self._is_outdated = True
+        self.catch_up()
 
-    async def action_show(self, title: str, key: Hashable = None) -> None:
-        """Go to the list with this title and, unless `key` is None, to that row of it."""
-        with self.app.batch_update():
+    def catch_up(self) -> None:
+        """Load the pane on show, if it may have missed a change."""
+        if self._is_outdated and self._current in self._panes:
+            self._is_outdated = False
+            with self.context.reporting():
+                self.pane.reload()
+
+    async def prepare(self, title: str) -> None:
+        """Make the pane, hidden. That takes longer than showing it."""
+        async with self._preparing:
             if title not in self._panes:
                 pane = pane_class(title)(self.context)
-                pane.title = title
+                pane.title, pane.display = title, False
                 await self.mount(pane, after=self.welcome)
                 self._panes[title] = pane
+
+    async def action_show(self, title: str, key: Hashable = None) -> None:
+        """Go to the list with this title and, unless `key` is None, to that row of it.
+
+        The list is drawn as it last was, and then loaded. The app calls `catch_up` before any key can act on it.
+        """
+        with self.app.batch_update():
+            await self.prepare(title)
             self._current = self._last_shown[TAB_OF[title]] = title
             for pane in self._panes.values():
                 pane.display = pane is self.pane
             self.pane.take_focus()
             self._show_tabs()
-            if title in self._fresh and key is None:  # only the sidecar can have changed it: draw first
-                self.call_after_refresh(self._load_pane)
-            else:
-                self._load_pane()
+            self._is_outdated = True
             if key is not None:
+                self.catch_up()
                 self.pane.go_to(key)
         self.check_idle()
+        # Through the app's queue: while the app batches a key's updates, "after the refresh" would mean at once.
+        self.app.call_later(self.call_after_refresh, self.catch_up)
 
     async def action_tab(self, tab: str) -> None:
         await self.action_show(self._last_shown[tab])
@@ -181,12 +198,6 @@ class Main(Screen[None]):
 
     def action_answer_offer(self, accepted: bool) -> None:
         self.welcome.answer(accepted)
-
-    def _load_pane(self) -> None:
-        if self._current in self._panes:
-            self._fresh.add(self._current)
-            with self.context.reporting():
-                self.pane.reload()
 
     def _show_tabs(self) -> None:
         self._top.show((self.context.project or _ALL).name, TAB_OF[self._current], self._waiting)

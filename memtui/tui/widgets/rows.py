@@ -16,6 +16,7 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
+from textual.style import Style
 from textual.visual import Visual
 
 from memtui.tui import look
@@ -142,10 +143,6 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
             self._labels.clear()
             self.action_move(0)
 
-    def notify_style_update(self) -> None:
-        super().notify_style_update()
-        self._drawn.clear()
-
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
         if offset is None or offset.y >= len(self._in_view) or not self.items:
@@ -217,7 +214,8 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
         label, at_cursor = self._label_of(number), number == self.cursor
         mark = "●" if self._keys[number] in self._marked else "▶" if at_cursor else " "
         most_lines = self._most_lines(number)
-        state = (label.plain, *label.spans, mark, self._text_width, most_lines, at_cursor, at_cursor and self.has_focus)
+        looks = (self.app.theme, self._style(at_cursor), self._text_width, most_lines)
+        state = (label.plain, *label.spans, mark, *looks)
         if state not in self._drawn:
             first, *rest = [label]
             if isinstance(label, look.Row):
@@ -226,9 +224,11 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
             self._drawn[state] = self._draw(lines, at_cursor)
         return self._drawn[state]
 
+    def _style(self, at_cursor: bool) -> Style:
+        return self.get_visual_style("rows--cursor") if at_cursor else self.visual_style
+
     def _draw(self, lines: Sequence[Content], at_cursor: bool) -> list[Strip]:
         width = self.scrollable_content_region.width
-        style = self.get_visual_style("rows--cursor") if at_cursor else self.visual_style
         text = Content("\n").join(line.truncate(width, ellipsis=True, pad=True) for line in lines)
-        strips = Visual.to_strips(self, text, width, len(lines), style, apply_selection=False, pad=True)
+        strips = Visual.to_strips(self, text, width, len(lines), self._style(at_cursor), apply_selection=False, pad=True)
         return strips or [Strip.blank(width)]
