@@ -38,8 +38,8 @@ JOURNEYS = {
     "search them": [*"/test the api", ESCAPE] * 2,
     "browse sessions": "3" + "j" * 25,
     "search all turns": [*"/failing test", ESCAPE] * 2,
-    "library": "9" + "jjjjGkg" * 3,
-    "switch tabs": "123456789" * 2,
+    "switch tabs": "456" + "123456" * 3,
+    "switch lists": "2]]]]3]]4]]5]]6]]]]]",
 }
 
 

@@ -1,47 +1,75 @@
-"""Takes the screenshots from the running app, on the demo's logs: python -m screenshots.make [COLUMNSxROWS FOLDER]
+"""Takes the README's animation, and the screenshots that the pages show, from the real app on the demo's logs.
 
-Needs the embedder and `rsvg-convert`.
+    python -m screenshots.make                       # into this folder
+    python -m screenshots.make COLUMNSxROWS FOLDER   # every screen of the tour, to look them over
+
+Needs the models, `rsvg-convert`, and for the best result the Fira Code font.
 """
 
 import asyncio
+import io
 import subprocess
 import sys
 import time
+from contextlib import asynccontextmanager
 from pathlib import Path
 
+from PIL import Image
+
 from memtui.cli.demo import demo_home
-from memtui.config import Settings, UiSettings
+from memtui.config import Settings
 from memtui.maintenance import backups
 from memtui.sidecar.status import standing
 from memtui.store import Store
 from memtui.tui.app import MemtuiApp
 from screenshots import tour
 
-SIZE = tuple(map(int, sys.argv[1].split("x"))) if sys.argv[1:] else (110, 28)
+SIZE = tuple(map(int, sys.argv[1].split("x"))) if sys.argv[1:] else (90, 28)
 FOLDER = Path(sys.argv[2]).resolve() if sys.argv[2:] else Path(__file__).resolve().parent
+WANTED = {*tour.FIRST_RUN, *tour.LATER} if sys.argv[1:] else tour.shown_by_pages()
 MEMTUI = [sys.executable, "-m", "memtui"]
 
 
-async def take(store, project, name, keys, theme="dark"):
+@asynccontextmanager
+async def running_app(store, project):
     while (now := standing(store, Settings(), scan=False)).backlog or not now.watching or now.doing:
         time.sleep(0.3)
-    app = MemtuiApp(store, Settings(ui=UiSettings(theme)), project, watch=False)
-    async with app.run_test(size=SIZE) as pilot:
-        await tour.arrive(pilot, keys)
-        svg = app.export_screenshot().replace("<svg ", '<svg xml:space="preserve" ', 1)
-    subprocess.run(["rsvg-convert", "-o", FOLDER / f"{name}.png"], input=svg.encode(), check=True)
+    async with MemtuiApp(store, Settings(), project, watch=False).run_test(size=SIZE) as pilot:
+        yield pilot
+
+
+def picture(app, title="memtui"):
+    svg = app.export_screenshot(title=title).replace("<svg ", '<svg xml:space="preserve" ', 1)
+    png = subprocess.run(["rsvg-convert"], input=svg.encode(), capture_output=True, check=True).stdout
+    return Image.open(io.BytesIO(png))
+
+
+async def take_screenshots(store, project, screens):
+    for name, keys in screens.items():
+        if name in WANTED:
+            async with running_app(store, project) as pilot:
+                await tour.arrive(pilot, keys)
+                picture(pilot.app).save(FOLDER / f"{name}.png", optimize=True)
+
+
+async def take_animation(store, project):
+    frames = []
+    async with running_app(store, project) as pilot:
+        for step in tour.ANIMATION:
+            await tour.arrive(pilot, step.keys, keep_message=step.keys == ["a"])
+            frames.append(picture(pilot.app, step.caption))
+    durations = [1000 * step.seconds for step in tour.ANIMATION]
+    frames[0].save(FOLDER / "demo.gif", save_all=True, append_images=frames[1:], duration=durations, loop=0)
 
 
 async def take_all(store, project):
     tour.settle_in(store)
-    for name, keys in tour.FIRST_RUN.items():
-        await take(store, project, name, keys)
+    await take_screenshots(store, project, tour.FIRST_RUN)
+    await take_animation(store, project)
     tour.live_in(store, project)
     subprocess.run([*MEMTUI, "export", "--format", "claude", "--keep-current"], check=True)
     backups.take_snapshot(store)
-    for name, keys in tour.LATER.items():
-        await take(store, project, name, keys)
-    await take(store, project, "light", ["2"], "light")
+    await take_screenshots(store, project, tour.LATER)
 
 
 with demo_home() as folder, tour.anywhere():

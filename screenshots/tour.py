@@ -1,10 +1,12 @@
 """Every screen of the app, and the keys that lead to it. The screenshots and the snapshot tests both follow it."""
 
 import asyncio
+import re
 import subprocess
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 from unittest import mock
 
 from memtui.deliver.connect import launch
@@ -14,6 +16,7 @@ from memtui.review import loadouts, review, skills
 from memtui.sharing.teams import audience, membership
 from memtui.sources.projects import project_at
 
+ROOT = Path(__file__).resolve().parent.parent
 DAY = 86400
 
 # Before anything is approved.
@@ -55,6 +58,29 @@ LATER = {
 }
 
 
+class Step(NamedTuple):
+    keys: list[str]
+    seconds: float
+    caption: str
+
+
+ANIMATION = [
+    Step([], 4, "What you keep telling your agents, beside your own words"),
+    Step(["a"], 2.5, "a approves it, for every agent"),
+    Step(["a"], 2.5, "a approves it, for every agent"),
+    Step(["j"], 2.5, "Nothing reaches an agent until you approve it"),
+    Step(["2", "]", "j"], 3.5, "What your agents' files cost, and get wrong"),
+    Step(["3"], 3, "Continue any session in another agent"),
+    Step(["5"], 3.5, "Exactly what an agent gets"),
+]
+
+
+def shown_by_pages():
+    """The names of the screenshots that the README and the docs show."""
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    return {name for page in pages for name in re.findall(r"screenshots/([\w-]+)\.png", page.read_text())}
+
+
 def settle_in(store):
     for model in (catalog.EMBEDDER, catalog.WRITER):
         store.notes.set(f"declined {model.gguf}", "yes")
@@ -67,7 +93,8 @@ def live_in(store, folder):
     project = project_at(store, folder)
     waiting = sorted(store.memories.of(project.id, [Status.PENDING]), key=lambda memory: (-memory.times, memory.id))
     unwanted = [memory.id for memory in waiting if memory.text.startswith("Build with")]
-    approved = review.approve(store, [memory.id for memory in waiting if memory.id not in unwanted], keep_both=True)
+    review.approve(store, [memory.id for memory in waiting if memory.id not in unwanted], keep_both=True)
+    approved = store.memories.of(project.id, [Status.APPROVED])
     review.reject(store, unwanted)
     pnpm = next(memory for memory in approved if "never npm" in memory.text)
     review.edit(store, pnpm.id, text="Use pnpm 9 in this repo, never npm.")
@@ -103,12 +130,13 @@ def anywhere():
         yield
 
 
-async def arrive(pilot, keys):
+async def arrive(pilot, keys, *, keep_message=False):
     await pilot.app.tick()
     for key in keys:
         await pilot.press(key)
     for _ in range(2):  # a worker may start another
         await asyncio.gather(*(worker.wait() for worker in pilot.app.workers), return_exceptions=True)
         await pilot.pause()
-    pilot.app.context.tell("", False)
+    if not keep_message:
+        pilot.app.context.tell("", False)
     await pilot.pause()
