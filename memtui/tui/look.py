@@ -35,7 +35,7 @@ class Row(Content):
 
     def __init__(self, lead: Content, text: Content, tail: str = "", note: str = "") -> None:
         self.lead, self.text = lead, text
-        self.tail = plain(f" {tail:>4}", MUTED) if tail else Content()
+        self.tail = plain(f"  {tail:>3}", MUTED) if tail else Content()
         self.note = line(note, WARNING)
         whole = Content.assemble(lead, text, self.tail, self.note)
         super().__init__(whole.plain, list(whole.spans))
@@ -154,6 +154,11 @@ class Quote(Content):
     source = ""
 
     def fitted(self, width: int) -> list[Content]:
+        """Its lines, each after a bar. The first bar is brighter, to tell one quotation from the next."""
+        first, *rest = self._wrapped(width - 1)
+        return [plain("▎", "$accent") + first, *(plain("▎", "$accent 35%") + each for each in rest)]
+
+    def _wrapped(self, width: int) -> list[Content]:
         *above, last = [each.rstrip() for each in self.wrap(width)] or [Content()]
         source = plain(self.source, MUTED)
         gap = width - last.cell_length - source.cell_length

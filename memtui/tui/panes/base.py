@@ -130,6 +130,7 @@ class Pane(Widget, Generic[Item]):
             self._loaded_for = self.context.project
             self.rows.clear_marks()
             self.rows.go_to_top()
+        self.set_class(not self.rows.items and not self._search.display, "-empty")
         self._describe()
 
     def take_focus(self) -> None:

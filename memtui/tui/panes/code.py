@@ -90,10 +90,6 @@ class Code(Pane[Row]):
                 view.opened |= {row.key for row in code_trees.flatten(view.roots[:1], view.children, ())}
         return list(code_trees.flatten(view.roots, view.children, view.opened))
 
-    def reload(self) -> None:
-        super().reload()
-        self.set_class(not self.rows.items, "-empty")
-
     def key(self, item: Row) -> Hashable:
         return item.key
 

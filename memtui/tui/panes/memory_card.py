@@ -30,7 +30,7 @@ STATUS_WORDS = {
 _SHOWN_QUOTES = 10
 _SHOWN_VERSIONS = 6
 _SHOWN_REPEATS = 3
-_CONTEXT = 70  # characters on each side of a quote
+_CONTEXT = 50  # characters on each side of a quote
 _EFFECT_COLOURS = {True: look.GOOD, False: look.WARNING, None: look.MUTED}
 _KINDS = {
     Origin.REPEATED: ("habit", look.ACCENT),
@@ -103,7 +103,9 @@ def memory_card(store: Store, memory: Memory) -> tuple[str, list[Content]]:
 
 def quotes(store: Store, memory: Memory, most: int) -> list[Content]:
     """The words that it came from, the newest first."""
-    found = [_quote(store, each) for each in store.memories.evidence(memory.id)[:most]]
+    evidence = store.memories.evidence(memory.id)
+    several_agents = len({each.agent for each in evidence}) > 1  # a single one is named in the headline
+    found = [_quote(store, each, with_agent=several_agents) for each in evidence[:most]]
     if in_file := store.instructions.evidence(memory_id=memory.id):
         found.append(look.quote(in_file.quote, source=f"{short_path(in_file.path)}:{in_file.line}"))
     return found
@@ -121,7 +123,7 @@ def _headline(memory: Memory, evidence: Sequence[Evidence]) -> str:
     return f"{opening} in {plural(sessions, 'session')}, with {agents}"
 
 
-def _quote(store: Store, evidence: Evidence) -> Content:
+def _quote(store: Store, evidence: Evidence, *, with_agent: bool) -> Content:
     """The quote among the words around it, with whose it is and when."""
     before, _, after = store.turns.get(evidence.turn_id).text.partition(evidence.quote)
     lead = one_line(before[::-1][: 2 * _CONTEXT], _CONTEXT)[::-1]
@@ -130,10 +132,10 @@ def _quote(store: Store, evidence: Evidence) -> Content:
         lead += " "
     if trail and after[0].isspace():
         trail = f" {trail}"
-    source = registry.title(evidence.agent)
-    if not evidence.role.is_human:
-        source += "'s tool call" if evidence.role is Role.TOOL else "'s words"
-    return look.quote(f"{lead}{evidence.quote}{trail}", evidence.quote, f"{source} · {ago(evidence.at)}")
+    source = [registry.title(evidence.agent)] if with_agent else []
+    if not evidence.role.is_human and evidence.role is not Role.TOOL:
+        source.append("the agent's words")
+    return look.quote(f"{lead}{evidence.quote}{trail}", evidence.quote, " · ".join([*source, ago(evidence.at)]))
 
 
 def _doubts(store: Store, memory: Memory) -> list[str]:

@@ -26,7 +26,7 @@ _SHOWN_PROBLEMS = 12
 
 
 class ToDo(NamedTuple):
-    verb: str
+    kind: str
     text: str
     pane: str  # the title of the list where it is done,
     row: Hashable = None  # and the row there
@@ -57,11 +57,11 @@ class OverviewPane(Pane[Overview | ToDo]):
         return [item for item in self._found if query.casefold() in self.label(item).plain.casefold()]
 
     def key(self, item: Overview | ToDo) -> Hashable:
-        return (item.verb, item.row) if isinstance(item, ToDo) else "activity"
+        return (item.kind, item.row) if isinstance(item, ToDo) else "activity"
 
     def label(self, item: Overview | ToDo) -> Content:
         if isinstance(item, ToDo):
-            return look.Row(look.kind_and_count(item.verb, item.sessions), look.line(item.text), note=item.note)
+            return look.Row(look.kind_and_count(item.kind, item.sessions), look.line(item.text), note=item.note)
         prompts = sum(sum(days.values()) for days in item.prompts.values())
         to_do = plural(len(self._found) - 1, "thing") if len(self._found) > 1 else "Nothing"
         return look.line(f"{to_do} to act on, after {plural(prompts, 'prompt')}", "bold")
@@ -136,4 +136,4 @@ def _memories(found: Overview) -> Iterator[ToDo]:
         yield ToDo("reword", asset.title, "Memories", asset.key, note=note, memory_id=asset.number)
     for repeat in found.repeated:
         memory = repeat.memory
-        yield ToDo("approve", memory.text, "Inbox", memory_key(memory.id), repeat.sessions, memory_id=memory.id)
+        yield ToDo("repeated", memory.text, "Inbox", memory_key(memory.id), repeat.sessions, memory_id=memory.id)

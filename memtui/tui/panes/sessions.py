@@ -123,7 +123,7 @@ class Sessions(Pane[Entry]):
         counts = f"{plural(session.human_turns, 'prompt')} · {plural(session.tool_calls, 'tool call')}"
         prompts = self.store.turns.of(session.id, [Role.HUMAN, Role.ASIDE])[:_SHOWN_PROMPTS]
         blocks = [look.Hanging(look.plain("› ", look.ACCENT), look.plain(one_line(turn.text, 240))) for turn in prompts]
-        return title, [look.plain(f"{ago(session.ended_at)} · {counts}", look.MUTED), *blocks]
+        return title, [look.plain(f"{ago(session.ended_at)} · {counts}", look.MUTED), look.lines(blocks)]
 
     def when_empty(self) -> Sequence[Content]:
         if self.context.project and self.store.sessions.count_by_agent():

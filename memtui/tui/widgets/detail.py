@@ -88,12 +88,11 @@ class Detail(ScrollView, can_focus=True):
             return Visual.to_strips(self, visual, room, None, self.visual_style, apply_selection=False)
 
         wraps = self.styles.text_wrap == "wrap"
-        bar = look.plain("▎", "$accent")
         for number, block in enumerate(self._blocks):
             if isinstance(block, look.Quote):
                 if number and block.source and not isinstance(self._blocks[number - 1], look.Quote):
                     yield Strip.blank(0)
-                yield from strips(Content("\n").join(bar + line for line in block.fitted(width - 1)), width)
+                yield from strips(Content("\n").join(block.fitted(width)), width)
                 continue
             if number:
                 yield Strip.blank(0)

@@ -230,5 +230,7 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
     def _draw(self, lines: Sequence[Content], at_cursor: bool) -> list[Strip]:
         width = self.scrollable_content_region.width
         text = Content("\n").join(line.truncate(width, ellipsis=True, pad=True) for line in lines)
-        strips = Visual.to_strips(self, text, width, len(lines), self._style(at_cursor), apply_selection=False, pad=True)
+        strips = Visual.to_strips(
+            self, text, width, len(lines), self._style(at_cursor), apply_selection=False, pad=True
+        )
         return strips or [Strip.blank(width)]
