@@ -4,12 +4,11 @@ import gc
 import sys
 import traceback
 from collections.abc import Hashable, Mapping
-from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
 from rich.text import Text
-from textual import events
+from textual import events, work
 from textual.actions import ActionParseResult
 from textual.binding import Binding, BindingType
 from textual.dom import DOMNode
@@ -78,7 +77,7 @@ class MemtuiApp(OrderedKeysApp[str]):
     def on_mount(self) -> None:
         self.main.set_interval(_TICK_SECONDS, self._begin_tick)
         self.call_after_refresh(self._begin_tick)
-        self.set_timer(_TICK_SECONDS / 2, partial(self.run_worker, self._prepare_tabs))
+        self.set_timer(_TICK_SECONDS / 2, self._prepare_tabs)
 
     def on_unmount(self) -> None:
         if self._sidecar:
@@ -185,6 +184,7 @@ class MemtuiApp(OrderedKeysApp[str]):
         else:
             self.exit(unsaved and f"Not saved:\n{unsaved}")
 
+    @work
     async def _prepare_tabs(self) -> None:
         """After the first screen, so that no change of tab waits for an import or for its widgets to be made."""
         await run_in_thread(lambda _: _warm_up())
