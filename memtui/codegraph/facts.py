@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from memtui.codegraph.languages import C_FAMILY, ECMASCRIPT, Language, language_of
 from memtui.store.code.records import EdgeKind, SymbolKind
 
-VERSION = 4  # raise it when parsing or resolving changes, and every file is read again
+VERSION = 5  # raise it when parsing or resolving changes, and every file is read again
 END = 2**31
 CLASS_METHOD = "self."  # before the name of a Ruby class method, which may also be that of an instance method
 

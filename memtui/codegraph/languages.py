@@ -31,6 +31,7 @@ NAMESPACED = frozenset({Language.CPP, Language.CSHARP, Language.KOTLIN, Language
 PACKAGED = frozenset({Language.GO, Language.JAVA, Language.C, *NAMESPACED})  # a file sees its package without imports
 OVERLOADING = frozenset({Language.JAVA, Language.KOTLIN, Language.CPP, Language.CSHARP})  # `this` is implicit, too
 WITH_EXTENSION_FUNCTIONS = frozenset({Language.KOTLIN, Language.CSHARP})
+HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".ipp", ".tpp", ".inl")
 MANIFEST = "manifest"  # not code, but it names targets or says where modules are
 
 _SUFFIXES = {

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtui.codegraph import lookup
+from memtui.codegraph import index, lookup
 from memtui.codegraph.facts import Facts
 from memtui.codegraph.languages import language_of
 from memtui.codegraph.parse.extract import extract
@@ -274,6 +274,16 @@ def test_a_new_file_resolves_its_users_again_but_not_its_whole_namespace(repo):
     assert repo.write({"C.cs": "namespace Shop.Store; class C {}"}).resolved == 1
     repo.write({"B.cs": None, "C.cs": None})
     assert repo.edges() == set()
+
+
+def test_an_index_from_before_a_language_was_supported_gains_its_unchanged_files(repo, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(index, "VERSION", index.VERSION - 1)
+        earlier.setattr(index, "language_of", lambda _: "")
+        repo.write(PROJECTS["ruby"])
+    assert repo.edges() == set()
+    repo.index()
+    assert repo.edges() == set(CALLS["ruby"].split(", "))
 
 
 @pytest.mark.parametrize("language", PROJECTS)

@@ -19,8 +19,8 @@ _HAVE_VARIABLES = (ScopeKind.MODULE, ScopeKind.CLASS)  # in other scopes a varia
 
 
 class Binder:
-    def __init__(self, language: Language, source: bytes, file: Builder, syntax: Syntax) -> None:
-        self._language, self._source, self._file, self._syntax = language, source, file, syntax
+    def __init__(self, language: Language, file: Builder, syntax: Syntax) -> None:
+        self._language, self._file, self._syntax = language, file, syntax
 
     def bind(self, role: str, node: Node, captures: Captures) -> None:
         if self._file.is_taken(node):
@@ -105,7 +105,7 @@ class Binder:
             return None
         decorators = b""
         if function.line > function.first_line:
-            head = self._source[: self._file.scope.start]
+            head = self._file.source[: self._file.scope.start]
             decorators = b"".join(head.rsplit(b"\n", function.line - function.first_line + 1)[1:])
         if b"@staticmethod" in decorators:
             return None

@@ -35,7 +35,7 @@ class _Open(NamedTuple):
 class Builder:
     def __init__(self, path: str, source: bytes) -> None:
         self.facts = Facts([module_definition(path, source)], [Scope(ScopeKind.MODULE, -1, 0)])
-        self._source = source
+        self.source = source
         self._taken: set[tuple[int, int]] = set()
         self._scopes, self._symbols, self._branches = [_Open(END, 0)], [_Open(END, 0)], [_Open(END, 0)]
 
@@ -107,7 +107,7 @@ class Builder:
         """Add a symbol that encloses everything up to the end of `node`, or of `last`, and return its number."""
         last = last or node
         holder = self._holder_name()
-        body = self._source[node.start_byte : node.end_byte].replace(name.encode(), b"")
+        body = self.source[node.start_byte : node.end_byte].replace(name.encode(), b"")
         whole = node.parent if node.parent and node.parent.type == "decorated_definition" else node
         definition = Definition(
             name=name,

@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from memtui.codegraph.facts import END, UNKNOWN, Facts, Op, ScopeKind, origin, wrap
 from memtui.codegraph.languages import COMPONENTS, ECMASCRIPT, Language
+from memtui.codegraph.parse import repairs
 from memtui.codegraph.parse.bindings import EXPORTS, MODULE, Binder
 from memtui.codegraph.parse.builder import HOLDERS, Builder
 from memtui.codegraph.parse.components import as_script, component_name
@@ -37,7 +38,8 @@ def extract(path: str, language: Language, source: bytes) -> Facts:
         found = _extract_component(path, language, source)
     else:
         source = without_annotation_macros(source) if language is Language.CPP else source
-        found = _Extraction(path, language, source, Builder(path, source)).run()
+        tree = repairs.parse(language, source)
+        found = _Extraction(path, language, tree, Builder(path, tree.source)).run()
     found.language = language
     return found
 
@@ -46,19 +48,19 @@ def _extract_component(path: str, language: Language, source: bytes) -> Facts:
     dialect, script = as_script(language, source.decode())
     builder = Builder(path, script.encode())
     component = builder.add_component(component_name(path), source)
-    found = _Extraction(path, dialect, script.encode(), builder).run()
+    found = _Extraction(path, dialect, repairs.parse(dialect, script.encode()), builder).run()
     found.scopes[0].fields["default"] = [component]
     return found
 
 
 class _Extraction:
-    def __init__(self, path: str, language: Language, source: bytes, builder: Builder) -> None:
-        self._path, self._language, self._source, self._file = path, language, source, builder
+    def __init__(self, path: str, language: Language, tree: repairs.Tree, builder: Builder) -> None:
+        self._path, self._language, self._tree, self._file = path, language, tree, builder
         self._syntax = syntax_of(language, builder)
         self._read = self._syntax.read
         self._private: set[str] = set()
         self._callees: set[tuple[int, int]] = set()
-        binder = Binder(language, source, builder, self._syntax)
+        binder = Binder(language, builder, self._syntax)
         # A node that is captured in several roles is handled in this order.
         self._handlers: dict[str, Callable[[str, Node, Captures], None]] = {
             "branch": self._branch,
@@ -78,11 +80,9 @@ class _Extraction:
     def run(self) -> Facts:
         found = self._file.facts
         found.package = package_of(self._path, self._language)
-        parser = grammar(self._language)
-        root = parser.parse(self._source)
         ranks = {role: rank for rank, role in enumerate(self._handlers)}
         events: dict[tuple[int, int, int], tuple[str, Captures]] = {}
-        for captures in parser.matches(root):
+        for captures in grammar(self._language).matches(self._tree.root):
             for role, node in captures.items():
                 if role in ranks:
                     key = node.start_byte, -node.end_byte, ranks[role]
@@ -90,7 +90,7 @@ class _Extraction:
         for (start, _, _), (role, captures) in sorted(events.items()):
             self._file.move_to(start)
             self._handlers[role](role, captures[role], captures)
-        found.broken = root.has_error
+        found.broken = not self._tree.is_whole
         _mark_structural_interfaces(self._language, found)
         found.provides = provided_keys(self._path, self._language, found, self._private)
         return found
@@ -158,6 +158,8 @@ class _Extraction:
         binding = self._file.binding(UNKNOWN, node.start_byte, since, number)
         holder = self._file.enclosing(*HOLDERS) if "field" in captures else None
         names = holder.fields if holder else self._file.scope.names
+        if "global" in captures:  # a C++ macro is in no namespace
+            names = self._file.facts.scopes[0].names
         for each in self._syntax.binding_names(name, node):
             names.setdefault(each, []).append(binding)
         if "exported" in captures:
@@ -173,8 +175,8 @@ class _Extraction:
             if holder := self._file.enclosing(*HOLDERS):
                 holder.bases.append(self._read(node, typed=True))
         elif role == "mixin":  # its methods come before those of the superclass
-            if holder := self._file.enclosing(*HOLDERS):
-                holder.bases.insert(0, self._syntax.mixin(node))
+            if self._file.scope.kind in HOLDERS:  # inside a block or a method, it is usually for another class
+                self._file.scope.bases.insert(0, self._syntax.mixin(node))
         elif function := self._file.enclosing(ScopeKind.FUNCTION):
             if role == "returns":
                 function.returns = self._read(node, typed=True)

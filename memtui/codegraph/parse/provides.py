@@ -5,9 +5,7 @@ from collections.abc import Collection, Iterator
 
 from memtui.codegraph import facts
 from memtui.codegraph.facts import Facts, Scope, ScopeKind
-from memtui.codegraph.languages import PACKAGED, Language
-
-_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".ipp", ".tpp", ".inl")
+from memtui.codegraph.languages import HEADER_SUFFIXES, PACKAGED, Language
 
 
 def package_of(path: str, language: Language) -> str:
@@ -19,7 +17,7 @@ def package_of(path: str, language: Language) -> str:
 
 def provided_keys(path: str, language: Language, found: Facts, static: Collection[str]) -> list[str]:
     """Other files do not see the `static` names, unless this file is a header."""
-    private = () if path.endswith(_HEADERS) else static
+    private = () if path.endswith(HEADER_SUFFIXES) else static
     keys = {facts.module_key(posixpath.basename(path).partition(".")[0]), facts.module_key(facts.module_stem(path))}
     keys |= {facts.package_key("", name) for name in found.scopes[0].names if name.endswith("!")}  # Rust's macros
     if found.global_imports:

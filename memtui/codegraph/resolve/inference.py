@@ -43,7 +43,8 @@ class Inference:
                 return self._namespaced.look_up(path, scope, at, expr.name, is_type=op is Op.TYPE_NAME)
             return self.names.look_up(path, scope, at, expr.name)
         if op is Op.MEMBER:
-            return self._members(self.evaluate(path, scope, at, parts[0]), expr.name)
+            holders = self.evaluate(path, scope, at, parts[0])
+            return self._accessors(path, holders, expr.name) or self._members(holders, expr.name)
         match op:
             case Op.IMPORT:
                 return self.names.modules.find(path, scope, expr.name)
@@ -153,6 +154,19 @@ class Inference:
         callables = [value for value in callbacks if isinstance(value, Foreign) and value.name == "Callable"]
         return union(value.arguments[0] for value in callables if value.arguments)
 
+    def _accessors(self, path: str, holders: Values, name: str) -> Values:
+        """Java calls a Kotlin property `total` as `getTotal()`, and Kotlin reads Java's `getTotal()` as `total`."""
+        language = self._sources.languages[path]
+        if language is Language.KOTLIN:
+            getters = self._written_in(Language.JAVA, self._members(holders, f"get{name[:1].upper()}{name[1:]}"))
+            return getters + union(map(self._returned, getters))
+        if language is Language.JAVA and name.startswith(("get", "set")) and not self._members(holders, name):
+            return self._written_in(Language.KOTLIN, self._members(holders, name[3:4].lower() + name[4:]))
+        return ()
+
+    def _written_in(self, language: Language, values: Values) -> Values:
+        return tuple(v for v in values if isinstance(v, Defined) and self._sources.languages[v.path] is language)
+
     def _members(self, holders: Values, name: str) -> Values:
         if len(holders) == 1:
             return self._member(holders[0], name)
@@ -166,10 +180,10 @@ class Inference:
         return self.names.member(holder, name)
 
     def _call(self, path: str, scope: int, at: int, called: Expr) -> Values:
-        if called == _CLS and (own := self.evaluate(path, scope, at, called)) == self.names.classes.enclosing_type(
-            path, scope
-        ):
-            return tuple(_as_seen(Op.SELF, owner) for owner in own)
+        if called == _CLS:
+            own = self.evaluate(path, scope, at, called)
+            if own == self.names.classes.enclosing_type(path, scope):
+                return tuple(_as_seen(Op.SELF, owner) for owner in own)
         if called.op is not Op.MEMBER:
             return union(map(self._returned, self.callees(path, scope, at, called)))
         rust = self._sources.languages[path] is Language.RUST

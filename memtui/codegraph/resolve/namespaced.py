@@ -1,5 +1,6 @@
 """Looking up a bare name in C++, C#, Kotlin, PHP and Ruby, whose scopes include namespaces and classes."""
 
+import posixpath
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
@@ -92,14 +93,18 @@ class NamespacedLookup:
     def _last_resort(self, path: str, number: int, name: str) -> Values:
         match self._sources.languages[path]:
             case Language.CSHARP:
-                files = nearest(self._sources.providers(GLOBAL_IMPORTS_KEY), path)
-                each = (self._imported(file, 0, self._sources.facts(file).global_imports, name) for file in files)
-                return next(filter(None, each), ())
+                key = GLOBAL_IMPORTS_KEY, posixpath.dirname(path), name
+                return self._sources.once(key, partial(self._imported_globally, path, name))
             case Language.RUBY if self._sources.facts(path).scopes[number].kind is not ScopeKind.MODULE:
                 # A constant may be inherited. Bases are looked up in a class body too, so only methods go this far.
                 is_method = self._sources.facts(path).scopes[number].kind is not ScopeKind.CLASS
                 return self._members(self._classes.enclosing_type(path, number), name) if is_method else ()
         return ()
+
+    def _imported_globally(self, path: str, name: str) -> Values:
+        files = nearest(self._sources.providers(GLOBAL_IMPORTS_KEY), path)
+        each = (self._imported(file, 0, self._sources.facts(file).global_imports, name) for file in files)
+        return next(filter(None, each), ())
 
     def _imported(self, path: str, number: int, stars: list[Expr], name: str) -> Values:
         """What `using Shop;`, `using namespace shop;` or `import shop.*` brings in under this name."""

@@ -25,14 +25,12 @@ class Overloads:
     def best(self, caller: str, candidates: Sequence[Defined], arguments: list[Values]) -> list[Defined]:
         """The candidates that fit the arguments best. They must be given in order, the nearest class's first."""
         scores: dict[Defined, tuple[int, bool]] = {}
-        for function, defaults in self._distinct(caller, candidates).items():
+        key = "overloads", caller, *candidates
+        for function, defaults in self._sources.once(key, lambda: tuple(self._distinct(caller, candidates).items())):
             symbol = self._sources.definition(function)
             if not _takes(symbol, defaults, len(arguments)):
                 continue
-            wanted = [
-                self._evaluator.instances(function.path, symbol.home, END, kind) for kind in symbol.parameters or ()
-            ]
-            fits = list(map(self._fit, arguments, wanted))
+            fits = list(map(self._fit, arguments, self._parameters(function)))
             # A fixed list of parameters is preferred, but only one that is known to fit. So is a member.
             score = sum(fits) + (not symbol.variadic and all(fits))
             scores[function] = score, not self.is_extension(function)
@@ -57,6 +55,14 @@ class Overloads:
 
     def is_extension(self, function: Defined) -> bool:
         return self._sources.body(function).receiver is not None
+
+    def _parameters(self, function: Defined) -> tuple[Values, ...]:
+        def find() -> tuple[Values, ...]:
+            symbol = self._sources.definition(function)
+            kinds = symbol.parameters or ()
+            return tuple(self._evaluator.instances(function.path, symbol.home, END, kind) for kind in kinds)
+
+        return self._sources.once(("parameters", function), find)
 
     def _in(self, path: str, name: str) -> list[Defined]:
         def find() -> tuple[Defined, ...]:
@@ -103,9 +109,7 @@ class Overloads:
                 is_free_cpp = symbol.kind is SymbolKind.FUNCTION and self._sources.languages[caller] in C_FAMILY
                 # A free function's defaults are in its prototype, which is not indexed.
                 defaults[candidate] = len(symbol.parameters or ()) if is_free_cpp else symbol.defaults
-            elif self._sources.definition(twin).is_prototype and _owner(symbol) == _owner(
-                self._sources.definition(twin)
-            ):
+            elif _is_prototype_of(self._sources.definition(twin), symbol):
                 defaults[candidate] = defaults.pop(twin)
             else:
                 defaults[twin] = max(defaults[twin], symbol.defaults)
@@ -117,6 +121,8 @@ class Overloads:
             return False
         if self.is_extension(near) or self.is_extension(far):
             return near.path == caller != far.path
+        if self._sources.languages[caller] in C_FAMILY and _are_alternatives(one, other):
+            return near.path == caller
         return one.kind is SymbolKind.METHOD or near.path == caller
 
     def _fit(self, given: Values, wanted: Values) -> int:
@@ -149,6 +155,15 @@ def _takes(function: Definition, defaults: int, count: int) -> bool:
         return True
     most = len(function.parameters)
     return most - defaults - function.variadic <= count and (function.variadic or count <= most)
+
+
+def _are_alternatives(one: Definition, other: Definition) -> bool:
+    """Two definitions of one C++ method, such as one for each platform."""
+    return one.qualified == other.qualified and not one.is_prototype and not other.is_prototype
+
+
+def _is_prototype_of(prototype: Definition, method: Definition) -> bool:
+    return prototype.is_prototype and _owner(prototype) == _owner(method)
 
 
 def _owner(method: Definition) -> str:

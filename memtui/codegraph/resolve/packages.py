@@ -4,10 +4,11 @@ import posixpath
 from collections.abc import Iterator, Sequence
 
 from memtui.codegraph.facts import Binding, Scope, extension_key, namespace_key, package_key
-from memtui.codegraph.languages import Language
+from memtui.codegraph.languages import HEADER_SUFFIXES, Language
 from memtui.codegraph.resolve.paths import nearest
 from memtui.codegraph.resolve.sources import Sources
 from memtui.codegraph.resolve.values import Package, Values
+from memtui.store.code.records import SymbolKind
 
 
 class Packages:
@@ -17,6 +18,8 @@ class Packages:
     def bindings(self, package: str, name: str, asker: str) -> Iterator[tuple[str, list[Binding]]]:
         """Each file that defines `name` in the package, with its definitions. `asker` is the file that names it."""
         paths = self._sources.providers(package_key(package, name))
+        if len(paths) > 1:  # a C++ class in a source file is unknown to other files, unlike its namesake in a header
+            paths = [path for path in paths if self._is_header_with_class(path, package, name)] or paths
         for path in self._choose(paths, name, asker) if len(paths) > 1 else paths:
             scopes = self._scopes(path, package)
             yield path, [binding for scope in scopes for binding in scope.names.get(name, ()) if binding.symbol]
@@ -33,6 +36,13 @@ class Packages:
         """The namespace `name` inside this one, if any file opens it."""
         full = f"{package}.{name}"
         return (Package(full),) if self._sources.providers(namespace_key(full)) else ()
+
+    def _is_header_with_class(self, path: str, package: str, name: str) -> bool:
+        if not path.endswith(HEADER_SUFFIXES):
+            return False
+        symbols = self._sources.facts(path).symbols
+        bindings = (binding for scope in self._scopes(path, package) for binding in scope.names.get(name, ()))
+        return any(symbols[binding.symbol].kind is SymbolKind.CLASS for binding in bindings)
 
     def _scopes(self, path: str, package: str) -> list[Scope]:
         facts = self._sources.facts(path)

@@ -10,7 +10,7 @@
 (field_declaration declarator: (reference_declarator (function_declarator)) @name) @function
 (field_declaration_list (declaration declarator: (function_declarator) @name) @function)
 (field_declaration_list (template_declaration (declaration declarator: (function_declarator) @name) @function))
-(preproc_function_def name: (_) @name @static) @function
+(preproc_function_def name: (_) @name @static @global) @function
 (class_specifier name: (_) @name body: (_)) @class
 (struct_specifier name: (_) @name body: (_)) @class
 (union_specifier name: (_) @name body: (_)) @class

@@ -23,6 +23,7 @@
 (variable_declaration type: (_) @declared (variable_declarator name: (_) @bind) @implied) @statement
 (parameter name: (_) @bind)
 (parameter type: (_) @declared name: (_) @bind)
+(lambda_expression (parameter_list (parameter name: (_) @bind @implied)))
 (parameter_list type: (_) @declared name: (_) @bind)
 (record_declaration (parameter_list (parameter name: (_) @bind) @statement))
 (catch_declaration type: (_) @declared name: (_) @bind)

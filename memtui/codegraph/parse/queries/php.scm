@@ -13,7 +13,7 @@
 (base_clause (_) @base)
 (class_interface_clause (_) @base)
 (use_declaration [(name) (qualified_name)] @mixin)
-(_ return_type: (_) @returns @type_use)
+(_ return_type: (_) @type_use)
 (return_statement (_) @return)
 
 (const_element . (name) @hoist) @statement
@@ -26,7 +26,7 @@
 (property_promotion_parameter name: (_) @bind @field)
 (property_promotion_parameter type: (_) @declared name: (_) @bind)
 (assignment_expression left: (_) @bind right: (_) @value)
-(foreach_statement "as" [(variable_name) (pair) (by_ref) (list_literal)] @bind)
+(foreach_statement . (_) @each "as" [(variable_name) (pair) (by_ref) (list_literal)] @bind)
 (catch_clause type: (_) @declared name: (_) @bind)
 (if_statement
   condition: (_ (binary_expression left: (variable_name) @narrow "instanceof" right: (_) @declared))

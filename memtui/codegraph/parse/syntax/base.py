@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from memtui.codegraph.facts import UNKNOWN, Definition, Expr, Op, Scope, member, root_package, wrap
+from memtui.codegraph.facts import UNKNOWN, Definition, Expr, Op, Scope, generic, member, root_package, wrap
 from memtui.codegraph.languages import Language
 from memtui.codegraph.parse import patterns
 from memtui.codegraph.parse.builder import Builder
@@ -109,6 +109,11 @@ class Syntax:
 
 def literal(type_name: str) -> Expr:
     return wrap(Op.INSTANCE, Expr(Op.TYPE_NAME, type_name))
+
+
+def function_type(inputs: Iterable[Expr], result: Expr) -> Expr:
+    """The inputs are padded, or a pair whose second type is unknown would read as Python's `tuple[Item, ...]`."""
+    return generic("Callable", generic("tuple", *inputs, UNKNOWN, UNKNOWN), result)
 
 
 def without_arguments(kind: Expr) -> Expr:

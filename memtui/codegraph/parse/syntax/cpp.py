@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from tree_sitter import Node
 
@@ -13,6 +14,7 @@ from memtui.codegraph.parse.syntax.base import (
     SELF,
     Import,
     Syntax,
+    ancestor,
     child,
     field,
     literal,
@@ -32,10 +34,12 @@ _ANNOTATIONS = re.compile(
     | \b(?:class|struct)[ ]+([A-Z][A-Z\d_]++(?:\([^()\n]*\))?)(?=[ ]+(?!final\b)\w+\s*(?:final\b|[:{;]))
     | \b([A-Z][A-Z\d_]*_(?:EXPORT|API|INLINE|CONSTEXPR|NODISCARD))(?=[ ]+\w)
     | ^[ \t]*([A-Z][A-Z\d_]*_(?:(?:BEGIN|END)_NAMESPACE|NAMESPACE_(?:BEGIN|END))|Q_OBJECT)[ \t]*$
-    | (?<=[\w)])\s+(?=[A-Z_]*(?:GUARDED_BY|LOCK|ACQUIRE|REQUIRE|EXCLUDE))([A-Z_]++\([^()\n]*\))(?=\s*[;{=])
+    | (?<=[\w)\]])\s+(?=[A-Z_]*(?:GUARDED_BY|LOCK|ACQUIRE|REQUIRE|EXCLUDE))([A-Z_]++\([^()\n]*\))(?=\s*[;{=:])
     """,
     re.MULTILINE | re.VERBOSE,
 )
+_TEMPLATE_PARAMETER = re.compile(r"\b(?:class|typename)[ .]+(\w+)\s*[,>=]")
+_ANY_TYPE = Expr(Op.TYPE_NAME, "unknown")
 _LITERALS = {"string_literal": "string", "true": "bool", "false": "bool", "char_literal": "char"}
 _TYPE_NAMES = ("type_identifier", "namespace_identifier", "primitive_type", "sized_type_specifier")
 _TEMPLATES = ("template_type", "template_function", "template_method")
@@ -62,7 +66,7 @@ class CppSyntax(Syntax):
     def _read(self, node: Node, typed: bool) -> Expr:
         kind = node.type
         if kind in _TYPE_NAMES:
-            return Expr(Op.TYPE_NAME, text(node))
+            return _ANY_TYPE if self._is_template_parameter(node) else Expr(Op.TYPE_NAME, text(node))
         if kind in _LITERALS:
             return literal(_LITERALS[kind])
         match kind:
@@ -97,6 +101,19 @@ class CppSyntax(Syntax):
             case "parenthesized_expression":
                 return self.read(next(iter(children(node)), None))
         return UNKNOWN
+
+    @cached_property
+    def _template_parameters(self) -> set[str]:
+        """Those of the whole file, which spares most names the slow walk through their ancestors."""
+        return set(_TEMPLATE_PARAMETER.findall(self._file.source.decode()))
+
+    def _is_template_parameter(self, name: Node) -> bool:
+        template = ancestor(name, "template_declaration") if text(name) in self._template_parameters else None
+        while template:
+            if text(name) in _TEMPLATE_PARAMETER.findall(text(field(template, "parameters"))):
+                return True
+            template = ancestor(template, "template_declaration")
+        return False
 
     def _qualified(self, node: Node) -> Expr:
         """The grammar nests `a::b::c` to the right."""

@@ -15,7 +15,9 @@ from memtui.codegraph.parse.syntax.base import (
     ancestor,
     child,
     field,
+    function_type,
     literal,
+    parent_type,
     without_arguments,
 )
 
@@ -47,7 +49,7 @@ class CSharpSyntax(Syntax):
                 return Expr(Op.SUPER)
             case "generic_name" if parts:
                 name = self.read(parts[0], typed)
-                return wrap(Op.INDEX, name, *(self.read(part, True) for part in children(parts[-1]))) if typed else name
+                return _generic(name, [self.read(part, True) for part in children(parts[-1])]) if typed else name
             case "qualified_name":
                 return member(without_arguments(self.read(field(node, "qualifier"), True)), _name(node))
             case "alias_qualified_name":  # global::Shop
@@ -125,12 +127,22 @@ class CSharpSyntax(Syntax):
         if declaration and declaration.type == "variable_declarator":
             value = _parts(declaration)[-1]
             return self.read(value) if value != name else UNKNOWN
-        # A lambda's first parameter, which a method such as `Select` fills with the collection's items.
+        # A lambda's parameter gets its type from the `Action` or `Func` that it is passed as, or from a collection.
         function = ancestor(name, "lambda_expression")
         argument = function.parent if function else None
         if argument and argument.type == "argument" and (call := ancestor(argument, "invocation_expression")):
-            return Expr(Op.UNPACK, "", (Expr(Op.PASSED, "", (self.called(call),)),))
+            position = children(argument.parent).index(argument)
+            parameter = name.parent if parent_type(name) == "parameter" else name
+            is_listed = parameter and parent_type(parameter).endswith("_list")
+            number = children(parameter.parent).index(parameter) if parameter and is_listed else 0
+            return Expr(Op.UNPACK, "", (Expr(Op.PASSED, "", (self.called(call),), position),), number)
         return UNKNOWN
+
+
+def _generic(name: Expr, arguments: list[Expr]) -> Expr:
+    if name.name == "Func" and arguments:
+        return function_type(arguments[:-1], arguments[-1])
+    return function_type(arguments, UNKNOWN) if name.name == "Action" else wrap(Op.INDEX, name, *arguments)
 
 
 def _parts(node: Node) -> list[Node]:

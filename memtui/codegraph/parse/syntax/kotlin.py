@@ -5,7 +5,7 @@ from functools import reduce
 
 from tree_sitter import Node
 
-from memtui.codegraph.facts import UNKNOWN, Definition, Expr, Op, Scope, generic, member, wrap
+from memtui.codegraph.facts import UNKNOWN, Definition, Expr, Op, Scope, member, wrap
 from memtui.codegraph.parse.grammars import Captures, children, text
 from memtui.codegraph.parse.syntax.base import (
     EVERYTHING,
@@ -14,6 +14,7 @@ from memtui.codegraph.parse.syntax.base import (
     Syntax,
     ancestor,
     child,
+    function_type,
     literal,
     parent_type,
     without_arguments,
@@ -55,8 +56,7 @@ class KotlinSyntax(Syntax):
                 return self._type(parts)
             case "function_type":
                 given = [children(part)[-1] if part.type == "parameter" else part for part in _function_inputs(node)]
-                inputs = generic("tuple", *(self.read(part, True) for part in given), UNKNOWN, UNKNOWN)
-                return generic("Callable", inputs, self.read(parts[-1], True))
+                return function_type((self.read(part, True) for part in given), self.read(parts[-1], True))
             case "lambda_literal" | "annotated_lambda":
                 return literal("Callable")
             case "navigation_expression" | "callable_reference" if len(parts) > 1:
@@ -208,5 +208,5 @@ def _call_with(function: Node) -> Node | None:
     return _before_trailing_lambda(call) if call else None
 
 
-def _function_inputs(function_type: Node) -> list[Node]:
-    return children(child(function_type, "function_type_parameters"))
+def _function_inputs(kind: Node) -> list[Node]:
+    return children(child(kind, "function_type_parameters"))

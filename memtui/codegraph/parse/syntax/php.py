@@ -6,8 +6,8 @@ from functools import reduce
 
 from tree_sitter import Node
 
-from memtui.codegraph.facts import UNKNOWN, Expr, Op, member, wrap
-from memtui.codegraph.parse.grammars import children, text
+from memtui.codegraph.facts import UNKNOWN, Definition, Expr, Op, Scope, generic, member, wrap
+from memtui.codegraph.parse.grammars import Captures, children, text
 from memtui.codegraph.parse.syntax.base import SELF, Import, Syntax, child, field
 
 _RELATIVE = {"self": Op.OWN_CLASS, "static": Op.OWN_CLASS, "parent": Op.SUPER}
@@ -17,6 +17,15 @@ _CALLS = (
     "member_call_expression",
     "nullsafe_member_call_expression",
     "scoped_call_expression",
+)
+_DOC_TAG = re.compile(
+    r"""
+    (?P<tag>@var|@param|@return)[ \t]+\??
+    (?: (?:list|array|iterable)<(?:[\w-]+,[ ]?)?(?P<item>[\\A-Z][\w\\]*)>
+      | (?P<class>[\\A-Z][\w\\]*|self|static)(?P<brackets>\[\])? )
+    (?:\|null)?(?=\s)[ \t]*(?P<variable>\$\w+)?
+    """,
+    re.VERBOSE,
 )
 _ALIAS = re.compile(r"\s+as\s+", re.IGNORECASE)
 _KIND_OF_IMPORT = re.compile(r"^(?:function|const)\s+")
@@ -48,6 +57,8 @@ class PhpSyntax(Syntax):
                 return wrap(Op.EITHER, *map(self.read, parts[-2:]))
             case "binary_expression" if text(field(node, "operator")) == "??":
                 return wrap(Op.EITHER, *map(self.read, parts))
+            case "subscript_expression" if parts:
+                return wrap(Op.INDEX, self.read(parts[0]), UNKNOWN)
             case "assignment_expression":
                 return self.read(field(node, "right"))
         return UNKNOWN
@@ -85,6 +96,35 @@ class PhpSyntax(Syntax):
 
     def bound(self, pattern: Node, value: Expr) -> Iterator[tuple[Node, Expr]]:
         if pattern.type in ("variable_name", "name", "member_access_expression"):
-            yield pattern, value
+            documented = self._documented_variable(pattern)
+            yield pattern, wrap(Op.INSTANCE, documented) if documented else value
         elif pattern.type in ("pair", "by_ref", "list_literal"):
-            yield from (found for part in children(pattern) for found in self.bound(part, UNKNOWN))
+            parts = children(pattern)
+            for part in parts:
+                is_item = part == parts[-1] and pattern.type != "list_literal"  # as in `$key => &$item`
+                yield from self.bound(part, value if is_item else UNKNOWN)
+
+    def describe(self, symbol: Definition, body: Scope, definition: Node, captures: Captures) -> None:
+        returns = field(definition, "return_type")
+        body.returns = self._documented(definition, returns, "@return")
+        if returns and not body.returns:
+            body.returns = self.read(returns, True)
+
+    def _documented_variable(self, name: Node) -> Expr | None:
+        holder = name.parent
+        if holder and holder.type == "property_element":
+            return self._documented(holder.parent, field(holder.parent, "type"), "@var")
+        if holder and holder.type.endswith("_parameter") and holder.parent:
+            return self._documented(holder.parent.parent, field(holder, "type"), "@param", text(name))
+        return None
+
+    def _documented(self, definition: Node | None, declared: Node | None, tag: str, name: str = "") -> Expr | None:
+        """The class, or the array of a class, that the doc comment gives where the declared type says less."""
+        comment = definition.prev_named_sibling if definition else None
+        if comment is None or comment.type != "comment" or text(declared).lstrip("?") not in ("", "array", "iterable"):
+            return None
+        for found in _DOC_TAG.finditer(text(comment)):
+            if found["tag"] == tag and name in ("", found["variable"]):
+                kind = self._path(found["item"] or found["class"])
+                return generic("list", kind) if found["item"] or found["brackets"] else kind
+        return None
