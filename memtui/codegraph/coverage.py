@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from memtui.codegraph.languages import STANDALONE, unsupported_language
+from memtui.codegraph.languages import STANDALONE, UNKNOWN_SCRIPT, unsupported_language
 from memtui.codegraph.source import read_text
 from memtui.errors import MemtuiError
 from memtui.store import Store
@@ -16,7 +16,7 @@ from memtui.text import plural
 _MOST_FILES_SEARCHED = 500
 _MOST_NAMES = 200
 _EXAMPLES = 3
-_CALLABLE = (SymbolKind.FUNCTION, SymbolKind.METHOD, SymbolKind.COMPONENT)
+_CALLABLE = (SymbolKind.FUNCTION, SymbolKind.METHOD, SymbolKind.CLASS, SymbolKind.COMPONENT)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +64,8 @@ def _gap(file: CodeFile) -> Gap:
         return Gap(file.path, "partly indexed: the parser did not understand some of it", "partly parsed file")
     if not file.language and (language := unsupported_language(file.path)):
         return Gap(file.path, file.skipped, f"{language} file", language in STANDALONE)
+    if file.skipped == UNKNOWN_SCRIPT:
+        return Gap(file.path, file.skipped, "script", standalone=True)
     return Gap(file.path, file.skipped, "skipped file")
 
 

@@ -15,7 +15,8 @@ _FILES_OF_A_COMMIT = 50
 _OPTIONS = ("--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false")
 _MOST_WORDS = 200
 _REMOVED_DEFINITION = re.compile(
-    r"^-(?:[ \t]*(?:\w+ ){0,3}(?:def|class|function|fn|func|struct|interface|trait|enum)|export const) (\w{4,})",
+    r"^-(?:[ \t]*(?:\w+ ){0,3}(?:def|class|function|fn|func?|struct|interface|trait|enum|record|module)|export const)"
+    r" (?:self\.)?(\w{4,})",
     re.MULTILINE,
 )
 _HUNK = re.compile(r"@@ -\S+ \+(\d+)(?:,(\d+))? @@")

@@ -14,7 +14,7 @@ from filelock import FileLock
 
 from memtui.codegraph import anchors, git
 from memtui.codegraph.facts import ALIASES_KEY, NAMESPACE_KEY, VERSION, Facts
-from memtui.codegraph.languages import language_of, unsupported_language
+from memtui.codegraph.languages import UNKNOWN_SCRIPT, language_of, unsupported_language
 from memtui.codegraph.listing import Listed, folders_of, project_root, survey
 from memtui.codegraph.parse.messages import Parsed, Request
 from memtui.codegraph.parse.pool import parse_files
@@ -93,7 +93,7 @@ class _Update:
         for paths in _batches(gone):
             with self._store.transaction():
                 self._invalidate({key for path in paths for key in self._remove(path)})
-        self._write((file, _unparsed(file.path)) for file in fresh if file.path not in code)
+        self._write((file, _unparsed(root, file)) for file in fresh if file.path not in code)
         requests = [Request(path, self._known[path].digest if path in self._known else 0) for path in code]
 
         def each(answers: Iterable[Parsed]) -> Iterator[tuple[Listed, Parsed]]:
@@ -177,9 +177,18 @@ def _resolve(store: Store, project: Project, progress: Progress) -> int:
     return len(waiting)
 
 
-def _unparsed(path: str) -> Parsed:
-    language = unsupported_language(path)
-    return Parsed(path, skipped=f"{language} is not supported" if language else "")
+def _unparsed(root: Path, file: Listed) -> Parsed:
+    if language := unsupported_language(file.path):
+        return Parsed(file.path, skipped=f"{language} is not supported")
+    return Parsed(file.path, skipped=UNKNOWN_SCRIPT if file.is_executable and _has_shebang(root / file.path) else "")
+
+
+def _has_shebang(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return file.read(2) == b"#!"
+    except OSError:
+        return False
 
 
 def _note_unlisted(store: Store, project: Project, unlisted: dict[str, str]) -> int:

@@ -32,6 +32,7 @@ PACKAGED = frozenset({Language.GO, Language.JAVA, Language.C, *NAMESPACED})  # a
 OVERLOADING = frozenset({Language.JAVA, Language.KOTLIN, Language.CPP, Language.CSHARP})  # `this` is implicit, too
 WITH_EXTENSION_FUNCTIONS = frozenset({Language.KOTLIN, Language.CSHARP})
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".ipp", ".tpp", ".inl")
+UNKNOWN_SCRIPT = "a script without a known suffix"  # why it is skipped
 MANIFEST = "manifest"  # not code, but it names targets or says where modules are
 
 _SUFFIXES = {
@@ -41,7 +42,7 @@ _SUFFIXES = {
     **dict.fromkeys(("c", "h"), Language.C),  # the parser looks inside a `.h` file, which may be C++
     **dict.fromkeys(("cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "ipp", "tpp", "inl"), Language.CPP),
     **dict.fromkeys(("kt", "kts"), Language.KOTLIN),
-    **dict.fromkeys(("rb", "rake"), Language.RUBY),
+    **dict.fromkeys(("rb", "rake", "ru", "gemspec", "jbuilder"), Language.RUBY),
     **dict.fromkeys(("php", "phtml"), Language.PHP),
     "cs": Language.CSHARP,
     "tsx": Language.TSX,
@@ -86,7 +87,7 @@ def language_of(path: str) -> str:
     name = path.rpartition("/")[2]
     if name.lower() in _MANIFESTS or (name.endswith(".json") and _TSCONFIG.search(path)):
         return MANIFEST
-    return _SUFFIXES.get(_suffix(name), "")
+    return Language.RUBY if name == "Rakefile" else _SUFFIXES.get(_suffix(name), "")
 
 
 def unsupported_language(path: str) -> str:

@@ -18,9 +18,8 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 MOST_FILES = 100_000
-_INSTALLED = frozenset(
-    {".git", "node_modules", "site-packages", "__pycache__", ".venv"}
-)  # left out even if not ignored
+# These are left out even if they are not ignored.
+_INSTALLED = frozenset({".git", "node_modules", "site-packages", "__pycache__", ".venv"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +27,7 @@ class Listed:
     path: str  # from the root, with forward slashes
     size: int
     stamp: str  # changes when the file does
+    is_executable: bool
 
 
 class Survey(NamedTuple):
@@ -74,9 +74,8 @@ def survey(root: Path) -> Survey:
             if _is_source(path):
                 found.unlisted[ascii(path)[1:-1]] = "unprintable file name"
         elif stat.S_ISREG(status.st_mode):
-            found.files.append(
-                Listed(path, status.st_size, f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}")
-            )
+            stamp = f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+            found.files.append(Listed(path, status.st_size, stamp, bool(status.st_mode & stat.S_IXUSR)))
         elif stat.S_ISDIR(status.st_mode):  # git lists an untracked repository with a slash, and a submodule without
             found.unlisted[f"{path.rstrip('/')}/"] = "nested git checkout" if path.endswith("/") else "submodule"
         elif stat.S_ISLNK(status.st_mode) and _links_to_outside_code(full, real_root):

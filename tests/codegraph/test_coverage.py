@@ -47,6 +47,14 @@ def test_everything_that_is_not_indexed_is_listed(vendored, world):
     assert "2 Swift files" in remarks(vendored, "index")
 
 
+def test_a_script_without_a_suffix_is_listed_and_searched(till):
+    till.save({"bin/close-day": "#!/usr/bin/env python\nround_cents(1)\n", "LICENSE": "Not a script."})
+    for name in ("bin/close-day", "LICENSE"):
+        (till.folder / name).chmod(0o755)
+    assert skipped(till) == {"bin/close-day": "a script without a known suffix"}
+    assert "is also named in bin/close-day" in remarks(till, "callers", "round_cents")
+
+
 def test_what_a_sparse_checkout_leaves_out_is_listed_until_it_is_back(till, world):
     till.commit()
     world.git(till.folder, "sparse-checkout", "set", "shop")
