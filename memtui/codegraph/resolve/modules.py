@@ -23,14 +23,19 @@ class Modules:
         self._aliases = Aliases(sources)
 
     def find(self, importer: str, scope: int, name: str) -> Values:
-        match self._sources.languages[importer]:
+        language = self._sources.languages[importer]
+        if language is Language.RUST:
+            return self._rust(importer, scope, name)
+        key = "module", language, importer.rpartition("/")[0], name  # the answer is the same for a whole folder
+        return self._sources.once(key, lambda: self._find(language, importer, name))
+
+    def _find(self, language: str, importer: str, name: str) -> Values:
+        match language:
             case Language.PYTHON:
                 return self._python(importer, name)
             case Language.GO:
                 folders = self._aliases.of_packages(importer, name, "go.mod")
                 return next(((Package(f"{folder}/"),) for folder in folders if folder in self._sources.folders), ())
-            case Language.RUST:
-                return self._rust(importer, scope, name)
             case Language.JAVA:
                 return (Package(name),)
             case Language.C | Language.CPP | Language.PHP | Language.RUBY:
