@@ -23,6 +23,8 @@ _CANNED = ("Please continue.", "System: Please continue.", "Got it. Thanks for t
 _REFERENCED_FILES = "--- Content from referenced files ---"
 _WORKSPACE = re.compile(r"\*\*Workspace Directories:\*\*\s+- (.+)|currently working in the directory: (.+)")
 _EXIT_CODE = re.compile(r"^Exit Code: -?[1-9]", re.MULTILINE)
+_COMPRESSED_AT = "compressed at"  # in the bookmark's state, until the record that ends the copies
+_COPYING_SECONDS = 2
 
 
 class GeminiCli(JsonlReader):
@@ -54,8 +56,10 @@ class GeminiCli(JsonlReader):
     def take(self, record: Record, tail: Tail) -> None:
         talk, header = tail.conversation, fields.record(record.get("$set", record))
         if "type" in record:
-            _message(record, tail)
+            if not _is_copy(record, tail):
+                _message(record, tail)
             return
+        tail.state.pop(_COMPRESSED_AT, None)
         if "$rewindTo" in record:
             rewinds.rewind_to(tail, fields.string(record["$rewindTo"]))
             return
@@ -85,6 +89,18 @@ def _project_root(project: Path) -> str:
 def _summary(message: Record) -> str:
     text = fields.text(message.get("content")) if message.get("type") == "user" else ""
     return elements.inside(text, "state_snapshot") if "</state_snapshot>" in text else ""
+
+
+def _is_copy(message: Record, tail: Tail) -> bool:
+    """A compression logs its summary and then, at once and under new ids, the messages that it keeps."""
+    at = fields.seconds(message.get("timestamp"))
+    if at and _summary(message):
+        tail.state[_COMPRESSED_AT] = str(at)
+        return False
+    if not at or _COMPRESSED_AT not in tail.state or at - float(tail.state[_COMPRESSED_AT]) > _COPYING_SECONDS:
+        return False
+    tail.disown(f"{tail.conversation.id}:{message.get('id')}")
+    return True
 
 
 def _message(message: Record, tail: Tail) -> None:

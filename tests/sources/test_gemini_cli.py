@@ -47,6 +47,23 @@ def test_compression_neither_loses_nor_doubles_turns(world, chats):
     assert Reading(world).said == [("human", "first"), ("human", "second"), ("summary", "So far.")]
 
 
+def test_the_messages_that_a_compression_logs_again_are_not_said_twice(world, chats):
+    log = add_lines(
+        chats / "session-1.jsonl",
+        HEADER,
+        message("m1", "user", "Use pnpm.", timestamp=NOON + 1),
+        message("n1", "user", "<state_snapshot>So far.</state_snapshot>", timestamp=NOON + 9),
+    )
+    Reading(world)
+    add_lines(
+        log,
+        message("n2", "user", "Use pnpm.", timestamp=NOON + 9),
+        {"$patch": {"removeIds": ["m1"]}},
+        message("m2", "user", "Go on.", timestamp=NOON + 10),
+    )
+    assert Reading(world).said == [("human", "Use pnpm."), ("summary", "So far."), ("human", "Go on.")]
+
+
 def test_a_resumed_document_and_its_twin_are_one_session_with_its_sub_agents(world, chats):
     first = message("m1", "user", "first")
     write_json(chats / "session-1.json", HEADER | {"messages": [first]})
