@@ -20,6 +20,8 @@ DELEGATING = "delegating"  # a sub-agent is about to be started by one of `_DELE
 PACK_WITH_FIRST_PROMPT = ("hermes", "gemini-cli")
 # These do not save a start hook's text with the session.
 FORGET_ON_RESUME = ("copilot-cli", "codebuddy")
+# These have no event that says that the context was compacted.
+COMPACT_SILENTLY = ("hermes", "gemini-cli")
 
 _MOMENTS = {
     "sessionstart": START, "subagentstart": START,
@@ -87,6 +89,17 @@ class Event:
         if self.moment == AFTER_TOOL:
             return self.agent != "hermes"
         return self.moment == DELEGATING
+
+    @property
+    def history(self) -> list[object]:
+        """The conversation's messages, which Hermes sends with each prompt."""
+        extra = self._payload.get("extra")
+        messages = extra.get("conversation_history") if isinstance(extra, dict) else None
+        return messages if isinstance(messages, list) else []
+
+    @property
+    def log_path(self) -> str:
+        return first_text(self._payload, "transcript_path")
 
     def output(self) -> str:
         """What the call printed, in whichever fields the agent puts it."""

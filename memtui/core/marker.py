@@ -4,6 +4,7 @@ import re
 
 BEGIN = "<!-- memtui:begin -->"
 END = "<!-- memtui:end -->"
+PACK_TITLE = "# Memory: "  # followed by the project's name
 NOT_RUN = "This call was not run."  # how a refusal opens, and all that is stored as a refused call's output
 
 # Agents and editors escape the angle brackets in several ways.

@@ -173,7 +173,7 @@ def _stale(store: Store, project_id: int) -> list[Item]:
 
 def _opening(project: str) -> str:
     name = inert(one_line(project, 40)).encode()[:48].decode(errors="ignore")
-    return f"# Memory: {name}\n_What the user established in earlier sessions._"
+    return f"{marker.PACK_TITLE}{name}\n_What the user established in earlier sessions._"
 
 
 def _heading(section: Section) -> str:

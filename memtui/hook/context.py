@@ -1,7 +1,7 @@
 """What one context (a session, or a sub-agent) has been given since it was last emptied.
 
 This is kept in a file of its own, not in the store, so that an import or a restore that holds the store's write lock
-costs no session its pack or its reminders. The file holds ids only.
+costs no session its pack or its reminders. The file holds no text of a memory or a call.
 """
 
 import fcntl
@@ -23,6 +23,8 @@ class Context:
         self.is_owed_pack = False  # the pack is to come with the next event that can carry it
         self.has_a_past = False  # it was resumed, compacted or delegated, so it is not told where work stands
         self.pack_turn = ""  # the agent's id for the prompt that brought the pack
+        self.summary_checksum = 0  # of the latest compaction's summary, in an agent with no event for that
+        self.log_position = 0  # how far that agent's log has been searched for one
         self.given: list[str] = []  # the keys of items, however they came
         self.noted: list[int] = []  # memories that came beside a call or in its refusal
         self.held: list[str] = []  # the holds that are used up

@@ -54,6 +54,7 @@ def respond(agent: str, payload: dict[str, object], name: str = "") -> dict[str,
                 start.note_what_was_lost(event, state)
         # The context is saved before anything is printed. Otherwise a failure would have every retry refused.
         with context.opened(event.agent, event.context) as state:
+            start.note_silent_compaction(event, state)
             ledger = Ledger(event, state)
             try:
                 return _answer(event, ledger, chosen) or None

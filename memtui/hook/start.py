@@ -22,6 +22,16 @@ def note_what_was_lost(event: Event, context: Context) -> None:
     context.is_owed_pack = True
 
 
+def note_silent_compaction(event: Event, context: Context) -> None:
+    if event.agent not in dialects.COMPACT_SILENTLY or event.moment not in (dialects.PROMPT, dialects.AFTER_TOOL):
+        return
+    from memtui.hook import compaction
+
+    if compaction.has_lost_the_pack(event, context):
+        context.empty()
+        context.has_a_past = context.is_owed_pack = True
+
+
 def is_due(event: Event, context: Context) -> bool:
     if event.moment == dialects.TOOL or not event.takes_text:
         return False

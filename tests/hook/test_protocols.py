@@ -8,6 +8,7 @@ from memtui.core import marker
 from memtui.deliver.connect.receipts import Receipt, keep_receipt
 from memtui.hook.entry import respond
 from tests.support.hooks import Agent, run_hook
+from tests.support.reading import add_lines
 
 NPM = {"command": "npm ci"}
 CURSOR = {"cursor_version": "2.4", "conversation_id": "c"}
@@ -77,6 +78,36 @@ def test_gemini_gets_the_pack_behind_its_first_prompt_and_only_there(claude, sho
     assert not gemini.start()
     assert "pnpm" in gemini.send("BeforeAgent", prompt="hello")
     assert gemini.start("resume") + gemini.send("BeforeAgent", prompt="hello") == ""
+
+
+def test_gemini_gets_the_pack_again_when_its_log_shows_a_new_summary(claude, world, shop):
+    log = world.home / "chat.jsonl"
+    gemini = Agent(shop, name="gemini-cli", transcript_path=str(log))
+
+    def after(*parts):
+        add_lines(log, *({"type": "user", "content": [part]} for part in parts))
+        return gemini.send("AfterTool", tool_name="read_file")
+
+    summary = {"text": "<state_snapshot>The cart is done.</state_snapshot>"}
+    assert "pnpm" in gemini.send("BeforeAgent", prompt="hello")
+    assert not after({"text": "hello"}, {"functionResponse": summary})
+    assert "pnpm" in after(summary, {"text": "go on"})
+    assert not after(summary)  # a resumed session may log it again
+    assert "pnpm" in after({"text": "<state_snapshot>The till too.</state_snapshot>"})
+
+
+def test_hermes_gets_the_pack_again_only_after_a_compaction_that_dropped_it(claude, shop):
+    hermes = Agent(shop, name="hermes")
+
+    def prompt(*history):
+        event = hermes.payload("pre_llm_call", extra={"user_message": "hello", "conversation_history": list(history)})
+        return (respond("hermes", event) or {}).get("context", "")
+
+    first, second = ({"role": "user", "content": f"[CONTEXT COMPACTION] {words}"} for words in ("Cart.", "Till."))
+    opening = {"role": "user", "content": "hello", "api_content": f"hello\n\n{prompt()}"}
+    assert not prompt(opening, first)
+    assert "pnpm" in prompt(second)
+    assert not prompt(second, first | {"role": "tool"})
 
 
 def test_codebuddy_gets_the_pack_once_after_each_resume_or_compaction(claude, shop):
