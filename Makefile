@@ -1,23 +1,37 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+PIP_INSTALL = $(BIN)/python -m pip install --quiet -c constraints.txt
 
 .PHONY: run demo install test test-agents lint weights screenshots constraints
 
-run: install
+# These two open the app at once. If llama.cpp is not built yet, it compiles behind the app.
+run: $(VENV)/runnable
+	@$(BIN)/python install/llama.py --background
 	@$(BIN)/memtui
 
-demo: install
+demo: $(VENV)/runnable
+	@$(BIN)/python install/llama.py --background
 	@$(BIN)/memtui demo
 
 install: $(VENV)/installed
 
-$(VENV)/installed: pyproject.toml constraints.txt
+# memtui and its dependencies, without llama.cpp.
+$(VENV)/runnable: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "memtui needs Python 3.11 or later: make PYTHON=python3.12")'
-	@test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
-	@$(BIN)/python -c 'import llama_cpp' 2>/dev/null || \
-		echo "Installing. llama.cpp compiles from source, once: about 7 minutes on two cores, less on more."
-	CMAKE_ARGS="-DLLAVA_BUILD=OFF $(CMAKE_ARGS)" $(BIN)/python -m pip install --quiet -c constraints.txt -e '.[dev]'
+	@echo "Installing memtui into $(VENV), once. This takes about half a minute."
+	@test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	@$(BIN)/python install/requirements.py > $(VENV)/requirements.txt
+	@$(PIP_INSTALL) --no-compile --no-warn-conflicts -r $(VENV)/requirements.txt
+	@$(PIP_INSTALL) --no-deps -e .
+	@touch $@
+
+# Everything: llama.cpp and the development tools too.
+$(VENV)/installed: pyproject.toml constraints.txt
+	@$(MAKE) --no-print-directory --silent $(VENV)/runnable
+	@$(BIN)/python install/llama.py
+	@echo "Installing the development tools."
+	@$(PIP_INSTALL) -e '.[dev]'
 	@touch $@
 
 test: install

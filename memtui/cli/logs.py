@@ -66,6 +66,8 @@ def sync_command(logs_only: bool, extra: tuple[Path, ...], as_json: bool) -> Non
     if not logs_only:
         for path in filter(integrity.is_damaged, integrity.models()):
             tell(f"The model {path} is damaged, and was not used.")
+    if not logs_only and now.build:
+        tell(now.build.summary)
     if not logs_only and not now.has_embedder:
         tell("Nothing can be proposed until the embedder is here: run `memtui models pull`.")
     elif not logs_only and not now.has_judge:

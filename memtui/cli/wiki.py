@@ -12,6 +12,7 @@ from memtui.codegraph.index import index_project
 from memtui.codegraph.listing import project_root
 from memtui.config import load_settings
 from memtui.distill.layers.page_ties import ties
+from memtui.inference import runtime
 from memtui.inference.models import Models
 from memtui.recall.pages import embed_batch, search_pages
 from memtui.records import Project
@@ -163,6 +164,8 @@ def _index_and_embed(store: Store, as_json: bool) -> None:
             for page_id in waiting:
                 while count := embed_batch(store, models, page_id):
                     bars.advance(bar, count)
+    elif waiting and (build := runtime.unfinished_build()):
+        tell(f"Pages are found by keywords alone for now. {build.summary}")
     elif waiting:
         tell("Pages are found by keywords alone until you run `memtui models pull`.")
     found = report(store, project.id)

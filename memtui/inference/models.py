@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from memtui.config import ModelSettings
 from memtui.errors import MemtuiError
-from memtui.inference import catalog, integrity
+from memtui.inference import catalog, integrity, runtime
 
 if TYPE_CHECKING:
     from memtui.inference.decoder import Decoder
@@ -38,11 +38,12 @@ class Models:
 
     @property
     def has_embedder(self) -> bool:
-        return integrity.is_ready(catalog.EMBEDDER.path)
+        return integrity.is_ready(catalog.EMBEDDER.path) and runtime.is_ready()
 
     def embedder(self, adapter: Path | None = None) -> "Encoder":
         with self._loading:
             if adapter not in self._encoders:
+                runtime.refuse_unbuilt()
                 integrity.refuse_damaged(catalog.EMBEDDER.path)
                 if not self.has_embedder:
                     raise MemtuiError("The embedder has not been downloaded. Run `memtui models pull`.")
@@ -66,8 +67,8 @@ class Models:
             return self._judge
 
     def writer_name(self) -> str | None:
-        """Tells one writer from another without loading it. None if there is none."""
-        if (path := catalog.writer_path(self._settings)) is None:
+        """Tells one writer from another without loading it. None if there is none, or it cannot run yet."""
+        if (path := catalog.writer_path(self._settings)) is None or not runtime.is_ready():
             return None
         if not path.is_file():
             raise MemtuiError(f"The writer {path} does not exist. Correct `models.writer` in the settings.")

@@ -145,6 +145,11 @@ def _machinery(store: Store, now: Standing, logs: list[Log]) -> Iterator[Finding
     if now.trouble:
         cause, _, remedy = now.trouble.rstrip(".").partition(". ")
         yield Finding("Sidecar", cause, remedy)
+    if now.build and now.build.problem:
+        cause, _, remedy = now.build.problem.rstrip(".").rpartition(". ")
+        yield Finding("llama.cpp", cause, remedy)
+    elif now.build:
+        yield Finding("llama.cpp", f"is {now.build.percent}% built", "nothing; proposals start when it is done", False)
     for path in integrity.models():
         if integrity.is_damaged(path, thorough=True):
             yield Finding(str(path), "is a damaged model, and is not used", "run `memtui models pull`")

@@ -81,6 +81,8 @@ class Answers:
 
     def search(self, text: str, project_id: int, loadout: int = 0) -> dict[str, object]:
         """An agent's query: deliverable memories as (id, score, why), and the ids of turns."""
+        if not self._models.has_embedder:
+            return self._retrieve(project_id, text, loadout) | {"foreseen": False}
         from memtui.inference.encoder import embedding_once
 
         with self._store() as store:

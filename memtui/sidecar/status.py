@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from memtui.config import Settings
 from memtui.core import client
 from memtui.deliver.connect import health
-from memtui.inference import catalog, integrity
+from memtui.inference import catalog, integrity, runtime
 from memtui.records import Bookmark, Task
 from memtui.sources import discovery, ingest, registry
 from memtui.store import Store
@@ -31,6 +31,7 @@ class Standing:
     sessions: dict[str, int]  # by agent
     has_judge: bool = False
     connections: list[health.Ailment] = field(default_factory=list)  # those that need mending
+    build: runtime.Build | None = None  # of llama.cpp, until it can be used
 
     @property
     def backlog(self) -> int:
@@ -62,6 +63,7 @@ def standing(store: Store, settings: Settings, *, scan: bool = True) -> Standing
         problems=problems,
         sessions=store.sessions.count_by_agent(),
         connections=health.ailments(),
+        build=runtime.unfinished_build(),
     )
 
 
@@ -76,6 +78,8 @@ def describe(now: Standing) -> list[tuple[str, str]]:
         ("Sessions", sessions or "none yet"),
         ("Backlog", f"{plural(now.unread_logs, 'unread log')}, {plural(sum(now.tasks.values()), 'task')}"),
     ]
+    if now.build:
+        lines.append(("Build", now.build.summary))
     lines += [("Agent", f"{each.title}: {each.cause}; {each.remedy}") for each in now.connections]
     for mark in now.problems[:_SHOWN_PROBLEMS]:
         skipped = f"{plural(mark.bad_lines, 'bad line')} skipped; " if mark.bad_lines else ""

@@ -110,7 +110,7 @@ class Welcome(Vertical):
         return bool(self._notes.get(_WELCOMED))
 
     def _next_step(self, now: Standing, pace: Pace) -> list[Content]:
-        steps = []
+        steps = [look.plain(f"◐ {now.build.summary}")] if now.build else []
         if pace.doing and pace.total:
             bar = look.progress(1 - pace.left / pace.total)
             steps.append(
