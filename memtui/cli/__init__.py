@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from memtui.cli.listing import ListedCommands
+from memtui.cli.listing import ListedCommands, show_all_help
 from memtui.core import locations
 from memtui.core.profiles import using
 from memtui.errors import MemtuiError, explain_os_error
@@ -16,8 +16,8 @@ from memtui.text import printable
 
 _EXAMPLES = """\b
 Examples:
-  memtui                   review what is proposed
-  memtui connect claude    give Claude Code what you approve
+  memtui                   open the app, and review what is proposed
+  memtui connect claude    send Claude Code what you approve
   memtui export --resume   carry on yesterday's work in any agent
   memtui COMMAND --help    a command's options and examples
 """
@@ -55,6 +55,9 @@ class _Commands(ListedCommands):
 )
 @click.version_option(package_name="memtui")
 @click.option("--profile", envvar="MEMTUI_PROFILE", metavar="NAME", help="Use a separate store, such as one for work.")
+@click.option(
+    "--help-all", is_flag=True, is_eager=True, expose_value=False, callback=show_all_help, help="Describe every command."
+)
 @click.pass_context
 def memtui(ctx: click.Context, profile: str | None) -> None:
     """Say it once, to any agent. With no command, opens the app."""

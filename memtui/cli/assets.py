@@ -17,7 +17,7 @@ _key = click.argument("name", metavar="ASSET")
 
 @click.group("assets")
 def assets_command() -> None:
-    """Browse all that agents can be given, with its use and versions."""
+    """List the memories, Skills and pages that agents can get, with their use and versions."""
 
 
 @assets_command.command("list")

@@ -21,7 +21,7 @@ from memtui.text import day, one_line, plural, printable
 _SHOWN_CALLS = 15
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
-_yes_option = click.option("--yes", "-y", is_flag=True, help="Ask nothing.")
+_yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 _dry_run_option = click.option("--dry-run", is_flag=True, help="Show the changes, and make none.")
 
 
@@ -33,7 +33,7 @@ _dry_run_option = click.option("--dry-run", is_flag=True, help="Show the changes
 @_dry_run_option
 @json_option
 def connect_command(name: str | None, every: bool, hot: bool | None, yes: bool, dry_run: bool, as_json: bool) -> None:
-    """Set up an agent's hooks, MCP server and Skills, or mend them. With no AGENT, list them."""
+    """Set up an agent's hooks, MCP server and Skills, or repair them. With no AGENT, list them."""
     if name is None and not every:
         _list_agents(as_json)
         return

@@ -19,7 +19,7 @@ from memtui.text import plural, short_path
 @click.option("--folders", is_flag=True, help="Also list every folder that is looked in.")
 @json_option
 def doctor_command(folders: bool, as_json: bool) -> None:
-    """Show what was found, what was skipped and why, and what to do. Exits 1 if something needs mending."""
+    """Show what was found, what was skipped and why, and what to do. Exits 1 if it finds a problem."""
     try:
         report = examine(open_store())
     except sqlite3.DatabaseError as error:
@@ -34,7 +34,7 @@ def doctor_command(folders: bool, as_json: bool) -> None:
         for finding in report.findings:
             say(f"{'✗' if finding.is_fault else '·'} {short_path(finding.subject)}")
             say(f"  {finding.cause}\n  To do: {finding.remedy}\n")
-        say(f"{plural(faults, 'thing')} to mend." if faults else "Nothing to mend.")
+        say(f"{plural(faults, 'problem')} found." if faults else "No problems found.")
     click.get_current_context().exit(1 if faults else 0)
 
 

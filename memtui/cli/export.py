@@ -30,14 +30,19 @@ _PACK = "pack"
 @click.option("--history", is_flag=True, help="With --task: also quote past sessions on it, which are not reviewed.")
 @click.option("--resume", is_flag=True, help="Add the resume card, which quotes raw history.")
 @click.option("--session", "session_id", help="Hand off this session, in place of the latest.")
-@click.option("--budget", type=click.IntRange(SMALLEST_BUDGET), metavar="TOKENS", help="Default: pack.budget.")
+@click.option("--budget", type=click.IntRange(SMALLEST_BUDGET), metavar="TOKENS", help="Its size, in tokens. Default: the pack.budget setting.")
 @click.option("--loadout", "loadout_name", metavar="NAME", help="Only what this loadout holds.")
 @click.option("--agent", default="", metavar="NAME", help="Use this agent's loadout.")
 @click.option("--role", default="", envvar="MEMTUI_ROLE", metavar="NAME", help="Use this role's loadout.")
-@click.option("--format", type=click.Choice([*map(str, Format), _PACK], case_sensitive=False), default="markdown")
-@click.option("--output", type=click.Path(path_type=Path), help="Your own text in the file is left as it is.")
-@click.option("--copy", is_flag=True, help="To the clipboard.")
-@click.option("--keep-current", is_flag=True, help="Have the sidecar rewrite the file when memory changes.")
+@click.option(
+    "--format",
+    type=click.Choice([*map(str, Format), _PACK], case_sensitive=False),
+    default="markdown",
+    help="Which agent or file it is for. Default: markdown.",
+)
+@click.option("--output", type=click.Path(path_type=Path), help="Write to this file. Your own text in it is kept.")
+@click.option("--copy", is_flag=True, help="Copy it to the clipboard.")
+@click.option("--keep-current", is_flag=True, help="Rewrite the file whenever memory changes, while watching.")
 @click.option("--with-evidence", is_flag=True, help="For --format pack: with the quotes from your sessions.")
 @click.option("--page", "pages", metavar="TITLE", multiple=True, help="For --format pack: with this Wiki page.")
 @click.option("--all-projects", is_flag=True, help="For --format pack: not only this folder's project.")
@@ -150,7 +155,7 @@ def exports_command(release: Path | None, as_json: bool) -> None:
 @all_projects_option
 @json_option
 def deliveries_command(limit: int, all_projects: bool, as_json: bool) -> None:
-    """List what agents were given, when and why."""
+    """List what was sent to agents, when and why."""
     store = open_store()
     deliveries = store.deliveries.recent(project_filter(store, all_projects), limit)
     if as_json:

@@ -102,7 +102,7 @@ def remove_command(place: str, yes: bool, as_json: bool) -> None:
 @_yes
 @json_option
 def move_command(place: str, yes: bool, as_json: bool) -> None:
-    """Move a statement or a section into memtui, to be given only when relevant."""
+    """Move a statement or a section into memtui, which sends it only when it is relevant."""
     store, audit = _read()
     _carry_out(store, editing.move(audit.project_id, passage_at(audit, place)), yes, as_json)
 

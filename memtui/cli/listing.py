@@ -19,6 +19,8 @@ class Listed(NamedTuple):
 
 _TABLE = tomllib.loads(Path(__file__).with_name("commands.toml").read_text(encoding="utf-8"))
 COMMANDS = {name: Listed(heading, **entry) for heading, entries in _TABLE.items() for name, entry in entries.items()}
+_WIDTH = max(map(len, COMMANDS))
+_DESCRIBE_ALL = "memtui.describe_all"
 
 
 class ListedCommands(click.Group):
@@ -42,11 +44,33 @@ class ListedCommands(click.Group):
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        width = max(map(len, COMMANDS))
-        for heading, entries in _TABLE.items():
-            with formatter.section(heading):
-                formatter.write_dl([(name.ljust(width), COMMANDS[name].does) for name in entries])
+        everyday, *others = _TABLE
+        _describe(everyday, formatter)
+        if ctx.meta.get(_DESCRIBE_ALL):
+            for heading in others:
+                _describe(heading, formatter)
+        else:
+            with formatter.section("More commands (--help-all describes them)"):
+                formatter.write_dl([(heading.ljust(_WIDTH), ", ".join(_TABLE[heading])) for heading in others])
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Commands come first: click lists them after the options."""
+        self.format_commands(ctx, formatter)
+        click.Command.format_options(self, ctx, formatter)
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         names = [CompletionItem(name, help=each.does) for name, each in COMMANDS.items() if name.startswith(incomplete)]
         return names + click.Command.shell_complete(self, ctx, incomplete)
+
+
+def show_all_help(ctx: click.Context, _: click.Parameter, is_given: bool) -> None:
+    """The callback of `--help-all`."""
+    if is_given and not ctx.resilient_parsing:
+        ctx.meta[_DESCRIBE_ALL] = True
+        click.echo(ctx.get_help())
+        ctx.exit()
+
+
+def _describe(heading: str, formatter: click.HelpFormatter) -> None:
+    with formatter.section(heading):
+        formatter.write_dl([(name.ljust(_WIDTH), COMMANDS[name].does) for name in _TABLE[heading]])

@@ -21,7 +21,7 @@ _roles = click.option("--role", "roles", multiple=True, metavar="NAME", help="Su
 
 @click.group("loadouts")
 def loadouts_command() -> None:
-    """Choose what each agent or role is given.
+    """Choose what each agent or role gets.
 
     An ASSET is a key from `memtui assets list`, or a set that takes in later assets too: memories, preferences,
     conventions, constraints, decisions, facts, skills, wiki, code, history.

@@ -69,7 +69,7 @@ def sync_command(logs_only: bool, extra: tuple[Path, ...], as_json: bool) -> Non
     if not logs_only and now.build:
         tell(now.build.summary)
     if not logs_only and not now.has_embedder:
-        tell("Nothing can be proposed until the embedder is here: run `memtui models pull`.")
+        tell("Nothing can be proposed without the local models: run `memtui models pull`.")
     elif not logs_only and not now.has_judge:
         tell(f"Proposals are better with the judge ({catalog.JUDGE.size}): run `memtui models pull`.")
     if problems := len(now.problems) + len(now.failures) + len(survey.walk.refused):

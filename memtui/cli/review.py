@@ -25,7 +25,7 @@ from memtui.text import day, one_line, short_path
 _MOST_TO_EMBED = 200  # about a second
 
 _ids = click.argument("ids", metavar="ID...", type=int, nargs=-1, required=True)
-_kind = click.option("--kind", type=click.Choice(Kind, case_sensitive=False))
+_kind = click.option("--kind", type=click.Choice(Kind, case_sensitive=False), help="What sort of memory it is.")
 
 
 @click.command("list")
@@ -98,7 +98,7 @@ def add_command(text: str, everywhere: bool, kind: Kind | None, as_json: bool) -
 @click.option("--keep-both", is_flag=True, help="Do not retire what they replace.")
 @json_option
 def approve_command(ids: tuple[int, ...], keep_both: bool, as_json: bool) -> None:
-    """Approve memories, so that agents are given them."""
+    """Approve memories, so that agents get them."""
     store = open_store()
     retired = [] if keep_both else list(dict.fromkeys(old for _, old in review.replacements(store, ids)))
     _report(store, review.approve(store, ids, keep_both=keep_both), as_json)
@@ -123,7 +123,7 @@ def reject_command(ids: tuple[int, ...], as_json: bool) -> None:
 @_ids
 @json_option
 def archive_command(ids: tuple[int, ...], as_json: bool) -> None:
-    """Stop giving memories to agents, but keep them."""
+    """Stop sending memories to agents, but keep them."""
     store = open_store()
     _report(store, review.archive(store, ids), as_json)
 

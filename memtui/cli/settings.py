@@ -176,4 +176,4 @@ def _tell_changes(before: str) -> None:
 
 def _tell_faults(text: str) -> None:
     for fault in settings.faults(text):
-        tell(f"To mend in {locations.settings()}: {fault}")
+        tell(f"Problem in {locations.settings()}: {fault}")

@@ -14,7 +14,7 @@ from memtui.store.maintenance.database_file import megabytes
 from memtui.text import one_line, plural
 
 _LABELS = {
-    "turns": "Turns", "cold_turns": "Cold turns", "tool_output": "Tool output", "vectors": "Vectors of turns",
+    "turns": "Turns", "cold_turns": "Compressed turns", "tool_output": "Tool output", "vectors": "Vectors of turns",
     "keywords": "Keyword index", "memories": "Memories and layers", "code": "CodeGraph", "wiki": "Wiki",
     "other": "Indexes and the rest",
 }  # fmt: skip
@@ -24,7 +24,7 @@ _LABELS = {
 @json_option
 @click.pass_context
 def storage_command(ctx: click.Context, as_json: bool) -> None:
-    """Show the size of each layer, or cool old turns."""
+    """Show what takes up disk space, or compress old history."""
     if ctx.invoked_subcommand:
         return
     store, watermark = open_store(), load_settings().keeping.watermark_mb * 10**6
@@ -38,25 +38,31 @@ def storage_command(ctx: click.Context, as_json: bool) -> None:
     remarks = {"cold_turns": plural(cold, "turn")}
     for name, label in _LABELS.items():
         say(f"{label:22}{megabytes(layers[name]):>12}  {remarks.get(name, '')}".rstrip())
-    limit = f"old turns go cold past {megabytes(watermark)}" if watermark else "no watermark"
+    limit = f"old turns are compressed above {megabytes(watermark)}" if watermark else "no size limit"
     say(f"{'The store':22}{megabytes(size):>12}  {limit}\n{'Snapshots beside it':22}{megabytes(snapshots):>12}")
 
 
-@storage_command.command("cool")
-@click.option("--older-than", "days", metavar="DAYS", type=click.IntRange(0, 36500), help="Whatever the size.")
+@storage_command.command("compress")
+@click.option("--older-than", "days", metavar="DAYS", type=click.IntRange(0, 36500), help="Compress these at any size.")
 @json_option
-def cool_command(days: int | None, as_json: bool) -> None:
-    """Drop old turns' vectors and tool output now, down to the watermark."""
+def compress_command(days: int | None, as_json: bool) -> None:
+    """Drop old turns' vectors and tool output, until the store is below keeping.watermark_mb."""
     cooled = cooling.cool(open_store(), days)
     if as_json:
         say_json(asdict(cooled))
     if cooled.turns:
         sizes = f"{megabytes(cooled.bytes_before)} to {megabytes(cooled.bytes_after)}"
-        tell(f"Cooled {plural(cooled.turns, 'turn')}. The store went from {sizes}.")
+        tell(f"Compressed {plural(cooled.turns, 'turn')}. The store went from {sizes}.")
     elif days is None:
-        tell("Nothing to cool: the store is within its watermark, or no turn is old enough. See --older-than.")
+        tell("Nothing to compress: the store is below its size limit, or no turn is old enough. See --older-than.")
     else:
-        tell("Nothing to cool: such turns are cold already, or are quoted as evidence.")
+        tell("Nothing to compress: those turns are compressed already, or are quoted as evidence.")
+
+
+# Its earlier name, which scripts may use.
+storage_command.add_command(
+    click.Command("cool", callback=compress_command.callback, params=compress_command.params, hidden=True)
+)
 
 
 @click.command("unused")

@@ -54,7 +54,7 @@ class Models:
 
     @property
     def has_judge(self) -> bool:
-        return integrity.is_ready(catalog.JUDGE.path)
+        return integrity.is_ready(catalog.JUDGE.path) and runtime.is_ready()
 
     def judge(self, adapter: Path) -> "Decoder":
         self._judge_used = time.monotonic()

@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import sqlite3
 import stat
@@ -10,12 +11,22 @@ import pytest
 
 from memtui.cli import memtui
 from memtui.cli.demo import demo_home
+from memtui.cli.listing import COMMANDS
 from tests.support.world import MEMTUI
 
 
 @pytest.mark.parametrize("name", memtui.list_commands(click.Context(memtui)))
 def test_every_command_has_help(world, name):
     assert f"{name} [" in world.run(name, "--help")
+
+
+def test_the_help_leads_with_the_everyday_commands_and_names_all(world):
+    brief, full = world.run("--help"), world.run("--help-all")
+    described = [name for name, listed in COMMANDS.items() if listed.does in brief]
+    assert 8 <= len(described) <= 12
+    assert brief.index("approve") < brief.index("More commands") < brief.index("Options")
+    assert set(COMMANDS) <= set(re.findall(r"[\w-]+", brief))
+    assert [name for name, listed in COMMANDS.items() if listed.does not in full] == []
 
 
 @pytest.mark.parametrize(

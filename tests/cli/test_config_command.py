@@ -116,10 +116,10 @@ def test_any_text_is_read_back_as_it_was_set(world, theme):
 
 def test_a_file_with_several_faults_is_mended_one_at_a_time(world):
     world.settings("stray = 1\nui = 3\n[pack]\nbudgte = 900\nbudget = 1979-05-27\n[typo]\nx = 1\n")
-    assert world.attempt("config", "--json").stderr.count("To mend") == 5
+    assert world.attempt("config", "--json").stderr.count("Problem in") == 5
     for arguments in (["unset", "pack.budgte"], ["unset", "stray"], ["unset", "typo.x"], ["set", "ui.theme", "light"]):
-        assert "To mend" in world.attempt("config", *arguments).stderr
-    assert "To mend" not in world.attempt("config", "set", "pack.budget", "900").stderr
+        assert "Problem in" in world.attempt("config", *arguments).stderr
+    assert "Problem in" not in world.attempt("config", "set", "pack.budget", "900").stderr
     assert (load_settings().pack.budget, load_settings().ui.theme) == (900, "light")
 
 

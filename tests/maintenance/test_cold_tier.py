@@ -45,7 +45,7 @@ def test_recent_turns_stay_warm_however_low_the_watermark(world, shop):
     noisy_session(world, shop, 2, 600)
     world.run("sync")
     assert world.json("storage")["bytes"] > 1e6
-    assert "Nothing to cool" in world.attempt("storage", "cool").stderr
+    assert "Nothing to compress" in world.attempt("storage", "compress").stderr
 
 
 def test_evidence_is_untouched_and_cold_turns_stay_cold_when_their_log_is_read_again(world, shop, models):

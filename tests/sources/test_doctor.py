@@ -26,7 +26,7 @@ def test_each_thing_that_was_skipped_has_its_cause_and_remedy(world, shop):
         "its last line is unfinished",
         "1 log left out for /private",
         "excluded by watch.exclude_agents",
-        "2 things to mend.",
+        "2 problems found.",
     ):
         assert part in result.stdout
     assert result.exit_code == 1
