@@ -50,6 +50,7 @@ class Builder:
     """Use it only while holding the lock."""
 
     def __init__(self, version: str, previous: Build) -> None:
+        self._requirement = f"{PACKAGE}=={version}"
         self._folder = runtime.BUILD_FOLDER / f"{PACKAGE}-{version}"
         self._build = Build(percent=previous.percent)
         self.report()
@@ -88,7 +89,7 @@ class Builder:
     def _download(self, source: Path, wheels: Path) -> None:
         """Fills `wheels` if pip's index has a prebuilt wheel, and `source` otherwise."""
         shutil.rmtree(self._folder, ignore_errors=True)
-        self._pip("download", "--no-deps", "--constraint", CONSTRAINTS, "--dest", wheels, PACKAGE)
+        self._pip("download", "--no-deps", "--dest", wheels, self._requirement)
         for archive in wheels.glob("*.tar.gz"):
             unpacked = self._folder / "unpacked"
             unpacked.mkdir()

@@ -56,7 +56,12 @@ class _Commands(ListedCommands):
 @click.version_option(package_name="memtui")
 @click.option("--profile", envvar="MEMTUI_PROFILE", metavar="NAME", help="Use a separate store, such as one for work.")
 @click.option(
-    "--help-all", is_flag=True, is_eager=True, expose_value=False, callback=show_all_help, help="Describe every command."
+    "--help-all",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=show_all_help,
+    help="Describe every command.",
 )
 @click.pass_context
 def memtui(ctx: click.Context, profile: str | None) -> None:

@@ -12,8 +12,10 @@ import click
 
 from memtui.cli.common import open_store, say, tell
 from memtui.config import load_settings
-from memtui.core import locations
+from memtui.core import client, locations
 from memtui.errors import MemtuiError
+from memtui.inference import runtime
+from memtui.sidecar.status import is_paused
 from memtui.store import Store, damage_remedy
 from memtui.store.connection import damage_of
 from memtui.store.maintenance import database_file
@@ -23,18 +25,44 @@ from memtui.text import ago
 _CHECKED_AT_START = 20 * 10**6  # bytes; a larger store is checked by its daily snapshot
 
 
-def open_app() -> None:
+def open_app(*, is_demo: bool = False) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise MemtuiError("The app needs a terminal. For scripts, see `memtui --help`.")
     if _is_damaged(path := Path(locations.database())):
         _offer_snapshot(path)
     from memtui.tui.app import MemtuiApp
+    from memtui.tui.widgets.welcome import DEMO_NOTE
 
-    app = MemtuiApp(open_store(), load_settings(), Path.cwd())
+    store, settings = open_store(), load_settings()
+    if is_demo:
+        store.notes.set(DEMO_NOTE, "yes")
+    app = MemtuiApp(store, settings, Path.cwd())
     threading.Thread(target=_end_with_the_terminal, daemon=True).start()
     if printed := app.run():
         say(printed.rstrip())
+    if not app.return_code:
+        tell("That was a demo, and nothing was kept. Run `memtui` on your own logs." if is_demo else _what_watches())
+        if build := runtime.unfinished_build():
+            tell(build.problem or f"llama.cpp keeps building in the background ({build.percent}% done).")
     click.get_current_context().exit(app.return_code or 0)
+
+
+def _what_watches() -> str:
+    """Call it after the app's own sidecar has ended."""
+    from memtui.deliver.connect import login
+
+    with Store() as store:
+        if is_paused(store):
+            return "Watching is paused. `memtui unpause` resumes it."
+    if client.ask("status"):
+        return "memtui keeps watching your agents' logs in the background."
+    if login.is_on():
+        return "The login service takes over watching within a minute. `memtui status` shows whether it runs."
+    command = "memtui login" if login.is_possible() else "memtui watch &"
+    return (
+        "Watching has stopped. Connected agents still get what you approved.\n"
+        f"memtui catches up when you next open it. To keep watching, run `{command}`."
+    )
 
 
 def _end_with_the_terminal() -> None:

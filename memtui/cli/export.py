@@ -30,7 +30,12 @@ _PACK = "pack"
 @click.option("--history", is_flag=True, help="With --task: also quote past sessions on it, which are not reviewed.")
 @click.option("--resume", is_flag=True, help="Add the resume card, which quotes raw history.")
 @click.option("--session", "session_id", help="Hand off this session, in place of the latest.")
-@click.option("--budget", type=click.IntRange(SMALLEST_BUDGET), metavar="TOKENS", help="Its size, in tokens. Default: the pack.budget setting.")
+@click.option(
+    "--budget",
+    type=click.IntRange(SMALLEST_BUDGET),
+    metavar="TOKENS",
+    help="Its size, in tokens. Default: the pack.budget setting.",
+)
 @click.option("--loadout", "loadout_name", metavar="NAME", help="Only what this loadout holds.")
 @click.option("--agent", default="", metavar="NAME", help="Use this agent's loadout.")
 @click.option("--role", default="", envvar="MEMTUI_ROLE", metavar="NAME", help="Use this role's loadout.")

@@ -93,12 +93,13 @@ def _work(store: Store, models: Models) -> None:
     store.tasks.retry_failed()
     jobs.queue_changed_instructions(store, models)
     with progress_bars() as bars:
-        bar, finished = bars.add_task("", total=None), 0
+        bar, share = bars.add_task("", total=1), 0.0
         while done := jobs.work_once(store, models):
             job, count = done
-            finished += count
-            total = None if bars.disable else finished + sum(store.tasks.backlog().values())
-            bars.update(bar, description=jobs.WORK[job].doing.capitalize(), completed=finished, total=total)
+            if not bars.disable:
+                # Tasks queue further tasks. Covering a share of what is left keeps the bar from running backwards.
+                share += (1 - share) * count / (count + sum(store.tasks.backlog().values()))
+                bars.update(bar, description=jobs.WORK[job].doing.capitalize(), completed=share)
 
 
 @click.command("watch")

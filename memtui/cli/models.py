@@ -29,11 +29,12 @@ def pull_command(writer: bool, no_judge: bool, progress_lines: bool, as_json: bo
         wanted.append(catalog.WRITER)
     if not no_judge:
         wanted.append(catalog.JUDGE)
+    missing = [model for model in wanted if not fetch.is_whole(model.path)]
+    for model in missing:
+        tell(f"Getting {model.repository} ({model.size}).")
+    with nullcontext(_say_step) if progress_lines else progress_bar("Connecting") as report:
+        fetch.pull_all(missing, report)
     for model in wanted:
-        if not fetch.is_whole(model.path):
-            tell(f"Getting {model.repository} ({model.size}).")
-            with nullcontext(_say_step) if progress_lines else progress_bar("Connecting") as report:
-                fetch.pull(model, report)
         tell(f"Ready: {model.path}")
     if as_json:
         say_json([{"model": model.repository, "path": str(model.path)} for model in wanted])

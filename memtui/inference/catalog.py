@@ -21,6 +21,11 @@ class Published:
     def path(self) -> Path:
         return Path(locations.models(), self.gguf)
 
+    @property
+    def rough_bytes(self) -> int:
+        number, unit = self.size.split()
+        return int(float(number) * {"MB": 10**6, "GB": 10**9}[unit])
+
 
 EMBEDDER = Published(
     repository="sentence-transformers/all-MiniLM-L6-v2",

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 from filelock import FileLock
@@ -19,6 +21,24 @@ def is_whole(path: Path) -> bool:
     if not integrity.has_checksum(path) and os.access(path.parent, os.W_OK):
         integrity.note_checksum(path, integrity.sha256_of(path))
     return True
+
+
+def pull_all(models: Sequence[Published], progress: Progress) -> None:
+    """With one count of bytes for all their files, which only grows."""
+    total = sum(model.rough_bytes for model in models)
+    for number, model in enumerate(models):
+        before = sum(earlier.rough_bytes for earlier in models[:number])
+        pull(model, _as_part(progress, before, model.rough_bytes, total))
+
+
+def _as_part(progress: Progress, before: int, size: int, total: int) -> Progress:
+    done_by_step: Counter[str] = Counter()
+
+    def report(doing: str, done: int, _: int) -> None:
+        done_by_step[doing] = max(done_by_step[doing], done)
+        progress(doing, before + min(size, done_by_step.total()), total)
+
+    return report
 
 
 def pull(model: Published, progress: Progress) -> None:

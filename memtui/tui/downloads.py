@@ -1,4 +1,4 @@
-"""Getting a model while the app stays usable."""
+"""Getting the models while the app stays usable."""
 
 import asyncio
 import json
@@ -8,14 +8,12 @@ from contextlib import suppress
 from subprocess import DEVNULL, PIPE, STDOUT
 
 from memtui.errors import MemtuiError
-from memtui.inference import catalog
-from memtui.inference.catalog import Published
 
 
-async def pull(model: Published, show: Callable[[str, int, int], None]) -> None:
+async def pull(show: Callable[[str, int, int], None], *, writer: bool) -> None:
     """In a process of its own, which quitting can end at once. `show` gets what it is doing, bytes done and in all."""
     command = ["-P", "-m", "memtui", "models", "pull", "--progress-lines"]
-    if model is catalog.WRITER:
+    if writer:
         command += ["--writer", "--no-judge"]
     process = await asyncio.create_subprocess_exec(sys.executable, *command, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT)
     last = ""

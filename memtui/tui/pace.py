@@ -3,16 +3,20 @@
 import time
 from collections import deque
 
+from memtui.records import Job
 from memtui.sidecar.jobs import WORK
 from memtui.sidecar.status import Standing
 
 _REMEMBERED = 60  # looks at it, one a second
 _SHORTEST_SAMPLE = 3  # seconds
+_WEIGHTS = (0.1, 0.6, 0.3)  # roughly how the time is shared by reading logs, proposing and indexing
 
 
 class Pace:
     def __init__(self) -> None:
-        self.doing, self.left, self.total = "", 0, 0
+        self.doing, self.left = "", 0
+        self.share = 0.0  # of all the work since the app opened. It only grows
+        self._most = [0] * len(_WEIGHTS)
         self._stage = ""
         self._seen: deque[tuple[float, int]] = deque(maxlen=_REMEMBERED)
 
@@ -22,10 +26,11 @@ class Pace:
         lasting = (name for name, left in stages.items() if left > 50 or (left and name == self._stage))
         stage = next(lasting, now.doing) if now.doing and not now.paused else ""
         if stage != self._stage:
-            self._stage, self.total = stage, 0
+            self._stage = stage
             self._seen.clear()
         self.doing, self.left = stage, stages.get(stage, 0)
-        self.total = max(self.total, self.left)
+        if now.watching:
+            self._advance(now)
         self._seen.append((time.monotonic() if at is None else at, self.left))
 
     @property
@@ -38,3 +43,14 @@ class Pace:
         if seconds < 55:
             return f"{max(5, round(seconds / 5) * 5)} s left"
         return f"{round(seconds / 60)} min left" if seconds < 5400 else f"{round(seconds / 3600)} h left"
+
+    def _advance(self, now: Standing) -> None:
+        indexing = now.tasks.get(Job.EMBED, 0)
+        lefts = (now.unread_logs, sum(now.tasks.values()) - indexing, indexing)
+        self._most = [max(pair) for pair in zip(self._most, lefts, strict=True)]
+        if any(self._most):
+            undone = [left / max(1, most) for left, most in zip(lefts, self._most, strict=True)]
+            if now.unread_logs:  # they will queue work of the other kinds
+                undone[1:] = 1, 1
+            share_left = sum(weight * part for weight, part in zip(_WEIGHTS, undone, strict=True))
+            self.share = max(self.share, 1 - share_left)

@@ -92,6 +92,17 @@ def test_an_interrupted_download_carries_on_where_it_stopped_and_leaves_nothing_
     assert left_over() == [catalog.WRITER.gguf]
 
 
+def test_several_models_share_one_count_of_bytes_which_only_grows(hub):
+    hub.allowances, hub.knows_ranges = [2_500_000], False  # so the first file starts again
+    script = (
+        "from dataclasses import replace; from memtui.inference import catalog, fetch\n"
+        "models = [replace(catalog.WRITER, gguf=name, files={name: ''}, size='3 MB') for name in 'ab']\n"
+        "fetch.pull_all(models, lambda doing, done, total: print(done / total))"
+    )
+    shares = list(map(float, subprocess.check_output([MEMTUI[0], "-c", script]).split()))
+    assert (shares, 0.5 in shares, shares[-1]) == (sorted(shares), True, 1)
+
+
 def test_a_mirror_that_knows_no_ranges_still_gives_the_whole_file(hub):
     hub.allowances, hub.knows_ranges = [1_200_000], False
     assert pull_writer().returncode == 0

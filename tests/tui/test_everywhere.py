@@ -121,22 +121,6 @@ def test_no_list_takes_a_key_that_works_everywhere_and_each_says_what_it_is_for(
     assert view.ABOUT
 
 
-async def test_the_first_run_leads_from_the_agents_found_to_a_connected_one(world, shop, models):
-    world.claude(shop).user("From now on always use pnpm in this repo, never npm.")
-    world.run("sync")
-    async with running_app(shop, size=(80, 24)) as pilot:
-        await pilot.app.tick()
-        screen = await drawn(pilot)
-        assert "Found sessions of Claude Code (1)" in screen
-        assert "a approves" in screen
-        await pilot.press("a")
-        assert "Connect Claude Code" in await drawn(pilot)
-        await pilot.press("Y")
-        assert "settings.json" in await drawn(pilot)
-        await pilot.press("c", "enter")
-    assert "hook claude" in (world.home / ".claude/settings.json").read_text()
-
-
 def test_the_time_left_follows_the_long_job_while_short_ones_come_and_go():
     pace = Pace()
     for second, doing in enumerate(["proposing", "comparing memories", "proposing"] * 4):

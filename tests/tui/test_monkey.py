@@ -22,7 +22,7 @@ SIZES = [(80, 24), (120, 40), (30, 8)]
 
 @pytest.fixture(autouse=True)
 def _fenced(monkeypatch):
-    async def no_download(*_):
+    async def no_download(*_, **__):
         pass
 
     monkeypatch.setenv("GIT_ALLOW_PROTOCOL", "file")

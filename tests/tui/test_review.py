@@ -144,10 +144,10 @@ async def test_x_exports_to_the_clipboard_a_file_or_stdout(shop, propose, monkey
 
 async def test_the_model_is_offered_without_taking_the_keyboard_and_a_no_is_remembered(world, shop, propose):
     async with running_app(shop) as pilot:
-        assert "(91 MB)" in await drawn(pilot)
+        assert "(91 MB + 271 MB)" in await drawn(pilot)
         await pilot.press("a", "N")
     async with running_app(shop) as pilot:
-        assert "(91 MB)" not in await drawn(pilot)
+        assert "(91 MB + 271 MB)" not in await drawn(pilot)
     assert texts(world, "approved") == RULES[:1]
 
 
@@ -157,5 +157,5 @@ async def test_a_failed_download_is_explained_and_offered_again(shop, monkeypatc
         await pilot.press("Y")
         await pilot.app.workers.wait_for_complete()
         screen = await drawn(pilot)
-    assert "Cannot download" in screen
+    assert "HF_HUB_OFFLINE is set" in screen
     assert "Y download" in screen

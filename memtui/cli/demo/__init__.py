@@ -35,7 +35,7 @@ _KEPT_FOR_DOWNLOADS = ("HF_HUB_", "HF_ENDPOINT", "SSL_", "HTTP", "ALL_PROXY", "N
 def demo_command() -> None:
     """Try the app on sample logs, in a throwaway store."""
     with demo_home():
-        open_app()
+        open_app(is_demo=True)
 
 
 @contextmanager

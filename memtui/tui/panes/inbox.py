@@ -9,7 +9,7 @@ from textual.content import Content
 from memtui import inbox
 from memtui.core.asset_keys import memory_key, skill_key
 from memtui.errors import MemtuiError
-from memtui.inference import catalog
+from memtui.inference import catalog, runtime
 from memtui.records import Memory, Skill, Status
 from memtui.review import skills
 from memtui.text import plural
@@ -99,9 +99,12 @@ class Inbox(MemoryActs[Entry]):
             waiting = f"{plural(elsewhere, 'proposal')} in other projects."
             return [look.heading("Nothing to review here."), look.plain(waiting), look.keys(("p", "switch project"))]
         if not catalog.EMBEDDER.path.exists():
-            why = "Proposals need a small local model. Your sessions can be read and searched without it."
-            keys = look.keys(("M", "get the model"), ("3", "History"))
+            why = "Proposals need small local models. Your sessions can be read and searched without them."
+            keys = look.keys(("M", "get the models"), ("3", "History"))
             return [look.heading("No proposals yet."), look.plain(why), keys]
+        if not runtime.is_ready():
+            why = "Proposals start once llama.cpp is built. Your sessions can be read and searched meanwhile."
+            return [look.heading("No proposals yet."), look.plain(why), look.keys(("3", "History"))]
         why = "When you tell an agent something worth keeping, it appears here within seconds."
         return [look.heading("Nothing to review."), look.plain(why), look.keys(("n", "new memory"), ("x", "export"))]
 

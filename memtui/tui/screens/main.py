@@ -55,6 +55,7 @@ class Main(Screen[None]):
         Binding("p", "pick_project", "switch project", show=False),
         Binding("P", "merge_project", "merge projects", show=False),
         Binding("M", "offer_models", "get models", show=False),
+        Binding("F", 'show("Agents\' files")', "check agents' files", show=False),
         Binding("Y", "answer_offer(True)", show=False),
         Binding("N", "answer_offer(False)", show=False),
         Binding("q", "app.quit", "quit", show=False),
@@ -128,6 +129,7 @@ class Main(Screen[None]):
             self._current = self._last_shown[TAB_OF[title]] = title
             for pane in self._panes.values():
                 pane.display = pane is self.pane
+            self.welcome.follow(title)
             self.pane.take_focus()
             self._show_tabs()
             self._is_outdated = True
@@ -196,8 +198,12 @@ class Main(Screen[None]):
     def action_offer_models(self) -> None:
         self.welcome.offer_models()
 
-    def action_answer_offer(self, accepted: bool) -> None:
-        self.welcome.answer(accepted)
+    async def action_answer_offer(self, accepted: bool) -> None:
+        await self.welcome.answer(accepted)
+
+    async def action_connect_all(self) -> None:
+        await self.action_show("Agents")
+        await self.app.run_action("connect_all", self.pane)
 
     def _show_tabs(self) -> None:
         self._top.show((self.context.project or _ALL).name, TAB_OF[self._current], self._waiting)

@@ -1,158 +1,185 @@
-"""The first run, from launch to a connected agent: a few lines above the Inbox that never take the keyboard."""
+"""The first run, from launch to watching at login: a few lines above the list that never take the keyboard."""
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Static
 
-from memtui.deliver.connect.agents import AGENTS, Agent
-from memtui.deliver.connect.receipts import receipt_of
-from memtui.inference import catalog
-from memtui.inference.catalog import Published
-from memtui.records import Status
+from memtui.deliver.connect import login
+from memtui.deliver.connect.agents import AGENTS
+from memtui.records import Project, Status
 from memtui.sidecar.status import Standing
-from memtui.sources import registry
-from memtui.tui import downloads, look
+from memtui.tui import downloads, findings, look, offers
 from memtui.tui.app_context import AppContext
+from memtui.tui.background import run_errand, run_in_thread
+from memtui.tui.offers import Offer, Step
 from memtui.tui.pace import Pace
+from memtui.tui.screens.confirm import Confirm
+from memtui.tui.screens.dialog import ask
 
+DEMO_NOTE = "demo"  # set in the store of `memtui demo`
 _WELCOMED = "welcomed"
-_NAMED_AGENTS = 3
-_REASONS = {
-    catalog.EMBEDDER.gguf: "Proposing memories needs a local model",
-    catalog.WRITER.gguf: "Optional: a model to reword proposals",
-}
 
 
 class Welcome(Vertical):
     DEFAULT_CSS = """
     Welcome { display: none; height: auto; padding: 0 1; background: $primary 15%; }
-    Welcome > Static { text-wrap: nowrap; text-overflow: ellipsis; }
     """
 
     def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self.context, self._notes = context, context.store.notes
-        self._steps, self._question = Static(), Static()
-        self._steps.auto_links = self._question.auto_links = False
-        self.offered: Published | Agent | None = None
-        self._is_pulling = self._wants_models = False
+        self.context, self._store = context, context.store
+        self.is_first_run = not self._has_approved()  # until something is approved and no offer is left
+        self.offered: Offer | None = None
+        self._findings, self._build, self._question = Static(), Static(), Static()
         self._installed = [agent for agent in AGENTS if agent.is_found]
+        self._is_demo = bool(self._store.notes.get(DEMO_NOTE))
+        self._is_pulling = self._wants_models = self._is_watching = False
+        self._is_on_inbox = True
+        self._files_line: Content | None = None
+        self._files_state: tuple[int, str] | None = None
 
     def compose(self) -> ComposeResult:
-        yield self._steps
-        yield self._question
-
-    def on_mount(self) -> None:
-        self._steps.display = False
-
-    @property
-    def is_first_run(self) -> bool:
-        return not self._has_approved()
+        for line in (self._findings, self._build, self._question):
+            line.auto_links = line.display = False
+            yield line
 
     def show(self, now: Standing, pace: Pace) -> None:
-        """Until the first approval."""
-        self._steps.display = not self._has_approved()
-        if self._steps.display:
-            self._steps.update(look.lines([_found(now), *self._next_step(now, pace)]))
+        self._is_watching = now.running
+        _update(self._build, findings.build_line(now.build) if now.build else "")
+        if self.is_first_run:
+            self._check_files()
+            lines = [
+                findings.sessions_line(now, is_demo=self._is_demo),
+                findings.repeats_line(self._store, self.context.project_id),
+                self._files_line,
+                findings.work_line(pace) or self._keys_line(),
+            ]
+            _update(self._findings, look.lines(filter(None, lines)))
         self.offer()
+
+    def follow(self, title: str) -> None:
+        """The findings stand above the Inbox only: other lists need the room."""
+        self._is_on_inbox = title == "Inbox"
+        self._arrange()
 
     def offer(self) -> None:
         """One question at a time, and none that was answered before."""
-        self._steps.display &= not self._has_approved()
         if not self._is_pulling:
-            self.offered = next((each for each in self._offers() if not self._notes.get(_answered(each))), None)
-            if isinstance(self.offered, Agent):
-                self._ask(f"Connect {self.offered.title}, so that it gets what you approve?", "see how")
-            elif self.offered:
-                self._ask(f"{_REASONS[self.offered.gguf]} ({self.offered.size}).", "download")
-        self._question.display = self._is_pulling or self.offered is not None
-        self.display = self._steps.display or self._question.display
+            self.offered = self._next_offer()
+            _update(self._question, _question_line(self.offered) if self.offered else "")
+            if self.offered is None and self._has_approved():
+                self.is_first_run = False
+        self._arrange()
 
     def offer_models(self) -> None:
         """Again, whatever was answered."""
-        for model in (missing := self._missing_models()):
-            self._notes.set(_answered(model), "")
-        self._wants_models = True
-        self.offer()
-        if not missing:
-            self.context.tell("Both models are here.", False)
-
-    def answer(self, accepted: bool) -> None:
-        offered = self.offered
-        if isinstance(offered, Published) and accepted:
-            self.offered, self._is_pulling = None, True
-            self._question.update("Connecting…")
-            self.run_worker(self._pull(offered))
-        elif offered:
-            self._notes.set(_answered(offered), "yes")
-            if accepted and isinstance(offered, Agent):
-                self.context.show("Agents", offered.name)
-            else:
-                self.context.tell("Later: Hub ▸ Agents." if isinstance(offered, Agent) else "M offers it again.", False)
+        if self._is_pulling:
+            self.context.tell("A download is under way.", False)
+        elif offers.model_offer(self.context.settings, with_writer=True):
+            self._wants_models = True
             self.offer()
+        else:
+            self.context.tell("All the models are downloaded.", False)
 
-    def _offers(self) -> list[Published | Agent]:
-        """The large model comes last, and only once the small one has shown its use, unless it is asked for."""
-        models = self._missing_models()
-        agents = [agent for agent in self._installed if not receipt_of(agent.key)] if self._has_approved() else []
-        if catalog.EMBEDDER in models or self._wants_models:
-            return [*models[:1], *agents]
-        return [*agents, *models] if self._has_approved() else []
+    async def answer(self, accepted: bool) -> None:
+        offer = self.offered
+        if offer is None:
+            self.context.tell("Y and N answer a question above the list, and there is none now.", False)
+            return
+        self._wants_models = False
+        if not accepted:
+            offer.record_answer(self._store)
+            self.context.tell(offer.later, False)
+        elif offer.step is Step.CONNECT:
+            offer.record_answer(self._store)
+            await self.app.run_action("connect_all", self.screen)
+        elif offer.step is Step.LOGIN:
+            self._ask_to_watch_at_login(offer)
+        else:
+            self.offered, self._is_pulling = None, True
+            self._show_download("Connecting", 0, 0)
+            self.run_worker(self._pull(writer=offer.step is Step.WRITER))
+        self.offer()
 
-    def _missing_models(self) -> list[Published]:
-        is_here = catalog.EMBEDDER.path.exists(), catalog.writer_path(self.context.settings.models)
-        return [model for model, here in zip((catalog.EMBEDDER, catalog.WRITER), is_here, strict=True) if not here]
+    def _next_offer(self) -> Offer | None:
+        models = offers.model_offer(self.context.settings, with_writer=self._wants_models)
+        if models and (self._wants_models or not models.is_answered(self._store)):
+            return models
+        if not self._has_approved():
+            return None
+        # A login service would outlive the demo's throwaway store.
+        due = offers.delivery_offers(self._store, self._installed, is_watching=self._is_watching and not self._is_demo)
+        return next((offer for offer in due if not offer.is_answered(self._store)), None)
+
+    def _arrange(self) -> None:
+        self._findings.display = bool(self._findings.content) and self.is_first_run and self._is_on_inbox
+        self._build.display = bool(self._build.content)
+        self._question.display = bool(self._question.content)
+        self.display = any(line.display for line in self.children)
 
     def _has_approved(self) -> bool:
-        if not self._notes.get(_WELCOMED) and self.context.store.memories.count_by_project(Status.APPROVED):
-            self._notes.set(_WELCOMED, "yes")
-        return bool(self._notes.get(_WELCOMED))
+        if not self._store.notes.get(_WELCOMED) and self._store.memories.count_by_project(Status.APPROVED):
+            self._store.notes.set(_WELCOMED, "yes")
+        return bool(self._store.notes.get(_WELCOMED))
 
-    def _next_step(self, now: Standing, pace: Pace) -> list[Content]:
-        steps = [look.plain(f"◐ {now.build.summary}")] if now.build else []
-        if pace.doing and pace.total:
-            bar = look.progress(1 - pace.left / pace.total)
-            steps.append(
-                Content.assemble(
-                    look.plain("◐ ", look.ACCENT), f"{pace.doing.capitalize()}  ", bar, f"  {pace.time_left}"
-                )
-            )
-        if self.context.store.memories.count_waiting(self.context.project_id):
-            keys = look.keys(("a", "approves one, for all your agents"), ("r", "rejects"), ("u", "undoes"))
-            steps.append(Content.assemble(look.plain("→ ", look.ACCENT), "Proposals are in. ", keys))
-        return steps
+    def _keys_line(self) -> Content | None:
+        keys = []
+        if self._store.memories.count_waiting(self.context.project_id) and not self._has_approved():
+            keys += [("a", "approves one, for all your agents"), ("r", "rejects")]
+        if self._files_line:
+            keys.append(("F", "shows the files"))
+        return look.plain("→ ", look.ACCENT) + look.keys(*keys) if keys else None
 
-    def _ask(self, question: str, yes: str) -> None:
-        keys = look.keys(("Y", yes), ("N", "not now"))
-        if (line := Content.assemble(look.plain("? ", look.ACCENT), f"{question}  ", keys)) != self._question.content:
-            self._question.update(line)
+    def _check_files(self) -> None:
+        """Audit the project on show, or else the one last worked in, each time the sidecar has checked its files."""
+        project = next(iter(self.context.projects()), None)
+        if project is None:
+            return
+        checked = self._store.instructions.checked_state(project.id)
+        if not checked:
+            self._files_line = self._files_state = None
+        elif (project.id, checked) != self._files_state:
+            self._files_state = project.id, checked
+            self.run_worker(self._audit(project), group="audit", exclusive=True)
 
-    async def _pull(self, model: Published) -> None:
-        def show(doing: str, done: int, total: int) -> None:
-            amount = look.progress(done / total) + f" {done / 1e6:,.0f} of {total / 1e6:,.0f} MB" if total else ""
-            self._question.update(Content.assemble(look.plain("◐ ", look.ACCENT), look.plain(f"{doing}  "), amount))
-
+    async def _audit(self, project: Project) -> None:
+        name_project = self.context.project is None
         with self.context.reporting():
-            await downloads.pull(model, show)
-            self.context.done("The model is ready.")
+            self._files_line = await run_in_thread(
+                lambda store: findings.files_line(store, project, name_project=name_project)
+            )
+
+    def _ask_to_watch_at_login(self, offer: Offer) -> None:
+        def switch_on(_: str) -> None:
+            offer.record_answer(self._store)
+            run_errand(self.app, self.context, "Setting up the login service", lambda *_: login.switch(on=True), done)
+
+        def done(_: None) -> None:
+            self.context.done("memtui now keeps watching after you quit. `memtui login --off` stops that.")
+
+        name, *lines = login.plan(on=True).diff()
+        dialog = Confirm("Watch at each login", [look.plain(name, "bold"), look.diff(lines)], y="start it")
+        ask(self.app, self.context, dialog, switch_on)
+
+    async def _pull(self, *, writer: bool) -> None:
+        with self.context.reporting():
+            await downloads.pull(self._show_download, writer=writer)
+            self.context.done("The download is complete.")
         self._is_pulling = False
         self.offer()
 
-
-def _found(now: Standing) -> Content:
-    if not now.sessions:
-        looked = now.watching and not now.unread_logs
-        return look.plain(
-            "○ No agent's logs were found yet. They are read as they appear."
-            if looked
-            else "◐ Looking for your agents' logs…"
-        )
-    busiest = sorted(now.sessions, key=lambda agent: -now.sessions[agent])
-    named = ", ".join(f"{registry.title(agent)} ({now.sessions[agent]:,})" for agent in busiest[:_NAMED_AGENTS])
-    more = f" and {len(busiest) - _NAMED_AGENTS} more" if len(busiest) > _NAMED_AGENTS else ""
-    return Content.assemble(look.plain("✓ ", look.GOOD), look.plain(f"Found sessions of {named}{more}"))
+    def _show_download(self, doing: str, done: int, total: int) -> None:
+        amount = f"{done / 1e6:,.0f} of {total / 1e6:,.0f} MB" if total else ""
+        _update(self._question, findings.progress_line(doing, done / total if total else 0, amount))
 
 
-def _answered(offer: Published | Agent) -> str:
-    return f"offered {offer.key}" if isinstance(offer, Agent) else f"declined {offer.gguf}"
+def _question_line(offer: Offer) -> Content:
+    keys = look.keys(("Y", offer.yes), ("N", "not now"))
+    return Content.assemble(look.plain("? ", look.ACCENT), f"{offer.question}  ", keys)
+
+
+def _update(line: Static, content: Content | str) -> None:
+    """Only if it differs: each update costs a layout."""
+    if content != line.content:
+        line.update(content)
