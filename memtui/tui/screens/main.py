@@ -203,6 +203,7 @@ class Main(Screen[None]):
 
     async def action_connect_all(self) -> None:
         await self.action_show("Agents")
+        self.catch_up()
         await self.app.run_action("connect_all", self.pane)
 
     def _show_tabs(self) -> None:
