@@ -9,7 +9,7 @@ from memtui.store.code.records import Edge, EdgeKind, Symbol, SymbolKind
 
 REPLACES = (EdgeKind.OVERRIDES, EdgeKind.IMPLEMENTS)
 _RUNS = (EdgeKind.CALLS, EdgeKind.MAY_CALL, EdgeKind.USES)
-_MEMBERS = (SymbolKind.METHOD, SymbolKind.PROPERTY)
+_MEMBERS = (SymbolKind.METHOD, SymbolKind.PROPERTY, SymbolKind.VARIABLE)
 
 
 def virtual_calls(store: Store, symbols: Collection[Symbol]) -> Iterator[tuple[Edge, Symbol]]:

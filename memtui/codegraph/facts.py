@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from memtui.codegraph.languages import C_FAMILY, ECMASCRIPT, Language, language_of
 from memtui.store.code.records import EdgeKind, SymbolKind
 
-VERSION = 5  # raise it when parsing or resolving changes, and every file is read again
+VERSION = 6  # raise it when parsing or resolving changes, and every file is read again
 END = 2**31
 CLASS_METHOD = "self."  # before the name of a Ruby class method, which may also be that of an instance method
 
@@ -208,6 +208,11 @@ def package_key(package: str, name: str) -> str:
 
 def extension_key(name: str) -> str:
     return f"extends {name}"
+
+
+def subtype_key(base: str) -> str:
+    """Provided by a file with a type that names this base, which may be a library's."""
+    return f"subtype {base}"
 
 
 def extension_function_key(name: str) -> str:

@@ -175,3 +175,54 @@ def test_a_ruby_module_that_one_block_includes_is_not_mixed_into_the_whole_class
     """
     repo.write({"page_test.rb": source})
     assert repo.edges() == set()
+
+
+def test_ruby_calls_a_method_by_a_bare_name_with_punctuation_or_by_an_alias(repo):
+    source = """
+        class Cart
+          def pay
+            save! if valid?
+            store
+          end
+          def save!; end
+          def valid?; end
+          alias store save!
+          alias_method :ok?, :valid?
+        end
+    """
+    repo.write({"cart.rb": source})
+    calls = {"Cart.pay > Cart.save!", "Cart.pay > Cart.valid?", "Cart.pay > Cart.store", "Cart.store > Cart.save!"}
+    assert repo.edges() == calls
+    assert "Cart.ok? > Cart.valid?" in repo.edges(EdgeKind.USES)
+
+
+def test_a_cpp_declaration_that_looks_like_a_prototype_calls_its_argument(repo):
+    repo.write({"a.cc": "int Items() { return 0; }\nvoid f() { Cart cart(Items()); }"})
+    assert repo.edges() == {"f > Items"}
+
+
+def test_a_kotlin_property_is_reached_through_its_interface(repo):
+    source = """
+        interface Named {
+            val title: String
+        }
+        class Book : Named {
+            override val title = "a"
+        }
+        fun show(item: Named) = item.title
+    """
+    repo.write({"Book.kt": source})
+    assert [step["name"] for step in repo.json("impact", "Book.title")["reached"]] == ["show"]
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("A.cs", "class A : IDisposable { void Close() {}\nvoid f(IDisposable d, Socket s) { d.Close(); s.Close(); }}"),
+        ("a.go", "package a; type A int; func (A) Close() {}\nfunc f(c io.Closer, s os.File) { c.Close(); s.Close() }"),
+    ],
+)
+def test_a_call_through_a_librarys_interface_is_pointed_out(repo, name, source):
+    repo.write({name: source})
+    warning = repo.json("impact", "A.Close")["incomplete"]
+    assert f"1 call of something named `Close` could not be resolved: {name}:2" in warning

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from memtui.codegraph import facts
 from memtui.codegraph.facts import Facts, Scope, ScopeKind
 from memtui.codegraph.languages import HEADER_SUFFIXES, PACKAGED, Language
+from memtui.codegraph.parse.syntax.base import without_arguments
 
 
 def package_of(path: str, language: Language) -> str:
@@ -30,6 +31,7 @@ def provided_keys(path: str, language: Language, found: Facts, static: Collectio
     if language in PACKAGED:
         keys.update(facts.package_key(found.package, name) for name in _defined(found.scopes[0]) if name not in private)
     for scope in found.scopes:
+        keys.update(facts.subtype_key(without_arguments(base).name) for base in scope.bases)
         if scope.owner:
             keys.add(facts.extension_key(scope.owner.name))
         if scope.receiver and scope.symbol:

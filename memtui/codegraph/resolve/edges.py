@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from memtui.codegraph.facts import Expr, Op, ScopeKind, Site, is_constructor, origin
+from memtui.codegraph.facts import Expr, Op, ScopeKind, Site, is_constructor, origin, subtype_key
 from memtui.codegraph.languages import COMPONENTS, OVERLOADING, Language
 from memtui.codegraph.resolve.classes import TYPES
+from memtui.codegraph.resolve.containers import is_built_in_member
 from memtui.codegraph.resolve.inference import FUNCTIONS, Inference
 from memtui.codegraph.resolve.interfaces import METHODS, Interfaces
 from memtui.codegraph.resolve.overloads import is_any_type
@@ -106,7 +107,7 @@ class Resolver:
         return any(isinstance(value, Defined) and self._kind(value) is SymbolKind.CLASS for value in values)
 
     def _may_call_project(self, path: str, site: Site) -> bool:
-        """Whether a call without an edge could still reach the project's code. A call into a library cannot."""
+        """Whether a call without an edge could still reach the project's code, and not only a library."""
         target = site.target
         if target.op is Op.NAME:
             return not self._names.is_bound(path, site.scope, target.name)
@@ -119,9 +120,20 @@ class Resolver:
         # A variable comes with its value, which is what has the method.
         values = [v for v in receivers if not (isinstance(v, Defined) and self._kind(v) in _STORED)]
         if values:
-            return any(is_any_type(value) or not isinstance(value, Foreign) for value in values)
+            return any(not isinstance(v, Foreign) or self._may_be_implemented(path, v, target.name) for v in values)
         holder = origin(target)
         return not (holder.op is Op.NAME and self._names.is_library(path, holder.name))
+
+    def _may_be_implemented(self, path: str, value: Foreign, method: str) -> bool:
+        """Whether a value of a library's type, such as `IDisposable`, could be one of the project's objects."""
+        if is_any_type(value):
+            return True
+        language = self._sources.languages[path]
+        if language is Language.GO:  # no type names its interfaces, but they are called `Writer`, `Handler` or `error`
+            return value.name.endswith(("er", "error"))
+        if not value.name or (language is Language.PYTHON and is_built_in_member(value, method)):
+            return False
+        return bool(self._sources.providers(subtype_key(value.name)))
 
     def _called(self, path: str, site: Site, values: Values) -> list[Defined]:
         language = self._sources.languages[path]
@@ -153,11 +165,13 @@ class Resolver:
     def _of_definitions(self, path: str) -> Iterator[Reference]:
         facts = self._sources.facts(path)
         is_component = self._sources.languages[path] in COMPONENTS
+        # A Kotlin property overrides as a method does.
+        members = (*METHODS, SymbolKind.VARIABLE) if self._sources.languages[path] is Language.KOTLIN else METHODS
         for number, symbol in enumerate(facts.symbols):
             defined = Defined(path, number)
             if symbol.kind in TYPES:
                 yield from self._of_type(defined)
-            elif symbol.kind in METHODS and not is_constructor(path, symbol.qualified):
+            elif symbol.kind in members and not is_constructor(path, symbol.qualified):
                 for replaced in self._interfaces.overridden(defined):
                     yield Reference(EdgeKind.OVERRIDES, defined, replaced, symbol.line, symbol.name)
                 if self._sources.languages[path] is Language.CPP and not symbol.is_prototype:

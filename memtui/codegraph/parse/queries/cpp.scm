@@ -41,6 +41,9 @@
 [(call_expression) (new_expression) (compound_literal_expression)] @call
 (compound_statement (declaration declarator: [(identifier) (function_declarator)]) @call)
 (declaration declarator: (init_declarator declarator: (identifier) value: [(argument_list) (initializer_list)])) @call
+; `Cart cart(NewItems());` parses as a prototype.
+(compound_statement (declaration declarator: (function_declarator parameters: (parameter_list
+  (parameter_declaration type: (type_identifier) declarator: (abstract_function_declarator)) @call))))
 (_ type: (_) @type_use)
 (argument_list [(identifier) (qualified_identifier)] @use)
 (initializer_list [(identifier) (qualified_identifier)] @use)

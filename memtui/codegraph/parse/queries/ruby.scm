@@ -8,6 +8,11 @@
   method: (identifier) @_macro
   arguments: (argument_list (simple_symbol) @name @function)
   (#match? @_macro "^attr_(reader|writer|accessor)$"))
+(alias name: (_) @name) @function
+(call
+  method: (identifier) @_macro
+  arguments: (argument_list . (simple_symbol) @name . (simple_symbol) @use)
+  (#eq? @_macro "alias_method")) @function
 (call
   method: (identifier) @_runner
   arguments: (argument_list . (string) @name)

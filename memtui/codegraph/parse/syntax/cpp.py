@@ -144,6 +144,8 @@ class CppSyntax(Syntax):
 
     def called(self, call: Node) -> Expr:
         """`new Cart`, `Cart cart(1)` and `make_unique<Cart>()` are all calls of the class."""
+        if call.type == "parameter_declaration":
+            return Expr(Op.NAME, text(self.callee(call)))
         function = self.read(self.callee(call))
         if function.op is Op.INDEX and function.parts[0].name in _FACTORIES:
             function = function.parts[1]

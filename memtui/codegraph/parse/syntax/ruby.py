@@ -57,6 +57,8 @@ class RubySyntax(Syntax):
 
     def called(self, call: Node) -> Expr:
         name, receiver, parent = text(self.callee(call)), field(call, "receiver"), call.parent
+        if parent and parent.type == "call" and parent.byte_range == call.byte_range:  # a bare `save!` or `valid?`
+            return self.called(parent)
         if call.type != "call" and (field(parent, "method") == call or self._is_local(name) or _is_a_name(call)):
             return UNKNOWN
         if name == "super":
@@ -144,5 +146,6 @@ class RubySyntax(Syntax):
 
 def _is_a_name(identifier: Node) -> bool:
     parent = identifier.parent
-    is_body = field(parent, "body") == identifier  # def total = subtotal
+    # `def total = subtotal` and `alias total subtotal` both call `subtotal`.
+    is_body = identifier in (field(parent, "body"), field(parent, "alias"))
     return parent is not None and parent.type in _NAMING and not is_body
