@@ -15,7 +15,7 @@ from memtui.text import diff_lines
 
 _NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 _LONGEST_NAME = 64
-_LONGEST_TEXT = 20_000
+LONGEST_SKILL = 20_000
 _HEADINGS = {
     "when": "When",
     "when_not": "When not",
@@ -178,5 +178,5 @@ def _note_verdict(store: Store, skill: Skill, verdict: Status, change: int) -> N
 
 
 def _check_length(text: str) -> None:
-    if len(text) > _LONGEST_TEXT:
-        raise MemtuiError(f"That is {len(text):,} characters; a Skill holds {_LONGEST_TEXT:,}. Shorten it.")
+    if len(text) > LONGEST_SKILL:
+        raise MemtuiError(f"That is {len(text):,} characters; a Skill holds {LONGEST_SKILL:,}. Shorten it.")

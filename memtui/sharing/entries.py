@@ -137,8 +137,7 @@ def rewritten(entry: AnyEntry, rewrite: Callable[[str], str]) -> AnyEntry:
 
 def cleaned(entry: Entry) -> Entry:
     """Without secrets, memtui's marks and invisible characters. Raises if it is not fit to keep even so."""
-    if not isinstance(entry, SkillEntry):
-        _refuse_far_too_long(entry)
+    _refuse_far_too_long(entry)
     entry = rewritten(entry, _plain)
     if not isinstance(entry, PageEntry):
         entry = replace(entry, quotes=tuple(one_line(quote, LONGEST_QUOTE) for quote in entry.quotes[:MOST_QUOTES]))
@@ -167,11 +166,19 @@ def _plain(text: str) -> str:
     return redact(marker.strip(_UNSEEN.sub("", text))).strip() if text else text
 
 
-def _refuse_far_too_long(entry: MemoryEntry | PageEntry) -> None:
+def _refuse_far_too_long(entry: Entry) -> None:
     """Before any time is spent on cleaning it. Cleaning shortens a text, so the exact limit is applied afterwards."""
-    longest = LONGEST_PAGE if isinstance(entry, PageEntry) else LONGEST_MEMORY
-    if len(entry.text) > _ROOM_FOR_CLEANING * longest:
-        _check_length(entry.text, longest)
+    match entry:
+        case MemoryEntry():
+            limits = dict.fromkeys([entry.text, entry.context, entry.rationale, entry.alternative], LONGEST_MEMORY)
+        case SkillEntry():
+            limits = {skills.as_text(entry.procedure): skills.LONGEST_SKILL}
+            limits |= {file.text: LARGEST_FILE for file in entry.files}
+        case PageEntry():
+            limits = {entry.text: LONGEST_PAGE, entry.path: 2 * _LONGEST_FILE_NAME}
+    for text, longest in limits.items():
+        if len(text) > _ROOM_FOR_CLEANING * longest:
+            _check_length(text, longest)
 
 
 def _checked_files(skill: SkillEntry) -> tuple[SkillFile, ...]:
