@@ -51,11 +51,10 @@ def skill_markdown(skill: Skill, own_files: Collection[str] = ()) -> str:
         del sections["When to use it"], sections["Steps"]
     parts = ["\n".join([f"## {name}", *lines]) for name, lines in sections.items() if lines]
     # In Claude Code "!" before a backtick or after a fence runs a command, and "$1" and "$ARGUMENTS" are replaced.
-    body = re.sub(r"!(?=`)", "! ", "\n\n".join([opening, *parts]))
-    body = re.sub(r"(```|~~~)([^\S\n]*)!", r"\1\2\\!", body)
+    body = re.sub(r"(```|~~~)([^\S\n]*)!", r"\1\2\\!", "\n\n".join([opening, *parts]))
     if not procedure.is_document:  # a document's author means them
         body = re.sub(r"\$(?=\d|ARGUMENTS)", r"\\$", body)
-    return "\n".join([*front, marker.wrap(body)])
+    return re.sub(r"!(?=`)", "! ", "\n".join([*front, marker.wrap(body)]))
 
 
 def export_skill(store: Store, skill: Skill, parent: Path) -> Path:

@@ -100,8 +100,8 @@ class Instructions(Pane[Row]):
                 sign = look.plain(*_FAULT_SIGNS.get(item.fault, ("!", look.BAD)))
                 is_self_explaining = item.entry is None or item.fault in (Fault.DEAD_REFERENCE, Fault.TOO_LONG)
                 text = item.entry.text if item.entry and not is_self_explaining else item.sentence
-                place = look.line(f" {Path(self._audit.place(item)).name} ", look.MUTED)
-                return Content.assemble(sign, place, look.line(_bare(text)))
+                place = look.line(Path(self._audit.place(item)).name, look.MUTED)
+                return Content.assemble(sign, " ", place, " ", look.line(_bare(text)))
             case Entry():
                 signs = Content("").join(look.plain(*_SIGNS[mark]) for mark in item.marks[:2]).truncate(2, pad=True)
                 signs = signs.pad_left(_INDENT - 2)
