@@ -17,7 +17,7 @@ async def test_problems_come_first_and_are_put_right_in_place(world, shop):
         assert file.read_text() == RULES
         await pilot.press("y")
         assert "no problems found" in await drawn(pilot)
-        assert file.read_text() == RULES.replace("old", "new")
+        assert file.read_text() == RULES.replace("old.py", "new.py")
         await pilot.press("u")
         assert "See old.py." in await drawn(pilot)
     assert file.read_text() == RULES
