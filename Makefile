@@ -50,9 +50,13 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# HISTORIES is the folder of labelled real turns that models/README.md describes.
 weights: install
+	@test -f "$(HISTORIES)/train.jsonl" || { echo "Name the folder with train.jsonl: make weights HISTORIES=FOLDER"; exit 1; }
 	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[train]'
-	for model in spotter phrases relations relevance; do $(BIN)/python models/train_$$model.py || exit; done
+	$(BIN)/memtui models pull
+	for model in spotter judge lessons; do $(BIN)/python models/train_$$model.py "$(HISTORIES)" || exit; done
+	for model in relations relevance; do $(BIN)/python models/train_$$model.py || exit; done
 
 screenshots: install
 	$(BIN)/python -m screenshots.make

@@ -194,7 +194,7 @@ class Memory:
     status: Status = Status.PENDING
     scope: Scope = Scope.PROJECT
     confidence: float = 1.0
-    affinity: float = 0.0  # from -1 to 1: how much more it is like what the user approved than what they rejected
+    affinity: float = 0.0  # from -1 to 1: what the user's decisions on others like it add to its confidence
     context: str = ""  # for a decision: the question that it settled,
     rationale: str = ""  # why,
     alternative: str = ""  # and what lost

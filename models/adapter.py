@@ -1,4 +1,4 @@
-"""A low-rank adapter on the embedder: trained in torch, saved in the form that llama.cpp loads."""
+"""A low-rank adapter on a model: trained in torch, saved in the form that llama.cpp loads."""
 
 import math
 import os
@@ -12,6 +12,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from memtui.inference import catalog, convert
 
+DOWNLOADS = os.path.join(tempfile.gettempdir(), "memtui-training")
 ADAPTED = ("query", "key", "value", "dense")
 
 
@@ -26,19 +27,25 @@ class LowRank(torch.nn.Module):
         return self.frozen(inputs) + inputs @ self.down.T @ self.up.T
 
 
+def attach(model, names, rank):
+    """Give an untrained adapter to each linear layer with one of these names."""
+    for parent in list(model.modules()):
+        for name, child in list(parent.named_children()):
+            if name in names:
+                setattr(parent, name, LowRank(child, rank))
+
+
+def fastest_type():
+    return torch.bfloat16 if convert.best_weight_type() is gguf.GGMLQuantizationType.BF16 else torch.float32
+
+
 def load(rank):
     """The embedder with an untrained adapter, and a function from text to tokens."""
-    source = {
-        "revision": catalog.EMBEDDER.revision,
-        "cache_dir": os.path.join(tempfile.gettempdir(), "memtui-training"),
-    }
+    source = {"revision": catalog.EMBEDDER.revision, "cache_dir": DOWNLOADS}
     tokenizer = AutoTokenizer.from_pretrained(catalog.EMBEDDER.repository, **source)
     encoder = AutoModel.from_pretrained(catalog.EMBEDDER.repository, add_pooling_layer=False, **source)
     encoder.requires_grad_(False)
-    for parent in list(encoder.modules()):
-        for name, child in list(parent.named_children()):
-            if name in ADAPTED:
-                setattr(parent, name, LowRank(child, rank))
+    attach(encoder, ADAPTED, rank)
     return encoder, lambda text: tokenizer.encode(text, add_special_tokens=False)
 
 
@@ -46,7 +53,8 @@ def states(encoder, sequences):
     """Each token's vector, with BERT's opening and closing marks around each sequence."""
     marked = [torch.tensor([101, *tokens, 102]) for tokens in sequences]
     padded = torch.nn.utils.rnn.pad_sequence(marked, batch_first=True)
-    with torch.autocast("cpu", enabled=convert.best_weight_type() is gguf.GGMLQuantizationType.BF16):
+    padded = torch.nn.functional.pad(padded, (0, -padded.shape[1] % 8))  # torch compiles kernels for each new shape
+    with torch.autocast("cpu", enabled=fastest_type() is torch.bfloat16):
         return encoder(input_ids=padded, attention_mask=padded != 0).last_hidden_state.float()
 
 
@@ -79,14 +87,18 @@ def fit(modules, epochs, loss_of, rate, after_epoch):
             after_epoch()
 
 
-def save(encoder, path):
-    writer = gguf.GGUFWriter(path, "bert")
+def save(model, path, architecture=gguf.MODEL_ARCH.BERT):
+    writer = gguf.GGUFWriter(path, gguf.MODEL_ARCH_NAMES[architecture])
     writer.add_type(gguf.GGUFType.ADAPTER)
     writer.add_string(gguf.Keys.Adapter.TYPE, "lora")
     writer.add_float32(gguf.Keys.Adapter.LORA_ALPHA, 0.0)  # no scaling
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.BERT, encoder.config.num_hidden_layers)
-    for name, module in encoder.named_modules():
+    names = gguf.get_tensor_name_map(architecture, model.config.num_hidden_layers)
+    for name, module in model.named_modules():
         if isinstance(module, LowRank):
-            for suffix, weight in (("lora_a", module.down), ("lora_b", module.up)):
-                writer.add_tensor(f"{names.get_name(name)}.weight.{suffix}", weight.detach().numpy().astype(np.float16))
+            down, up = (weight.detach().numpy().astype(np.float16) for weight in (module.down, module.up))
+            stored = names.get_name(name) or names.get_name(f"model.{name}")
+            if name.endswith("q_proj"):
+                up = convert.with_rotary_pairs(up, model.config.num_attention_heads)
+            writer.add_tensor(f"{stored}.weight.lora_a", down)
+            writer.add_tensor(f"{stored}.weight.lora_b", up)
     convert.write(writer)

@@ -63,11 +63,11 @@ def _digest_page(store: Store, task: Task) -> None:
 
 
 def find_habits(store: Store, models: Models, tasks: list[Task]) -> None:
-    """The project's usual commands, the user's stack, and Skills."""
+    """The project's usual commands, and Skills."""
     for task in tasks:
         project = store.projects.get(task.subject)
         steps = store.habits.steps(project.id, _RECENT_STEPS)
-        facts = [*observed.project_commands(project.id, steps), *observed.stack(store)]
+        facts = list(observed.project_commands(store, project, steps))
         skills = skill_mining.findings(store, models, project)
         with store.transaction():
             if store.tasks.finish(task, found=bool(facts or skills)):

@@ -10,7 +10,7 @@ from typing import Any
 from memtui.core import conditions
 from memtui.core.calls import Call
 from memtui.distill import writing
-from memtui.distill.classifiers import spotter
+from memtui.distill.classifiers.durable import durable_passages
 from memtui.distill.language.wording import tidy
 from memtui.distill.skills.skill_drafts import plain_name
 from memtui.distill.triggers import triggers
@@ -79,7 +79,7 @@ def _passage(case: Case) -> Passage:
 
 
 def _judged(models: Models, writer: Writer | None, case: Case) -> bool:
-    durable = writing.judge(writer, _passage(case)) if writer else bool(spotter.spot(models, case["said"]))
+    durable = writing.judge(writer, _passage(case)) if writer else bool(durable_passages(models, case["said"]))
     return bool(durable == case["durable"])
 
 

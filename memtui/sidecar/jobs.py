@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
+from memtui.distill.proposals.rescoring import rescore_if_outdated
 from memtui.errors import MemtuiError
 from memtui.inference.models import Models
 from memtui.records import Job, Task
@@ -62,6 +63,8 @@ def work_once(
     store: Store, models: Models, jobs: Collection[Job] = tuple(Job), *, patient: bool = False
 ) -> tuple[Job, int] | None:
     """Do one batch of the most urgent job. Returns the job and the batch's size, or None if nothing can be done."""
+    if Job.PROPOSE in jobs and models.has_embedder:
+        rescore_if_outdated(store, models)
     for job, work in WORK.items():
         possible = job in jobs and (models.has_embedder or not work.needs_embedder)
         before = time.time() - work.settle if patient and work.settle else math.inf

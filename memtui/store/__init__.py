@@ -39,6 +39,7 @@ from memtui.store.memory import (
     instructions,
     loadouts,
     memories,
+    scores,
     skill_files,
     skills,
     wordings,
@@ -70,6 +71,7 @@ class Store:
         self.attribution = attribution.Attribution(db)
         self.memories = memories.Memories(db)
         self.doubts = doubts.Doubts(db)
+        self.scores = scores.Scores(db)
         self.changes = Changes(db)
         self.wordings = wordings.Wordings(db)
         self.tasks = Tasks(db)

@@ -1,124 +1,99 @@
-"""Finds the durable clauses in a turn.
+"""Finds the passages of a turn that may be worth remembering, and where each starts and ends.
 
-The embedder, with an adapter, scores each clause in its context, and so decides where to trim. Whether the sentence
-is worth remembering at all is decided together with its words and phrases: the two make different mistakes.
+It is the embedder with an adapter, and cheap enough to read every turn. The judge then scores what it found.
 """
 
 import itertools
-import math
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from memtui.distill.classifiers.phrases import phrases
-from memtui.distill.classifiers.windows import Clause, windows
+from memtui.distill.classifiers.windows import Clause, Window, windows
 from memtui.distill.language.clauses import Span
 from memtui.inference.models import Models
 from memtui.inference.vectors import Vectors
 from memtui.records import LONGEST_PROPOSAL, Kind
 
-SURE = 0.5  # proposed on the spotter's word alone
-LOOSE = 0.15  # worth a writer's time
+if TYPE_CHECKING:
+    from memtui.inference.encoder import Encoder
 
 WEIGHTS = Path(__file__).with_name("weights")
+WORTH_JUDGING = -2.5  # log odds
 
-_ENCODER_SHARE = 0.5
-_CAUTION = 0.9  # in log odds: two in five training turns are durable, and one in twenty real ones
-# When the user says outright that a thing is to last, or is not, the models get less of a say.
-_SAID_OUTRIGHT = 1.5
-_STANDING = re.compile(
-    r"\b(?:from now on|next time|as a (?:general )?rule|for future reference|remember that)\b", re.IGNORECASE
-)
-_PASSING = re.compile(
-    r"\b(?:for now|yet|right now|this (?:time|once)|(?:in|for) this (?:\w+ )?(?:turn|pr|task))\b", re.IGNORECASE
-)
-_DICTATES = re.compile(  # "add a rule", but not "add a firewall rule"
-    r"\b(?:add|create|make|write|record)(?: (?:a|me|this|that|it|as|new|global|project|cursor|agent))+ rule\b",
-    re.IGNORECASE,
-)
+# The columns of the head's output for a word. From KINDS on, there is one for each kind.
+DURABLE, INSIDE, START, END, KINDS = range(5)
 
-_MOST_IN_A_TURN = 4
-_LONG_TURN = 10  # sentences
-_MOST_WINDOWS = 24  # about 2,000 words; a longer turn is a pasted document
-_FEWEST_WORDS = 2
-_LEANS_BACK = re.compile(
-    r"(?:it|it'?s|that'?s|they|they'?re|because|otherwise|instead|not|never|ever|only)\b", re.IGNORECASE
-)
+# A turn with more is mostly pasted, and what the user typed stands at its ends.
+_FIRST_WINDOWS, _LAST_WINDOWS = 5, 2
+# In choosing a passage, each word adds `_INSIDE_WEIGHT * (its log odds + _INSIDE_BONUS)`. The bonus favours the longer
+# passage in a close call, because a fragment is useless and a spare clause is not.
+_INSIDE_WEIGHT, _INSIDE_BONUS = 0.15, 0.7
+_LONGEST_LEAD_IN = 80  # characters
 
 
 @dataclass(frozen=True)
 class Find:
-    span: Span
-    confidence: float
+    sentence: Span
+    passage: Span  # the words that say it: a part of the sentence, or more than one
+    odds: float  # log odds that it is durable
     kind: Kind
 
-
-def spot(models: Models, text: str, threshold: float = SURE) -> list[Find]:
-    """The passages of `text` that may be worth remembering, in order."""
-    sentences = [
-        (span, [find for _, find in scored])
-        for span, scored in itertools.groupby(_score(models, text), key=lambda pair: pair[0].sentence)
-    ]
-    # Each further sentence of a long turn is another chance to be wrong, and such turns are often pasted.
-    length_penalty = math.log(max(1, len(sentences) / _LONG_TURN))
-    prior = _SAID_OUTRIGHT * bool(_DICTATES.search(text[:2000])) - _CAUTION - length_penalty
-    finds: list[Find] = []
-    for sentence, clauses in sentences:
-        find = _with_phrases(_best_run(clauses), text[slice(*sentence)], prior)
-        start, end = find.span
-        if finds and find.confidence >= LOOSE and _continues(text, finds[-1], find):
-            last = finds[-1]
-            finds[-1] = Find((last.span[0], end), max(last.confidence, find.confidence), last.kind)
-        elif find.confidence >= min(threshold, LOOSE) and end - start < LONGEST_PROPOSAL:
-            finds.append(find)
-    fit = [f for f in finds if f.confidence >= threshold and len(text[slice(*f.span)].split()) >= _FEWEST_WORDS]
-    return sorted(sorted(fit, key=lambda find: -find.confidence)[:_MOST_IN_A_TURN], key=lambda find: find.span)
+    @property
+    def judged(self) -> Span:
+        """What the judge reads: the passage, and the start of its sentence, which often tells a rule from a task."""
+        start, end = self.passage
+        return max(min(start, self.sentence[0]), start - _LONGEST_LEAD_IN), end
 
 
-def _score(models: Models, text: str) -> Iterator[tuple[Clause, Find]]:
-    encoder, head = models.embedder(WEIGHTS / "spotter.gguf"), _weights("spotter")
-    seen = list(itertools.islice(windows(text, encoder.tokens), _MOST_WINDOWS))
-    for window, states in zip(seen, encoder.states([window.tokens for window in seen]), strict=True):
-        for clause in window.clauses:
-            durable, *kinds = states[clause.tokens].mean(axis=0) @ head[:-1] + head[-1]
-            yield clause, Find(clause.span, float(1 / (1 + np.exp(-durable))), list(Kind)[int(np.argmax(kinds))])
+def spot(models: Models, text: str, sentences: Sequence[Span], floor: float) -> Iterator[Find]:
+    """A find for each of these sentences of `text` whose log odds reach `floor`, in order."""
+    encoder = models.embedder(WEIGHTS / "spotter.gguf")
+    read = list(windows(text, sentences, _word_tokenizer(encoder)))
+    del read[_FIRST_WINDOWS:-_LAST_WINDOWS]
+    for window, states in zip(read, encoder.states([window.tokens for window in read]), strict=True):
+        words = _word_outputs(window, states)
+        for sentence, clauses in itertools.groupby(window.clauses, key=lambda clause: clause.sentence):
+            best = max(clauses, key=lambda clause: float(words[clause.words, DURABLE].mean()))
+            output = words[best.words].mean(axis=0)
+            if output[DURABLE] >= floor:
+                kind = list(Kind)[int(output[KINDS:].argmax())]
+                yield Find(sentence, _passage(text, window, words, best), float(output[DURABLE]), kind)
 
 
-def _with_phrases(find: Find, sentence: str, prior: float) -> Find:
-    chance = min(max(find.confidence, 0.015), 0.995)
-    odds = float(_weights("phrases")[phrases(sentence)].sum()) + _ENCODER_SHARE * math.log(chance / (1 - chance))
-    odds += prior + _SAID_OUTRIGHT * (bool(_STANDING.search(sentence)) - bool(_PASSING.search(sentence)))
-    return replace(find, confidence=(1 + math.tanh(odds / 2)) / 2)
+def _word_outputs(window: Window, states: Vectors) -> Vectors:
+    """The head's output for each word: the mean over its tokens."""
+    head = _head()
+    tokens = states[1:-1] @ head[:-1] + head[-1]
+    lengths = np.diff([*window.first_tokens, len(tokens)])
+    return np.asarray(np.add.reduceat(tokens, window.first_tokens) / lengths[:, None])
+
+
+def _passage(text: str, window: Window, words: Vectors, clause: Clause) -> Span:
+    """The run of words around the clause that is most like a whole passage, within the length of a proposal."""
+    anchor = clause.words.start + int(words[clause.words, INSIDE].argmax())
+    starts, ends = np.array(window.words).T
+    gains = np.concatenate([[0], _INSIDE_WEIGHT * (words[:, INSIDE] + _INSIDE_BONUS).cumsum()])
+    as_first = words[:, START] - gains[:-1]
+    as_last = words[:, END] + gains[1:]
+    scores = as_first[: anchor + 1, None] + as_last[None, anchor:]  # by first word and last word
+    paragraph_start = text.rfind("\n", 0, starts[anchor])
+    paragraph_end = f"{text}\n".find("\n", ends[anchor])
+    scores[starts[: anchor + 1] < paragraph_start, :] = -np.inf
+    scores[:, ends[anchor:] > paragraph_end] = -np.inf
+    scores[ends[None, anchor:] - starts[: anchor + 1, None] >= LONGEST_PROPOSAL] = -np.inf
+    first, past_anchor = np.unravel_index(scores.argmax(), scores.shape)
+    return int(starts[first]), int(ends[anchor + past_anchor])
 
 
 @cache
-def _weights(name: str) -> Vectors:
-    return np.asarray(np.load(WEIGHTS / f"{name}.npy"), np.float32)
+def _head() -> Vectors:
+    return np.asarray(np.load(WEIGHTS / "spotter.npy"), np.float32)
 
 
-def _best_run(clauses: Sequence[Find]) -> Find:
-    """A sentence's best clause, with the neighbours that belong to it, as far as they fit."""
-    first = last = max(range(len(clauses)), key=lambda number: clauses[number].confidence)
-    peak = clauses[first]
-
-    def belongs(number: int) -> bool:
-        if not 0 <= number < len(clauses) or clauses[number].confidence < 0.4 * peak.confidence:
-            return False
-        return clauses[max(last, number)].span[1] - clauses[min(first, number)].span[0] < LONGEST_PROPOSAL
-
-    while belongs(last + 1):
-        last += 1
-    while belongs(first - 1):
-        first -= 1
-    return replace(peak, span=(clauses[first].span[0], clauses[last].span[1]))
-
-
-def _continues(text: str, earlier: Find, later: Find) -> bool:
-    """So that "Don't edit gen/. It's rebuilt on every run." is one memory."""
-    adjacent = not text[earlier.span[1] : later.span[0]].strip(" ")
-    fits = later.span[1] - earlier.span[0] < LONGEST_PROPOSAL
-    return adjacent and fits and bool(_LEANS_BACK.match(text, later.span[0]))
+@lru_cache(maxsize=1)
+def _word_tokenizer(encoder: "Encoder") -> Callable[[str], list[int]]:
+    return lru_cache(maxsize=2**14)(encoder.tokens)

@@ -29,6 +29,19 @@ _PASTED_LINE = re.compile(
     )[^\n]*""",
     re.MULTILINE | re.VERBOSE,
 )
+# A short first or last paragraph that presents the rest of the message as somebody else's words.
+_PRESENTS_A_PASTE = re.compile(
+    r"""\b(?:got|received|here(?:['’]?s|\ is|\ are)|below\ is|pasting|pasted|forwarding|address|fix|check|verify)\b
+        [^.\n]{0,40}\b(?:reviews?|comments?|feedback|findings?|remarks?|output|logs?|report|response|reply)\b
+      | \b(?:got|received|getting)\ (?:this|these|the\ following)\b
+      | \b(?:review(?:ers?)?|colleague|teammate|\w*bot|copilot|coderabbit|codex|gemini|chatgpt|ci|linter|they|s?he)
+        \ (?:\w+\ )?(?:says?|said|wrote|left|comment(?:s|ed)?|feedback|suggest(?:s|ed)?|found|flagged|printed)\b
+      | \b(?:from|on|in)\ (?:the|a|my|our)\ (?:\w+\ )?(?:review(?:er)?|pr|pull\ request)\s*:
+      | \b(?:is|are)\ (?:this|that|it|they|these|s?he|the\ \w+)\ (?:\w+\ )?(?:right|valid|true|fair|correct|legit)\s*\?
+      | \b(?:do\ you\ agree|wdyt\ (?:of|about)\ this)\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_LONGEST_PRESENTATION = 160
 _FOREIGN = frozenset(
     "der die das und nicht ist ich wir mit ein eine bitte immer für auf el los las una que por para con siempre nunca "
     "les des est pas pour dans avec nous toujours jamais não uma sempre che della nie się jest że czy oraz zawsze "
@@ -41,12 +54,30 @@ def sentences(text: str) -> list[Span]:
     return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if text[start:end].strip()]
 
 
+def typed(text: str) -> list[Span]:
+    """The sentences that the writer typed, in any language: no code, no output, no quotation."""
+    return _prose_sentences(_without_code_and_output(text))
+
+
 def prose(text: str) -> list[Span]:
-    """The sentences that are English and were typed: no code, no output, no quotation."""
-    own = text
-    for pasted in (_FENCED, _PASTED_LINE):
-        own = pasted.sub(lambda found: "\n" * len(found[0]), own)
-    return [(start, end) for start, end in sentences(own) if _is_english_prose(own[start:end])]
+    """The typed sentences that are English."""
+    return [(start, end) for start, end in typed(text) if is_english(text[start:end])]
+
+
+def own_words(text: str) -> list[Span]:
+    """The typed sentences of a user's message, without a review or a report that it only passes on."""
+    return _prose_sentences(without_pastes(text))
+
+
+def without_pastes(text: str) -> str:
+    """A user's message with newlines in place of all that was pasted, so that positions stay the same."""
+    first, *rest = re.split(r"\n[ \t]*\n|(?<=[:?])[ \t]*\n", text.strip(), maxsplit=1)
+    last = re.split(r"\n[ \t]*\n", text.strip()[-4 * _LONGEST_PRESENTATION :])[-1]
+    own = _without_code_and_output(text)
+    for paragraph, start in ((first, text.find(first)), (last, text.rfind(last))) if rest else ():
+        if len(paragraph) <= _LONGEST_PRESENTATION and _PRESENTS_A_PASTE.search(paragraph):
+            return "\n" * start + own[start : start + len(paragraph)]
+    return own
 
 
 def clauses(text: str, sentence: Span) -> list[Span]:
@@ -56,10 +87,30 @@ def clauses(text: str, sentence: Span) -> list[Span]:
     return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
 
 
-def _is_english_prose(sentence: str) -> bool:
-    sentence = re.sub(r"`[^`]+`", "code", sentence)
+def is_english(sentence: str) -> bool:
+    sentence = _without_code(sentence)
     letters = [character for character in sentence if character.isalpha()]
-    if len(letters) < 0.45 * len(sentence) or sum(not letter.isascii() for letter in letters) > 0.2 * len(letters):
+    if sum(not letter.isascii() for letter in letters) > 0.2 * len(letters):
         return False
     words = re.findall(r"[^\W\d_]+", sentence.lower())
-    return sum(word in _FOREIGN for word in words) <= sum(word in STOP_WORDS for word in words if len(word) > 1)
+    foreign = sum(word in _FOREIGN or not word.isascii() for word in words)
+    return foreign <= sum(word in STOP_WORDS for word in words if len(word) > 2)
+
+
+def _without_code_and_output(text: str) -> str:
+    for pasted in (_FENCED, _PASTED_LINE):
+        text = pasted.sub(lambda found: "\n" * len(found[0]), text)
+    return text
+
+
+def _prose_sentences(text: str) -> list[Span]:
+    return [(start, end) for start, end in sentences(text) if _is_prose(text[start:end])]
+
+
+def _is_prose(sentence: str) -> bool:
+    sentence = _without_code(sentence)
+    return sum(map(str.isalpha, sentence)) >= 0.45 * len(sentence)
+
+
+def _without_code(sentence: str) -> str:
+    return re.sub(r"`[^`]+`", "code", sentence)

@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from memtui.distill.classifiers.relations import compare
 from memtui.distill.layers import scenarios
+from memtui.distill.proposals import taste
 from memtui.inference.models import Models
 from memtui.inference.vectors import Vectors
 from memtui.recall.memories import RELEVANCE
@@ -13,10 +12,7 @@ from memtui.recall.wordings import vectors_of
 from memtui.records import LONGEST_PROPOSAL, Kind, Link, Memory, Origin, Relation, Scope, Status, Task
 from memtui.store import Store
 
-_NEIGHBOURS = 3
-_UNRELATED = 0.2
 _SHARED_COSINE = 0.75
-_VERDICTS = 2_000  # the latest ones: taste changes
 
 
 def rebuild(store: Store, models: Models, tasks: list[Task]) -> None:
@@ -25,32 +21,14 @@ def rebuild(store: Store, models: Models, tasks: list[Task]) -> None:
         # So that no hook waits for them.
         for adapter in (None, RELEVANCE):
             vectors_of(store, models, [memory.text for memory in store.memories.deliverable(task.subject)], adapter)
-        affinities = _affinities(store, models)
+        affinities = taste.changed_affinities(store, models)
         shared = _shared_rules(store, models, task.subject)
         with store.transaction():
             if store.tasks.finish(task, found=bool(topics)):
                 store.edits.set_found_topics(topics)
-                store.memories.set_affinities(affinities)
+                store.scores.set_affinities(affinities)
                 for copies in shared:
                     _propose_as_global(store, copies)
-
-
-def _affinities(store: Store, models: Models) -> dict[int, float]:
-    """For each proposal: how like its nearest approved memories it is, less how like its nearest rejected ones."""
-    approved = store.memories.of(None, [Status.APPROVED])[:_VERDICTS]
-    rejected = store.memories.of(None, [Status.REJECTED])[:_VERDICTS]
-    pending = store.memories.of(None, [Status.PENDING])
-    scores = np.zeros(len(pending))
-    if approved or rejected:
-        proposals = _vectors(store, models, pending)
-        liked, disliked = (_likeness(proposals, _vectors(store, models, judged)) for judged in (approved, rejected))
-        scores = np.clip(liked - disliked, -1, 1).round(2)
-    return {memory.id: float(score) for memory, score in zip(pending, scores, strict=True) if score != memory.affinity}
-
-
-def _likeness(proposals: Vectors, judged: Vectors) -> Vectors:
-    above_chance = np.maximum(proposals @ judged.T - _UNRELATED, 0)
-    return np.asarray(np.sort(above_chance, axis=1)[:, -_NEIGHBOURS:].sum(axis=1))
 
 
 def _vectors(store: Store, models: Models, memories: list[Memory]) -> Vectors:

@@ -17,6 +17,7 @@ _CLOSE = 0.6
 class Candidate:
     memory: Memory
     quotes: dict[int, str]  # by turn id
+    doubt: str = ""
 
 
 def repeated(store: Store, models: Models, candidate: Candidate) -> int | None:
@@ -28,8 +29,8 @@ def repeated(store: Store, models: Models, candidate: Candidate) -> int | None:
     texts = list(wordings)
     same = [
         memory_id
-        for verdict in compare(store, models, new.text, texts)
-        if verdict.relation is Relation.SAME and verdict.probability >= _SURE_REPEAT and verdict.cosine >= _CLOSE
+        for verdict in compare(store, models, new.text, texts, least_cosine=_CLOSE)
+        if verdict.relation is Relation.SAME and verdict.probability >= _SURE_REPEAT
         for memory_id in wordings[texts[verdict.index]]
     ]
     matches = sorted(store.memories.many(same), key=lambda memory: not memory.status.is_living)
@@ -47,13 +48,27 @@ def file(store: Store, candidate: Candidate, repeat_of: int | None = None) -> in
     if memory_id is None:
         trigger = new.trigger or ("" if new.origin is Origin.OBSERVED else triggers.suggest_for(store, new))
         memory_id = store.memories.add(replace(new, trigger=trigger)).id
+        store.doubts.replace(memory_id, "wording", filter(None, [candidate.doubt]))
+    elif store.scores.is_untouched(memory_id, new.origin):
+        _found_again(store, store.memories.get(memory_id), candidate)
     for turn_id, quote in candidate.quotes.items():
         store.memories.add_evidence(memory_id, turn_id, quote)
     return memory_id
 
 
+def _found_again(store: Store, old: Memory, candidate: Candidate) -> None:
+    """A proposal takes its best score. One that was folded away returns in the wording that brought it back."""
+    new = candidate.memory
+    if not old.confidence and new.text != old.text:
+        store.memories.save(replace(new, id=old.id, trigger=new.trigger or triggers.suggest(new.text)), None)
+        store.doubts.replace(old.id, "wording", filter(None, [candidate.doubt]))
+    store.scores.set_confidence(old.id, max(old.confidence, new.confidence))
+
+
 def _absorbs(store: Store, memory: Memory, said_at: float) -> bool:
     """A rejection holds for good. But to say a retired rule again, after retiring it, is a change of mind."""
+    if memory.origin is Origin.LEARNED:  # the agent's words must not swallow the user's
+        return False
     if memory.status in (Status.SUPERSEDED, Status.ARCHIVED):
         return said_at <= store.memories.versions(memory.id)[-1].at
     return True

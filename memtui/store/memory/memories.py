@@ -22,6 +22,7 @@ _SELECT = (
 )
 _IN_SCOPE = f"{IN_REACH} AND m.status IN (SELECT value FROM json_each(:statuses))"
 _WAITING = f"{IN_REACH} AND (status = 'pending' OR (status = 'approved' AND stale != ''))"
+_NOT_FOLDED = "(status != 'pending' OR confidence > 0)"
 _LARGEST_ID = 2**63 - 1
 
 
@@ -68,11 +69,11 @@ class Memories(Tables):
         return [_memory(*row) for row in rows]
 
     def count_by_project(self, status: Status) -> dict[int, int]:
-        query = "SELECT project_id, count(*) FROM memories WHERE status = ? GROUP BY project_id"
+        query = f"SELECT project_id, count(*) FROM memories WHERE status = ? AND {_NOT_FOLDED} GROUP BY project_id"
         return {row[0]: row[1] for row in self._db.execute(query, (status,))}
 
     def count_waiting(self, project_id: int | None) -> int:
-        query = f"SELECT count(*) FROM memories AS m WHERE {_WAITING}"
+        query = f"SELECT count(*) FROM memories AS m WHERE {_WAITING} AND {_NOT_FOLDED}"
         return int(self._db.execute(query, {"project": project_id}).fetchone()[0])
 
     def matching(
@@ -144,9 +145,6 @@ class Memories(Tables):
     def set_stale(self, memory_id: int, reason: str) -> None:
         """Set or clear the stale mark. It makes no version, because it follows the code and clears by itself."""
         self._db.execute("UPDATE memories SET stale = ?1 WHERE id = ?2 AND stale != ?1", (reason, memory_id))
-
-    def set_affinities(self, affinities: dict[int, float]) -> None:
-        self._db.executemany("UPDATE memories SET affinity = ?2 WHERE id = ?1", affinities.items())
 
     def versions(self, memory_id: int) -> list[Version]:
         rows = self._db.execute(

@@ -8,6 +8,7 @@ from textual.content import Content
 
 from memtui import inbox
 from memtui.core.asset_keys import memory_key, skill_key
+from memtui.distill.proposals import ranking
 from memtui.errors import MemtuiError
 from memtui.inference import catalog, runtime
 from memtui.records import Memory, Skill, Status
@@ -45,8 +46,11 @@ class Inbox(MemoryActs[Entry]):
     def load(self, query: str) -> Sequence[Entry]:
         waiting, words = inbox.waiting(self.store, self.context.project_id), query.casefold().split()
         memories = waiting.memories
-        if self._folded and not words:  # but never what is being read
-            memories = [m for n, m in enumerate(memories) if n < _UNFOLDED or (self.memory and m.id == self.memory.id)]
+        if self._folded and not words:
+            shown = {memory.id for memory in memories[:_UNFOLDED] if not ranking.is_folded(memory)}
+            if self.memory:  # never hide what is being read
+                shown.add(self.memory.id)
+            memories = [memory for memory in memories if memory.id in shown]
         self._hidden = len(waiting.memories) - len(memories)
         entries: list[Entry] = [*waiting.incoming_items, *memories, *waiting.skills, *waiting.unused]
         return [entry for entry in entries if all(word in self.text_of(entry).casefold() for word in words)]
@@ -95,6 +99,9 @@ class Inbox(MemoryActs[Entry]):
             self.rows.go_to(key)
 
     def when_empty(self) -> Sequence[Content]:
+        if self._hidden:
+            why = f"{plural(self._hidden, 'unlikely proposal')} folded away."
+            return [look.heading("Nothing to review."), look.plain(why), look.keys(("z", "show them"))]
         if elsewhere := sum(self.store.memories.count_by_project(Status.PENDING).values()):
             waiting = f"{plural(elsewhere, 'proposal')} in other projects."
             return [look.heading("Nothing to review here."), look.plain(waiting), look.keys(("p", "switch project"))]

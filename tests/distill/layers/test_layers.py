@@ -100,14 +100,11 @@ def test_a_tracked_name_a_note_and_a_hidden_dossier_survive_a_rebuild(world, sho
     assert "Owned by finance." in world.run("dossiers", "ledger", cwd=shop)
 
 
-def test_what_tool_use_suggests_reaches_the_persona_only_through_the_inbox(world, shop):
+def test_working_in_a_language_proposes_no_filler(world, shop):
     for _ in range(4):
         world.claude(shop).user("fix the parser").edit("src/parse.rs")
     world.run("sync")
-    [memory] = world.memories()
-    assert "Rust" not in world.run("persona")
-    world.run("approve", memory["id"])
-    assert "## Stack\n- Often works in Rust." in world.run("persona")
+    assert world.memories() == []
 
 
 def test_a_rule_approved_in_two_projects_is_offered_once_as_global(world, shop, models):

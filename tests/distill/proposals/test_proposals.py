@@ -1,6 +1,6 @@
 import pytest
 
-from memtui.distill.proposals import ranking
+from memtui.distill.proposals.said import UNCLEAR
 
 RULE = "From now on always use pnpm in this repo, never npm."
 
@@ -27,12 +27,41 @@ def test_ordinary_turns_propose_nothing(world, shop):
         "the banner should always show the delivery date",
         "don't write any code yet, just tell me what you think",
         "ok thanks",
-        "Запусти тесты и никогда не трогай этот файл",
+        "Запусти тесты и покажи, что упало",
         "🙂" * 5000,
     ):
         log.user(text).agent("All right.")
     assert proposals(world) == []
     assert world.json("status")["backlog"] == 0
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "Nunca subas las claves al repositorio, van siempre en variables de entorno.",
+        "В этом проекте мы никогда не используем моки в тестах.",
+        "以后所有的日志都必须用英文写。",
+    ],
+)
+def test_a_rule_in_another_language_is_proposed(world, shop, rule):
+    world.claude(shop).user(rule)
+    assert [memory["text"] for memory in proposals(world)] == [rule]
+
+
+def test_a_review_that_the_user_passes_on_proposes_nothing(world, shop):
+    world.claude(shop).user(f"my colleague left this comment, what do you think?\n\n{RULE} Never log tokens.")
+    assert proposals(world) == []
+
+
+def test_what_the_user_dictates_is_proposed_whatever_it_says(world, shop):
+    world.claude(shop).user("remember: the heron stands in the pond")
+    assert [memory["text"] for memory in proposals(world)] == ["The heron stands in the pond."]
+
+
+def test_a_proposal_that_cannot_say_what_it_refers_to_carries_a_doubt(world, shop):
+    world.claude(shop).user("Remember: never do that again")
+    [memory] = proposals(world)
+    assert memory["doubts"] == [UNCLEAR]
 
 
 def test_no_length_of_sentence_makes_a_proposal_too_long_or_a_task_fail(world, shop):
@@ -91,18 +120,6 @@ def test_saying_a_retired_rule_again_proposes_it_again(world, shop):
     assert len(proposals(world)) == 1
 
 
-def test_the_users_verdicts_change_the_order_of_the_inbox(world, shop, store):
-    world.claude(shop).user("Never push directly to the main branch.").user(
-        "Always write docstrings for public functions."
-    )
-    world.run("sync")
-    first = ranking.inbox(store, None)[0].text
-    alike = "Do not force-push to main." if "push" in first else "Document every function with a docstring."
-    world.run("reject", world.json("add", alike, cwd=world.project("blog"))["id"])
-    world.run("sync")
-    assert ranking.inbox(store, None)[1].text == first
-
-
 def test_a_correction_that_recurs_is_proposed_and_repeated_chatter_is_not(world, shop):
     for text in ("open api.py and read it in full", "no, read the module in full", "please read utils.py in full"):
         world.claude(shop).user("fix the total").user(text).user("commit and push").user("no, try again").user(
@@ -112,34 +129,15 @@ def test_a_correction_that_recurs_is_proposed_and_repeated_chatter_is_not(world,
     assert (memory["text"], memory["times"]) == ("Read the module in full.", 3)
 
 
-@pytest.mark.parametrize(
-    ("offer", "reply", "text", "rationale", "alternative"),
-    [
-        (
-            "I recommend Redis over Memcached, because sessions must survive a restart.",
-            "sounds good",
-            "Chose Redis over Memcached, because sessions must survive a restart.",
-            "sessions must survive a restart",
-            "Memcached",
-        ),
-        (
-            "There are two options:\n1. **Cursor paging** — stable under inserts\n2. **Offset paging** — simpler",
-            "option 1",
-            "Chose: Cursor paging — stable under inserts.",
-            "stable under inserts",
-            "Offset paging",
-        ),
-        ("Should ids be UUIDs or integers?", "uuids", "Should ids be UUIDs or integers? Uuids.", "", "integers"),
-    ],
-)
-def test_an_accepted_choice_is_a_decision_in_the_agents_words(world, shop, offer, reply, text, rationale, alternative):
-    world.claude(shop).user("how do we do this?").agent(offer).user(reply)
+def test_an_accepted_recommendation_is_a_decision_in_the_agents_words(world, shop):
+    offer = "I recommend Redis over Memcached, because sessions must survive a restart."
+    world.claude(shop).user("how do we do this?").agent(offer).user("sounds good")
     [memory] = proposals(world)
     assert [memory[key] for key in ("kind", "text", "rationale", "alternative")] == [
         "decision",
-        text,
-        rationale,
-        alternative,
+        "Chose Redis over Memcached, because sessions must survive a restart.",
+        "sessions must survive a restart",
+        "Memcached",
     ]
     assert memory["evidence"][0]["role"] == "agent"
     assert memory["context"]
@@ -152,6 +150,8 @@ def test_an_accepted_choice_is_a_decision_in_the_agents_words(world, shop, offer
         ("I recommend running the tests first, because the fixtures changed.", "ok"),
         ("I recommend Redis over Memcached, because it persists.", "ok but not now"),
         ("I found:\n1. A typo in the header\n2. A missing import", "do 1"),
+        ("There are two options:\n1. **Split the function** — clearer\n2. **Leave it** — quicker", "option 1"),
+        ("Should I start with the header or the footer?", "the footer"),
     ],
 )
 def test_a_routine_yes_is_no_decision(world, shop, offer, reply):
@@ -166,8 +166,8 @@ def test_an_answer_in_the_agents_dialog_is_a_decision(world, shop):
     world.claude(shop).user("set it up").tool("AskUserQuestion", asked, toolUseResult=result)
     [memory] = proposals(world)
     assert (memory["text"], memory["rationale"], memory["alternative"]) == (
-        "Which database? SQLite.",
-        "No server to run.",
+        "Use SQLite as the database.",
+        "No server to run",
         "Postgres",
     )
 
@@ -178,7 +178,7 @@ def test_what_tool_calls_show_never_retires_what_the_user_said(world, shop):
         world.claude(shop).user("fix it").shell("pnpm test").shell("pnpm build")
     found = proposals(world)
     world.run("approve", *(memory["id"] for memory in found))
-    assert len(world.memories("approved")) == len(found) == 4
+    assert len(world.memories("approved")) == len(found) == 3
 
 
 def test_the_commands_that_really_work_are_proposed_as_facts_once(world, shop):
@@ -187,7 +187,7 @@ def test_the_commands_that_really_work_are_proposed_as_facts_once(world, shop):
         log.shell("pytest tests/test_cart.py::test_total").shell("cd web && make lint")
     assert {memory["text"] for memory in proposals(world)} == {
         "Run the tests with `make test`.",
-        "Lint with `make lint`.",
+        "Lint with `make lint` in `web`.",
     }
     world.run("reject", *(memory["id"] for memory in world.memories()))
     world.claude(shop).user("and again").shell("make test")
