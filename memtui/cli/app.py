@@ -1,6 +1,8 @@
 """Opening the TUI."""
 
 import os
+import shlex
+import shutil
 import signal
 import sqlite3
 import sys
@@ -49,7 +51,7 @@ def open_app(*, is_demo: bool = False) -> None:
 
 def _what_watches() -> str:
     """Call it after the app's own sidecar has ended."""
-    from memtui.deliver.connect import login
+    from memtui.deliver.connect import launch, login
 
     with Store() as store:
         if is_paused(store):
@@ -58,7 +60,8 @@ def _what_watches() -> str:
         return "memtui keeps watching your agents' logs in the background."
     if login.is_on():
         return "The login service takes over watching within a minute. `memtui status` shows whether it runs."
-    command = "memtui login" if login.is_possible() else "memtui watch &"
+    program = "memtui" if shutil.which("memtui") else shlex.join(launch.program())  # `make run` leaves PATH alone
+    command = f"{program} login" if login.is_possible() else f"{program} watch &"
     return (
         "Watching has stopped. Connected agents still get what you approved.\n"
         f"memtui catches up when you next open it. To keep watching, run `{command}`."

@@ -45,6 +45,10 @@ class AppContext:
     def projects(self) -> list[Project]:
         return [self.project] if self.project else self.store.projects.in_use()
 
+    def latest_project(self) -> Project | None:
+        """The one on show, or else the one last worked in."""
+        return next(iter(self.projects()), None)
+
     def follow_reset(self) -> None:
         """After a restore or a forgetting, a project may be gone or go by another id."""
         self.reset_id, self.last_search = self.store.reset_id(), ""

@@ -55,7 +55,7 @@ async def test_the_first_run_leads_from_findings_to_connected_agents_and_a_login
             assert "a approves" in screen
             await pilot.press("F")
             screen = await drawn(pilot)
-            assert ("AGENTS.md" in screen, "You keep repeating" in screen) == (True, False)
+            assert ("src/gone.ts" in screen, "You keep repeating" in screen) == (True, False)
             await pilot.press("1", "a")
             assert "to Claude Code and Codex?" in await drawn(pilot)
             await pilot.press("Y")
@@ -69,6 +69,16 @@ async def test_the_first_run_leads_from_findings_to_connected_agents_and_a_login
     assert [agent["agent"] for agent in world.json("connect") if agent["connected"]] == ["claude", "codex"]
     assert login.is_on()
     assert "memtui" in service_manager.read_text()
+
+
+async def test_started_outside_any_project_it_reports_on_the_files_of_the_latest_one(world, shop):
+    world.claude(shop).user("hello")
+    (shop / "CLAUDE.md").write_text("- Keep functions short.\n")
+    world.run("sync")
+    async with running_app(world.project("elsewhere"), size=(80, 24)) as pilot:
+        assert "Agents' files in shop" in await settled(pilot)
+        await pilot.press("F")
+        assert "Keep functions short." in await drawn(pilot)
 
 
 async def test_the_demo_says_what_it_is_and_sets_up_no_login_service(world, store, shop, models, service_manager):

@@ -55,7 +55,7 @@ class Main(Screen[None]):
         Binding("p", "pick_project", "switch project", show=False),
         Binding("P", "merge_project", "merge projects", show=False),
         Binding("M", "offer_models", "get models", show=False),
-        Binding("F", 'show("Agents\' files")', "check agents' files", show=False),
+        Binding("F", "show_files", "check agents' files", show=False),
         Binding("Y", "answer_offer(True)", show=False),
         Binding("N", "answer_offer(False)", show=False),
         Binding("q", "app.quit", "quit", show=False),
@@ -200,6 +200,13 @@ class Main(Screen[None]):
 
     async def action_answer_offer(self, accepted: bool) -> None:
         await self.welcome.answer(accepted)
+
+    async def action_show_files(self) -> None:
+        """Agents' files belong to one project. With all on show, take the one that the first run reports on."""
+        if self.context.project is None and (project := self.context.latest_project()):
+            self.context.project = project
+            self.context.done(f"Showing {project.name}. Press p for another project.")
+        await self.action_show("Agents' files")
 
     async def action_connect_all(self) -> None:
         await self.action_show("Agents")

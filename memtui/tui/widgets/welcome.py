@@ -53,7 +53,8 @@ class Welcome(Vertical):
                 findings.sessions_line(now, is_demo=self._is_demo),
                 findings.repeats_line(self._store, self.context.project_id),
                 self._files_line,
-                findings.work_line(pace) or self._keys_line(),
+                findings.work_line(pace),
+                self._keys_line(),
             ]
             _update(self._findings, look.lines(filter(None, lines)))
         self.offer()
@@ -133,7 +134,7 @@ class Welcome(Vertical):
 
     def _check_files(self) -> None:
         """Audit the project on show, or else the one last worked in, each time the sidecar has checked its files."""
-        project = next(iter(self.context.projects()), None)
+        project = self.context.latest_project()
         if project is None:
             return
         checked = self._store.instructions.checked_state(project.id)
