@@ -45,6 +45,11 @@ _OUTPUT_KEYS = ("tool_response", "toolResult", "tool_output", "error", "error_me
 _OUTPUT_END = 20_000  # characters that are searched at each end of a command's output
 
 
+def moment_of(event_name: str) -> str:
+    """START, PROMPT and so on, or "" for an event that memtui has no use for."""
+    return _MOMENTS.get(event_name.lower(), "")
+
+
 class Event:
     def __init__(self, agent: str, payload: dict[str, object], name: str = "") -> None:
         """`name` is the event's, for Copilot, which leaves it out. Cursor also runs Claude Code's hooks."""
@@ -53,7 +58,7 @@ class Event:
         self.name = first_text(payload, "hook_event_name") or name
         self.tool = first_text(payload, "tool_name", "toolName")
         self.arguments = _arguments(payload.get("tool_input") or payload.get("toolArgs"))
-        self.moment = _MOMENTS.get(self.name.lower(), "")
+        self.moment = moment_of(self.name)
         delegating_tool, kind_argument, self._changed_input_key = _DELEGATING_TOOLS.get(self.agent, (None, "", ""))
         if self.moment == TOOL and self.tool == delegating_tool:
             self.moment = DELEGATING

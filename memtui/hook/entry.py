@@ -2,10 +2,11 @@
 
 import json
 import os
+import signal
 import sys
 
 from memtui.core import dialects, locations, profiles, repository, sessions_off, tool_names
-from memtui.core.calls import Call, tool_call
+from memtui.core.calls import Call, first_text, tool_call
 from memtui.core.dialects import Event
 from memtui.hook import context, reminders, settings, start
 from memtui.hook.ledger import Ledger
@@ -15,6 +16,7 @@ MOST_BYTES = 9_000  # what every agent takes whole
 
 _LONGEST_EVENT = 64 * 2**20  # Hermes sends the whole conversation
 _ROOM_BESIDE_A_PACK = 2_000
+_PACK_SECONDS, _CALL_SECONDS = 8, 4  # less than the timeouts that `memtui connect` gives the agent
 
 
 def run(arguments: list[str]) -> None:
@@ -28,10 +30,29 @@ def run(arguments: list[str]) -> None:
         if "--home" in options:
             os.environ["MEMTUI_HOME"] = options["--home"]
         payload = json.loads(sys.stdin.buffer.read(_LONGEST_EVENT).decode("utf-8-sig", errors="replace"))
-        if answer := respond(agent, payload, options.get("--event", "")):
+        event_name = first_text(payload, "hook_event_name") or options.get("--event", "")
+        _set_deadline(event_name)
+        answer = respond(agent, payload, event_name)
+        signal.alarm(0)
+        if answer:
             _write(1, json.dumps(answer))
     except BaseException as error:  # an agent takes any failure as a reason to block the user's work
         _write(2, f"memtui hook: {error}")
+
+
+def _set_deadline(event_name: str) -> None:
+    """End in silence before the agent's timeout: CodeBuddy discards the user's prompt if its hook times out.
+
+    The context is not saved then, so whatever this hook was about to give comes with a later one.
+    """
+
+    def give_up(*_: object) -> None:
+        _write(2, "memtui hook: it took too long, and gave up")
+        os._exit(0)
+
+    may_build_a_pack = dialects.moment_of(event_name) in (dialects.START, dialects.PROMPT)
+    signal.signal(signal.SIGALRM, give_up)
+    signal.alarm(_PACK_SECONDS if may_build_a_pack else _CALL_SECONDS)
 
 
 def respond(agent: str, payload: dict[str, object], name: str = "") -> dict[str, object] | None:

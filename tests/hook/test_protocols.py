@@ -6,6 +6,7 @@ import pytest
 
 from memtui.core import marker
 from memtui.deliver.connect.receipts import Receipt, keep_receipt
+from memtui.hook import context
 from memtui.hook.entry import respond
 from tests.support.hooks import Agent, run_hook
 from tests.support.reading import add_lines
@@ -199,6 +200,15 @@ def test_an_edit_is_recognised_whatever_tool_makes_it(claude, world, shop, tool,
 def test_whatever_it_is_sent_the_hook_exits_0_in_silence(claude, arguments, stdin):
     done = run_hook(*arguments, stdin=stdin)
     assert (done.returncode, done.stdout) == (0, b"")
+
+
+def test_a_hook_that_is_stuck_gives_up_in_silence_and_uses_up_nothing(claude):
+    call = claude.payload("PreToolUse", tool_name="Bash", tool_input=NPM)
+    with context.opened("claude-code", call["session_id"]):  # another hook of the session, which never ends
+        done = run_hook("claude", stdin=call)
+    assert (done.returncode, done.stdout) == (0, b"")
+    assert b"took too long" in done.stderr
+    assert "pnpm" in claude.bash(NPM["command"])
 
 
 def test_a_missing_store_is_not_made_and_a_damaged_one_blocks_nothing(world):

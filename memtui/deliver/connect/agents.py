@@ -20,7 +20,8 @@ from memtui.sources.places import configured
 
 Wanted = dict[Path, list[Entry] | str]  # entries in a file of the user's, or the whole of a file of ours
 
-_START_SECONDS, _SECONDS = 10, 5
+# The agent's timeouts. Each is longer than the hook's own deadline, in `hook/entry.py`.
+_START_SECONDS, _PROMPT_SECONDS, _SECONDS = 10, 15, 5
 _CLAUDE_TOOLS = "Bash|Edit|MultiEdit|Write|NotebookEdit|Read"
 _ALL = "the pack, memories on a prompt, reminders before a call, MCP and Skills"
 _NO_PROMPTS = "the pack, reminders before a call, MCP and Skills"
@@ -70,11 +71,15 @@ def agent_named(name: str) -> Agent:
     raise MemtuiError(f"memtui cannot connect “{name}”. Choose one of {', '.join(agent.name for agent in AGENTS)}.")
 
 
+def _timeout(event: str) -> int:
+    return {dialects.START: _START_SECONDS, dialects.PROMPT: _PROMPT_SECONDS}.get(dialects.moment_of(event), _SECONDS)
+
+
 def _grouped(agent: Agent, matchers: dict[str, str], unit: int = 1, **extra: str) -> list[Entry]:
     """Claude Code's form of hooks, which others took over. `unit` is the agent's timeout for one second."""
     entries = []
     for event, matcher in matchers.items():
-        timeout = unit * (_START_SECONDS if event.endswith("Start") else _SECONDS)
+        timeout = unit * _timeout(event)
         hooks = {"hooks": [{**extra, "type": "command", "command": agent.command(), "timeout": timeout}]}
         entries.append(Entry(("hooks", event), {"matcher": matcher, **hooks} if matcher else hooks, listed=True))
     return entries
@@ -131,10 +136,8 @@ def _copilot(agent: Agent) -> Wanted:
     for event in ("sessionStart", "subagentStart", "userPromptSubmitted", "preToolUse", "postToolUse", "preCompact"):
         # Any exit code but 0 denies the call, also the shell's own if memtui is ever uninstalled.
         command = f"{agent.command('--event', event)} || true"
-        seconds = _START_SECONDS if event.endswith("Start") else _SECONDS
-        hooks.append(
-            Entry(("hooks", event), {"type": "command", "command": command, "timeoutSec": seconds}, listed=True)
-        )
+        handler = {"type": "command", "command": command, "timeoutSec": _timeout(event)}
+        hooks.append(Entry(("hooks", event), handler, listed=True))
     return {agent.home() / "hooks/memtui.json": hooks, agent.home() / "mcp-config.json": _stdio(agent, tools=["*"])}
 
 

@@ -7,6 +7,8 @@ import re
 from typing import Any
 
 _LEADING_VARIABLES = re.compile(r"(?:(?:env )?[A-Z_][A-Z\d_]*=\S* +)*")
+# (then, now), in seconds and in milliseconds: the first release's timeout for a prompt is no choice of the user's.
+_RAISED_TIMEOUTS = ((5, 15), (5_000, 15_000))
 
 
 def server_with_choices(wanted: dict[str, Any], present: object) -> dict[str, Any]:
@@ -28,7 +30,10 @@ def hook_with_choices(wanted: dict[str, Any], present: dict[str, Any]) -> dict[s
     """Each is a handler, or a group that holds one. `present` is a bare handler if the user shares its group."""
     if "hooks" not in wanted:
         variables = _LEADING_VARIABLES.match(str(present.get("command")))
-        return present | {"command": (variables[0] if variables else "") + wanted["command"]}
+        merged = present | {"command": (variables[0] if variables else "") + wanted["command"]}
+        if (present.get("timeout"), wanted.get("timeout")) in _RAISED_TIMEOUTS:
+            merged["timeout"] = wanted["timeout"]
+        return merged
     group = present if "hooks" in present else wanted | {"hooks": [present]}
     return group | {"hooks": [hook_with_choices(wanted["hooks"][0], group["hooks"][0])]}
 

@@ -75,6 +75,14 @@ def test_connecting_again_adds_what_is_missing_and_moves_nothing(world, settings
     assert after == before
 
 
+@pytest.mark.parametrize(("found", "kept"), [(5, 15), (60, 60)])
+def test_connecting_again_raises_only_the_first_releases_timeout_for_a_prompt(world, settings, found, kept):
+    edit_json(settings, lambda each: each["hooks"]["UserPromptSubmit"][0]["hooks"][0].update(timeout=found))
+    world.run("connect", "claude", "--yes")
+    [group] = json.loads(settings.read_text())["hooks"]["UserPromptSubmit"]
+    assert group["hooks"][0]["timeout"] == kept
+
+
 def test_the_users_choices_outlive_a_move_of_memtui(world, monkeypatch):
     world.run("connect", "codex", "--yes")
     config, hooks = world.home / ".codex/config.toml", world.home / ".codex/hooks.json"
