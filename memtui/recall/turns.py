@@ -28,6 +28,7 @@ _FROM_SESSION = 0.7  # of the session's best turn
 _SUBSTANCE = 1.2  # for each factor of e in length, up to a few sentences,
 _DETAIL = 1.2  # and from there up to a few paragraphs
 _FINDING = 1.0
+_LESSON = 2.0  # for a message that a lesson quotes
 _CLOSING = 0.7  # for the agent's last message before the user's next
 _IN_PERIOD = 7.0
 _RECENT = 0.4
@@ -155,11 +156,13 @@ def _keyword_scores(store: Store, query: Query, keywords: dict[int, float], ids:
 
 def _reranked(store: Store, scores: dict[int, float]) -> list[Turn]:
     """The candidates that still exist, with conclusions moved ahead of the talk on the way to them."""
-    closing = store.vectors.closing_messages(list(scores))
+    closing, lessons = store.vectors.closing_messages(list(scores)), store.findings.quoted_by_lessons(list(scores))
 
     def score(turn: Turn) -> float:
         bonus = _FINDING if threads.states_a_finding(turn) else 0
-        return scores[turn.id] + bonus + (_CLOSING if turn.id in closing else 0)
+        bonus += _CLOSING if turn.id in closing else 0
+        bonus += _LESSON if turn.id in lessons else 0
+        return scores[turn.id] + bonus
 
     return sorted(store.turns.many(list(scores)), key=score, reverse=True)
 

@@ -43,6 +43,16 @@ class Findings(Tables):
         if self._db.execute(query, (trigger, memory_id)).rowcount:
             self._db.execute("UPDATE versions SET trigger = ? WHERE memory_id = ?", (trigger, memory_id))
 
+    def quoted_by_lessons(self, turn_ids: Collection[int]) -> set[int]:
+        """Those of these turns that a waiting or approved lesson rests on."""
+        rows = self._db.execute(
+            "SELECT turn_id FROM evidence JOIN memories ON memories.id = memory_id"
+            " WHERE turn_id IN (SELECT value FROM json_each(?)) AND +origin = 'learned'"
+            " AND +status IN ('pending', 'approved')",
+            (json.dumps(list(turn_ids)),),
+        )
+        return {row[0] for row in rows}
+
     def sessions_quoted(self, memory_ids: Collection[int]) -> dict[int, int]:
         """In how many sessions each memory has a quote."""
         rows = self._db.execute(
