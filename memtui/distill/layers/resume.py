@@ -88,14 +88,15 @@ def session_card(store: Store, session: Session) -> Card:
     goal = store.edits.of(session.project_id, Field.RESUME_GOAL).get(session.branch)
     note = store.edits.of(session.project_id, Field.RESUME_NOTE).get(session.branch)
     edited = _edited(store.turns.of(session.id, [Role.TOOL], delegated=True), session.cwd)
+    still_open = list({line.text: line for line in _follow_ups(turns, since)}.values())[-_FOLLOW_UPS:]
     sections = {
         "Goal": [Line(goal, None)] if goal else [_request(each, 400) for each in asked[latest : latest + 1]],
         "Your note": [Line(note, None)] if note else [],
         "Then asked": [_request(each, 200) for each in goals.follow_ups(asked[latest + 1 :], turns, _LATER_REQUESTS)],
         "Began with": [_request(asked[0], 200)] if latest else [],
-        "Where it stands": [Line(_excerpt(report.text, _REPORT), report.id)] if report else [],
+        "Where it stands": [Line(_state(report, still_open), report.id)] if report else [],
         "Last word": [Line(_excerpt(closing.text, 400), closing.id)] if closing else [],
-        "Open": list({line.text: line for line in _follow_ups(turns, since)}.values())[-_FOLLOW_UPS:],
+        "Open": still_open,
         "Plans": _plans(turns, session.cwd),
         "Files touched": edited[-_FILES:][::-1],
         "Commits": [Line(c, turn.id) for turn in turns for c in _COMMIT.findall(turn.output)][-3:],
@@ -122,6 +123,13 @@ def _report(turns: Sequence[Turn], replies: Sequence[Turn]) -> Turn | None:
         *after_edit,
     ]
     return next(iter(choices), max(finals or replies, key=lambda turn: len(turn.text), default=None))
+
+
+def _state(report: Turn, still_open: Sequence[Line]) -> str:
+    """The report, without a closing sentence that the card lists as open anyway."""
+    text = _excerpt(report.text, _REPORT)
+    shorter = text.removesuffix(still_open[-1].text).rstrip() if still_open else text
+    return shorter if shorter.endswith(".") else text
 
 
 def _excerpt(text: str, longest: int) -> str:
