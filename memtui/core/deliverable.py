@@ -21,3 +21,8 @@ def worded(text: str, kind: str, said_at: float, rationale: str, alternative: st
         asides.append(time.strftime("decided %Y-%m-%d", time.localtime(said_at)))
     joint = "\n" if "\n" in text else " "  # it may end in a code fence
     return f"{text}{joint}({'; '.join(asides)})" if asides else text
+
+
+def attributed(text: str, origin: str) -> str:
+    """A lesson is in an agent's words, and must not pass for the user's."""
+    return f"An agent found this earlier: {text}" if origin == "learned" else text

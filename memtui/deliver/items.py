@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import StrEnum
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from memtui.codegraph.overview import project_map
 from memtui.core.asset_keys import memory_key, skill_key
-from memtui.core.deliverable import ONLY_WHEN_RELEVANT, worded
+from memtui.core.deliverable import ONLY_WHEN_RELEVANT, attributed, worded
 from memtui.deliver.inert import inert, inert_bullet
 from memtui.distill.layers.resume import Card
 from memtui.distill.proposals import ranking
@@ -50,7 +51,8 @@ class Item(NamedTuple):
 
 @lru_cache(maxsize=2**14)
 def memory_line(memory: Memory) -> str:
-    return inert_bullet(worded(memory.text, memory.kind, memory.said_at, memory.rationale, memory.alternative))
+    text = worded(memory.text, memory.kind, memory.said_at, memory.rationale, memory.alternative)
+    return inert_bullet(attributed(text, memory.origin))
 
 
 def memory_items(memories: Sequence[Memory], for_task: Sequence[Match]) -> Iterator[Item]:
@@ -82,7 +84,7 @@ def map_items(store: Store, project_id: int) -> Iterator[Item]:
 
 
 def hot_items(store: Store, card: Card) -> Iterator[Item]:
-    """The resume card, part by part, then the last exchanges that it does not already quote."""
+    """The resume card, part by part, then what was said after the last message that it quotes."""
     session = card.session
     source = ", ".join(
         filter(
@@ -96,11 +98,8 @@ def hot_items(store: Store, card: Card) -> Iterator[Item]:
             texts = [", ".join(texts)]
         parts.append(Item(f"resume:{name.lower()}", Section.HOT, _bullet(label, texts), "part of the resume card"))
     quoted = {line.turn_id for lines in card.sections.values() for line in lines}
-    last = [
-        turn
-        for turn in store.turns.of(session.id, [Role.HUMAN, Role.AGENT])[-_EXCHANGE_TURNS:]
-        if turn.id not in quoted
-    ]
+    ending = store.turns.of(session.id, [Role.HUMAN, Role.AGENT])[-_EXCHANGE_TURNS:]
+    last = list(takewhile(lambda turn: turn.id not in quoted, reversed(ending)))[::-1]
     if said := [f"{'User' if turn.role.is_human else 'Agent'}: {one_line(turn.text, _EXCHANGE)}" for turn in last]:
         parts.append(Item("resume:exchanges", Section.HOT, _bullet("Last exchanges", said), "how the session ended"))
     yield from parts

@@ -14,7 +14,8 @@ from memtui.deliver.quoting import quoted_hit
 from memtui.recall.memories import Match
 from memtui.recall.pages import Hit
 from memtui.recall.query import Query
-from memtui.recall.results import Result
+from memtui.recall.results import PAGE_FLOOR, Result
+from memtui.recall.threads import states_a_finding
 from memtui.recall.turns import TurnHit
 from memtui.store import Store
 from memtui.store.code.records import AnchorKind, Symbol, SymbolKind
@@ -30,12 +31,13 @@ _LEAST = 0.45
 
 def page_items(query: Query, results: Sequence[Result]) -> Iterator[Item]:
     """The best section of each of the best pages."""
-    best: dict[str, Hit] = {}
-    for result in results:
-        if isinstance(result.found, Hit) and result.relevance >= _UNASKED:
-            best.setdefault(result.found.page.path, result.found)
-    for path, hit in list(best.items())[:_PAGES]:
-        text = f"{path}:{hit.section.line}, {hit.section.trail}: {query.passage(hit.prose, _QUOTED // 2)}"
+    best: dict[str, str] = {}
+    for hit in (result.found for result in results if isinstance(result.found, Hit)):
+        # A long section has the task's words here and there by chance, so only what is quoted counts.
+        quoted = f"{hit.section.trail}: {query.passage(hit.prose, _QUOTED // 2)}"
+        if query.relevance(quoted, hit.cosine) >= PAGE_FLOOR:
+            best.setdefault(hit.page.path, f"{hit.page.path}:{hit.section.line}, {quoted}")
+    for path, text in list(best.items())[:_PAGES]:
         yield Item(page_key(path), Section.DOCUMENTS, f"- {inert(text)}", "a section that bears on the task")
 
 
@@ -43,7 +45,7 @@ def past_items(store: Store, query: Query, results: Sequence[Result]) -> Iterato
     """The best message of each of the best sessions."""
     best: dict[int, TurnHit] = {}
     for result in results:
-        if isinstance(result.found, TurnHit) and result.found.relevance >= _UNASKED:
+        if isinstance(result.found, TurnHit) and _is_worth_quoting(result.found):
             best.setdefault(result.found.turn.session_id, result.found)
     for hit in list(best.values())[:_SESSIONS]:
         text = "\n".join(quoted_hit(store, query, hit, _QUOTED))
@@ -65,9 +67,21 @@ def symbol_items(store: Store, project_id: int, query: Query, results: Sequence[
         for symbol in filter(_is_landmark, _named_in(store, project_id, text)):
             scores[symbol] = scores.get(symbol, _fit(query, symbol)) + _MENTION
     for symbol in sorted(scores, key=lambda symbol: -scores[symbol])[:_SYMBOLS]:
-        if scores[symbol] >= _LEAST:
+        if scores[symbol] >= _LEAST and not _is_local(store, project_id, symbol):
             line = f"- {inert(f'`{symbol.qualified}`, {symbol.kind} at {symbol.place}')}"
             yield Item(f"code:{symbol.place}:{symbol.name}", Section.CODE, line, "code that bears on the task")
+
+
+def _is_worth_quoting(hit: TurnHit) -> bool:
+    """A message that ends in a colon only announces the agent's next step."""
+    return states_a_finding(hit.turn) or (hit.relevance >= _UNASKED and not hit.turn.text.rstrip().endswith(":"))
+
+
+def _is_local(store: Store, project_id: int, symbol: Symbol) -> bool:
+    """Whether it is defined inside a function."""
+    outer = symbol.qualified.rpartition(".")[0].rpartition(".")[2]
+    namesakes = lookup.symbols_named(store, project_id, outer) if outer else []
+    return any(each.path == symbol.path and each.kind in (SymbolKind.FUNCTION, SymbolKind.METHOD) for each in namesakes)
 
 
 def _is_landmark(symbol: Symbol) -> bool:

@@ -6,7 +6,7 @@ import time
 
 from memtui.core import loadouts, locations, repository
 from memtui.core.asset_keys import memory_key
-from memtui.core.deliverable import DELIVERABLE, worded
+from memtui.core.deliverable import DELIVERABLE, attributed, worded
 from memtui.core.dialects import Event
 from memtui.hook.context import Context
 
@@ -66,10 +66,7 @@ class Ledger:
             f" WHERE {_DELIVERABLE} ORDER BY priority(id, kind) DESC, place",
             {"project": self.project_id, "ids": json.dumps(ids)},
         )
-        return {
-            memory_id: f"An agent found this earlier: {worded(*parts)}" if origin == "learned" else worded(*parts)
-            for memory_id, origin, *parts in rows
-        }
+        return {memory_id: attributed(worded(*parts), origin) for memory_id, origin, *parts in rows}
 
     def holders(self, words: list[str]) -> dict[str, list[int]]:
         """For each word, the memories that have it in some form."""

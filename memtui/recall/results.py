@@ -14,7 +14,7 @@ from memtui.store import Store
 
 _REVIEWED = 0.1  # what a memory gains by having been approved
 _MEMORY_FLOOR = 0.58
-_PAGE_FLOOR = 0.66  # a section is long, so it holds some of the query's words by chance
+PAGE_FLOOR = 0.66  # a section is long, so it holds some of the query's words by chance
 _LONGEST_QUERY = 500
 
 
@@ -49,7 +49,7 @@ def one_ranking(
     for page in pages:
         text = f"{page.section.trail} {page.prose}"
         relevance = query.relevance(text, page.cosine)
-        results.append(Result(page, relevance, relevance - query.penalty(text) < _PAGE_FLOOR))
+        results.append(Result(page, relevance, relevance - query.penalty(text) < PAGE_FLOOR))
     results += _in_their_own_order(turns)
     return sorted((each for each in results if each.relevance > 0), key=lambda each: (each.weak, -each.relevance))
 

@@ -8,7 +8,7 @@ from memtui.core.loadouts import EVERYTHING, HISTORY, Loadout
 from memtui.inference.models import Models
 from memtui.recall import needs
 from memtui.recall.foresight import DEPTH
-from memtui.recall.memories import Match, rank_memories
+from memtui.recall.memories import Match, rank_memories, why_it_matches
 from memtui.recall.pages import Hit, search_pages
 from memtui.recall.query import Query
 from memtui.recall.results import Result, memory_cosines, memory_result, one_ranking
@@ -53,7 +53,9 @@ class Recall:
     def for_agent(self, query: Query, project_id: int, loadout: Loadout = EVERYTHING) -> list[Result]:
         """Only what an agent with this loadout may be given. Foresight may have it ready."""
         answer: Any = client.ask("search", self._patience, text=query.text, project_id=project_id, loadout=loadout.id)
-        matches = self._ranked(query.text, self._store.memories.deliverable(project_id, loadout), answer)[:DEPTH]
+        memories = self._store.memories.deliverable(project_id, loadout)
+        matches = self._ranked(query.text, memories, answer)[:DEPTH]
+        matches += self._by_keywords(query, memories, but=matches)
         turns: list[TurnHit] = []
         if loadout.priority(HISTORY):
             turns = self._hits(answer) if "hits" in (answer or ()) else self.history(query.text, project_id, DEPTH)
@@ -83,6 +85,13 @@ class Recall:
         """All of them, ranked."""
         answer = client.ask("memories", self._patience, text=query, project_id=project_id, statuses=statuses)
         return self._ranked(query, self._store.memories.of(project_id, statuses), answer)
+
+    def _by_keywords(self, query: Query, memories: list[Memory], but: list[Match]) -> list[Match]:
+        """The ranking was trained on rules. It can bury a long lesson that has the query's very words."""
+        bm25, taken = self._store.memories.matching(query.text, None, (Status.APPROVED,)), {m.memory.id for m in but}
+        best = sorted((memory for memory in memories if memory.id in bm25), key=lambda memory: -bm25[memory.id])
+        asked = set(query.weights)
+        return [Match(each, 0, why_it_matches(each, asked, 0)) for each in best[:DEPTH] if each.id not in taken]
 
     def _cosines(self, query: str, matches: list[Match]) -> dict[int, float]:
         memories = [match.memory for match in matches]

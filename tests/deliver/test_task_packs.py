@@ -3,6 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memtui.deliver.packs import PackRequest, build_pack
+from memtui.recall.foresight import DEPTH
+from memtui.recall.memories import Match
+from memtui.recall.query import Query
 from memtui.recall.service import Recall
 from memtui.records import Kind, Memory, Origin, Status
 from memtui.sources.projects import project_at
@@ -60,3 +63,26 @@ def test_a_deleted_page_is_not_quoted(world, shop, project):
 @given(st.integers(50, 400))
 def test_a_task_pack_keeps_to_any_budget(store, project, budget):
     assert build_pack(store, Recall(store), PackRequest(project, budget, TASK, history=True)).tokens <= budget
+
+
+def test_a_lesson_is_labelled_and_is_found_behind_many_rules(world, shop, store, models, project):
+    for number in range(DEPTH + 5):
+        rule = f"When a refund fails, always retry the failed refund in queue {number}."
+        store.memories.add(Memory(rule, Kind.CONVENTION, project.id, Origin.ADDED, 1, Status.APPROVED))
+    lesson = "`Gateway.void()` reads a cached `idempotency_key`, which `reload()` never clears, so PSP calls get a 409."
+    store.memories.add(Memory(lesson, Kind.FACT, project.id, Origin.LEARNED, 1, Status.APPROVED))
+    query = Query.of(store, "retry a failed refund with a new idempotency_key", project.id)
+    found = Recall(store, models).for_agent(query, project.id)
+    assert lesson in [each.found.memory.text for each in found if isinstance(each.found, Match)]
+    assert f"An agent found this earlier: {lesson}" in sections(world, shop, "--task", "PSP 409 on void")["task"]
+
+
+def test_a_pack_quotes_no_announcement_and_names_nothing_local_to_a_function(world, shop, project):
+    world.claude(shop).user("go on").agent("Now I will look at how we retry a failed refund:")
+    (shop / "jobs.py").write_text("def nightly():\n    def retry_failed_refund(): ...\n")
+    for command in (["sync"], ["code", "index"]):
+        world.run(*command, cwd=shop)
+    pack = sections(world, shop, "--task", TASK, "--history")
+    assert "bank" in pack["past"]
+    assert "Now I will" not in pack["past"]
+    assert "jobs.py" not in pack["code"]
