@@ -45,6 +45,9 @@ CAUSES = {
     ),
 }
 
+# For any other cause, the most telling first: the compiler's, CMake's, pip's. pip also calls a mere warning an error.
+ERRORS = (r".*: (?:fatal )?error: .*", r"CMake Error.*\n.*", r"ERROR: (?!pip's dependency resolver).*")
+
 
 class Builder:
     """Use it only while holding the lock."""
@@ -145,9 +148,9 @@ def explain(log: str) -> str:
     for pattern, cause in CAUSES.items():
         if re.search(pattern, log):
             return f"llama.cpp could not be built: {cause}, then run `make run` again."
-    lines = [line.strip() for line in log.strip().splitlines()]
-    first_error = next((line for line in lines if re.search(r"\berror\b[: ]", line, re.IGNORECASE)), lines[-1])
-    return f"llama.cpp could not be built: {first_error[-160:].rstrip('.')}. See {LOG}, then run `make run` again."
+    errors = [error for pattern in ERRORS for error in re.findall(pattern, log)]
+    error = " ".join((errors[0] if errors else log.strip().splitlines()[-1]).split())
+    return f"llama.cpp could not be built: {error[-160:].rstrip('.')}. See {LOG}, then run `make run` again."
 
 
 def print_progress(before: Build, now: Build) -> None:

@@ -91,6 +91,10 @@ def test_a_build_that_cannot_download_says_so(unbuilt, index):
         ("c++: fatal error: Killed signal terminated program cc1plus", "CMAKE_BUILD_PARALLEL_LEVEL=1"),
         ("fatal error: error writing to /tmp/cc1.s: No space left on device", "the disk is full"),
         ("[1/9] cc -Werror=return-type -c error.c\nx.c:1: error: no such header\nERROR: Failed", "no such header"),
+        (
+            "ERROR: pip's dependency resolver does not…\nCMake Error at x:1 (message):\n  No CUDA\nERROR: Failed",
+            "No CUDA",
+        ),
     ],
 )
 def test_a_common_failure_gets_its_remedy(log, remedy):
