@@ -27,7 +27,7 @@ async def test_a_statement_is_adopted_or_deleted_and_a_section_is_moved(shop, st
     file = write(shop / "CLAUDE.md", RULES)
     async with running_app(shop, size=(80, 24), on="Agents' files") as pilot:
         await pilot.press("j", "j", "j", "a")
-        assert "✓ Keep [bold]" in await drawn(pilot)
+        assert "in memtui   Keep [bold]" in await drawn(pilot)
         await pilot.press("j", "d", "n")
         assert file.read_text() == RULES
         await pilot.press("d", "y", "G", "k", "m")
@@ -44,7 +44,7 @@ async def test_a_memory_is_written_into_a_new_file(world, shop):
     world.run("add", "Use UTC.", cwd=shop)
     async with running_app(shop, size=(80, 24), on="Agents' files") as pilot:
         await pilot.press("n", "enter", "y")
-        assert "✓ Use UTC." in await drawn(pilot)
+        assert "in memtui   Use UTC." in await drawn(pilot)
     assert (shop / "AGENTS.md").read_text() == "- Use UTC.\n"
 
 

@@ -40,6 +40,16 @@ async def test_one_search_leads_to_a_memory_a_page_a_symbol_or_a_turn(world, sho
         assert "A refund takes a fortnight." in await drawn(pilot)  # the query is still there
 
 
+async def test_no_frame_of_another_tab_shows_what_was_forgotten_meanwhile(world, shop):
+    world.run("add", "Call the client Zanzibarco.", cwd=shop)
+    async with running_app(shop, on="Memories") as pilot:
+        await pilot.press("1")
+        world.run("forget", "1", "--yes")
+        await pilot.app.tick()
+        await pilot.app.main.action_tab("Memory")
+        assert not pilot.app.main.pane.rows.items
+
+
 async def test_the_palette_runs_any_key_by_its_name_and_the_theme_is_kept(world, shop):
     world.run("add", "Use pnpm.", cwd=shop)
     async with running_app(shop) as pilot:

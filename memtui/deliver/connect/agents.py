@@ -23,8 +23,8 @@ Wanted = dict[Path, list[Entry] | str]  # entries in a file of the user's, or th
 # The agent's timeouts. Each is longer than the hook's own deadline, in `hook/entry.py`.
 _START_SECONDS, _PROMPT_SECONDS, _SECONDS = 10, 15, 5
 _CLAUDE_TOOLS = "Bash|Edit|MultiEdit|Write|NotebookEdit|Read"
-_ALL = "the pack, memories on a prompt, reminders before a call, MCP and Skills"
-_NO_PROMPTS = "the pack, reminders before a call, MCP and Skills"
+_ALL = "your rules at the start, relevant memories with a prompt, reminders before a tool call, search and Skills"
+_NO_PROMPTS = "your rules at the start, reminders before a tool call, search and Skills"
 
 
 @dataclass(frozen=True)
@@ -210,7 +210,7 @@ AGENTS = (
     ),
     Agent(
         "hermes", _hermes,
-        "the pack, memories on a prompt, reminders before a call and MCP", (),
+        "your rules at the start, relevant memories with a prompt, reminders before a tool call and search", (),
         "Hermes asks once for each hook. Approve them, then check with `hermes hooks doctor`.",
     ),
     Agent(

@@ -20,11 +20,11 @@ from memtui.tui.screens.choice import Choice
 from memtui.tui.screens.confirm import Confirm
 
 _SHOWN_DELIVERIES = 12
-_HOT_CHOICES = {"Approved memory only": False, "Also where work stands (raw history, not reviewed)": True}
+_HOT_CHOICES = {"Approved memory only": False, "Also where work stands (quoted from sessions, not reviewed)": True}
 
 
 class Agents(Pane[Agent]):
-    ABOUT = "A connected agent gets approved memory by itself. Its settings change only as shown, and d undoes that."
+    ABOUT = "A connected agent gets your approved memories automatically. Its settings change only as shown."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("c", "connect", "connect"),
         Binding("C", "connect_all", "connect all that were found", show=False),
@@ -44,7 +44,7 @@ class Agents(Pane[Agent]):
         elif receipt_of(item.key):
             state = look.plain("● connected", look.GOOD)
         else:
-            state = look.plain("○ found" if item.is_found else "  not found", look.MUTED)
+            state = look.plain("○ not connected" if item.is_found else "  not installed", look.MUTED)
         return Content.assemble(f"{item.title:13}", state)
 
     def describe(self, item: Agent) -> tuple[str, Sequence[Content]]:

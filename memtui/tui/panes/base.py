@@ -281,7 +281,7 @@ class Pane(Widget, Generic[Item]):
             title, blocks = "", [look.plain(self.when_unmatched()), look.keys(("esc", "clears the search"))]
         else:
             title, blocks = "", self.when_empty()
-        if title != self._detail_title:  # setting it repaints the whole side
+        if title != self._detail_title:  # setting it repaints the whole card
             self._detail.border_title, self._detail_title = look.line(title), title
         self._detail.show(blocks)
         if (key := None if item is None else self.key(item)) != self._shown:

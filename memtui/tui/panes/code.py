@@ -55,10 +55,10 @@ class Code(Pane[Row]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space,enter", "open", "open"),
         Binding("c", f"show('{Tree.CALLERS}')", "callers"),
-        Binding("C", f"show('{Tree.CALLEES}')", "callees"),
-        Binding("i", f"show('{Tree.IMPACT}')", "impact"),
-        Binding("d", "diff", "diff"),
-        Binding("t", "tests", "the tests that it reaches", show=False),
+        Binding("C", f"show('{Tree.CALLEES}')", "calls", tooltip="what it calls"),
+        Binding("i", f"show('{Tree.IMPACT}')", "impact", tooltip="what a change to it would affect"),
+        Binding("d", "diff", "changes", tooltip="what the uncommitted changes affect"),
+        Binding("t", "tests", "the tests that it affects", show=False),
         Binding("s", "sessions", "sessions that edited it", show=False),
         Binding("R", "index", "index now", show=False),
         Binding("backspace", "up", "up the tree", show=False),
@@ -146,7 +146,7 @@ class Code(Pane[Row]):
             ]
         return [
             look.heading(f"The code of {self._project.name} is not indexed yet."),
-            look.plain("A git project is indexed by itself once an agent works in it."),
+            look.plain("A git project is indexed automatically once an agent works in it."),
             look.keys(("R", "index it now"), ("p", "switch project")),
         ]
 
@@ -180,7 +180,7 @@ class Code(Pane[Row]):
         if self._views[-1].tree is not Tree.IMPACT:
             self._push(_View(Tree.IMPACT, self._chosen()))
         if not (tests := self._views[-1].tests):
-            raise MemtuiError("No test is reached.")
+            raise MemtuiError("No test is known to call this, even indirectly.")
 
         def label(test: Symbol) -> Content:
             return Content.assemble(look.line(test.qualified), look.plain(f"  {test.place}", look.MUTED))

@@ -30,7 +30,7 @@ Entry: TypeAlias = "Memory | Skill | IncomingItem"
 
 
 class Inbox(MemoryActs[Entry]):
-    ABOUT = "What memtui proposes, the best first, beside the words it came from. Agents get only what you approve."
+    ABOUT = "What memtui proposes, the best first, with the words that it came from. Agents get only what you approve."
     WITHOUT_A_ROW = ("add", "fold")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("a", "approve", "approve"),

@@ -1,4 +1,4 @@
-"""The right-hand side for agents' own files: the summary, a file, a section or a statement."""
+"""The cards of agents' own files: the summary, a file, a section or a statement."""
 
 from pathlib import Path
 
@@ -50,7 +50,7 @@ def section_card(file: InstructionFile, section: Section) -> list[Content]:
     return [
         look.plain(section.title, "bold"),
         look.plain(f"{plural(section.tokens, 'token')} {when} · {plural(len(statements), 'statement')}"),
-        look.keys(("m", "move it into memtui, to be given only when relevant")),
+        look.keys(("m", "move it into memtui, which sends it only when it is relevant")),
         look.quote("\n".join(each.quote for each in statements[:100])[:_LONGEST_QUOTE]),
     ]
 

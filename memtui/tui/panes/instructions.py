@@ -25,39 +25,42 @@ from memtui.tui.screens.choice import Choice
 
 Row = Audit | Problem | Passage | Entry  # the summary; a problem; a file, section or label; a statement
 
-_SIGNS = {
-    "contradiction": ("≠", look.BAD),
-    "dead reference": ("✗", look.BAD),
-    "past cap": ("✂", look.WARNING),
-    "said again": ("↻", look.WARNING),
-    "duplicate": ("=", look.ACCENT),
-    "in memtui": ("✓", look.GOOD),
+# A statement's marks, in words for its row.
+_MARKS = {
+    "contradiction": ("conflict", look.BAD),
+    "dead reference": ("missing", look.BAD),
+    "past cap": ("not loaded", look.WARNING),
+    "said again": ("ignored", look.WARNING),
+    "duplicate": ("duplicate", look.ACCENT),
+    "in memtui": ("in memtui", look.GOOD),
 }
-_FAULT_SIGNS = {
-    Fault.TOO_LONG: _SIGNS["past cap"],
-    Fault.CONTRADICTION: _SIGNS["contradiction"],
-    Fault.DEAD_REFERENCE: _SIGNS["dead reference"],
-    Fault.REPEATED: _SIGNS["said again"],
-    Fault.DUPLICATE: _SIGNS["duplicate"],
+_FAULTS = {
+    Fault.NO_INSTRUCTIONS: ("not loaded", look.BAD),
+    Fault.UNREADABLE: ("unreadable", look.BAD),
+    Fault.TOO_LONG: ("too long", look.WARNING),
+    Fault.CONTRADICTION: _MARKS["contradiction"],
+    Fault.DEAD_REFERENCE: _MARKS["dead reference"],
+    Fault.REPEATED: _MARKS["said again"],
+    Fault.DUPLICATE: _MARKS["duplicate"],
 }
-_INDENT = 6  # the width of a section's count of tokens
+_LEAD_WIDTH = 12
 
 
 class Instructions(Pane[Row]):
     ABOUT = (
-        "What agents load from their own files. ≠ contradicts, ✗ names what does not exist, ✂ is too late in the file"
-        " to be loaded, ↻ had to be said again, = is a duplicate, ✓ is in memtui."
+        "What agents load from CLAUDE.md, AGENTS.md and the like, and what that costs. Problems come first: lines that"
+        " conflict, name something missing, come too late to be loaded, were ignored, or stand twice."
     )
     CAN_MARK = True
     WITHOUT_A_ROW = ("filter", "read", "add")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("e", "edit", "edit"),
         Binding("d", "remove", "delete"),
-        Binding("m", "move_out", "move out", tooltip="move it into memtui, to be given only when relevant"),
-        Binding("a", "adopt", "adopt", tooltip="copy it into memtui, for every agent"),
-        Binding("n", "add", "add a memory", tooltip="write an approved memory into the file, here"),
+        Binding("m", "move_out", "move to memtui", tooltip="move to memtui: sent only when relevant"),
+        Binding("a", "adopt", "copy to memtui", tooltip="copy it into memtui, for every agent"),
+        Binding("n", "add", "write a memory into the file, here", show=False),
         Binding("E", "edit(True)", "edit in $EDITOR", show=False),
-        Binding("f", "filter", "only the problems, or everything", show=False),
+        Binding("f", "filter", "filter", tooltip="only the problems, or everything"),
         Binding("enter", "open", "go to a problem's line", show=False),
         Binding("R", "read", "check the files again", show=False),
     ]
@@ -89,33 +92,30 @@ class Instructions(Pane[Row]):
             case Passage():
                 return item.file.path, item.part
 
-    def counter(self) -> str:
-        return super().counter() + (" · only problems" if self._only_problems else "")
+    def filter_name(self) -> str:
+        return "problems" if self._only_problems else ""
 
     def label(self, item: Row) -> Content:
         match item:
             case Audit():
-                return look.line(item.summary, "bold")
+                return look.Row(Content(), look.line(item.summary, "bold"))
             case Problem():
-                sign = look.plain(*_FAULT_SIGNS.get(item.fault, ("!", look.BAD)))
                 is_self_explaining = item.entry is None or item.fault in (Fault.DEAD_REFERENCE, Fault.TOO_LONG)
                 text = item.entry.text if item.entry and not is_self_explaining else item.sentence
-                place = look.line(Path(self._audit.place(item)).name, look.MUTED)
-                return Content.assemble(sign, " ", place, " ", look.line(_bare(text)))
+                return look.Row(_lead(*_FAULTS[item.fault]), look.line(_bare(text)))
             case Entry():
-                signs = Content("").join(look.plain(*_SIGNS[mark]) for mark in item.marks[:2]).truncate(2, pad=True)
-                signs = signs.pad_left(_INDENT - 2)
-                kind = look.plain("Skill ", look.PRIMARY) if item.file.skill else ""
-                return Content.assemble(signs, kind, look.line(_bare(item.statement.own_text)))
+                lead = _lead("Skill" if item.file.skill else "", look.PRIMARY)
+                if item.marks:
+                    lead = _lead(*_MARKS[item.marks[0]])
+                return look.Row(lead, look.line(_bare(item.statement.own_text)))
             case Passage(part=Section() as section):
                 title = look.line(f"{'#' * section.level} {_bare(section.title)}", look.PRIMARY)
-                return Content.assemble(look.plain(f"{section.tokens:>5,} ", look.MUTED), title)
+                return look.Row(_lead(), title, plural(section.tokens, "token"))
             case Passage(part=Statement() as label):
-                return look.line(_bare(label.own_text), "italic").pad_left(_INDENT)
+                return look.Row(_lead(), look.line(_bare(label.own_text), "italic"))
             case Passage():
-                name = self._audit.place(item.file)
-                title = look.line(name if len(name) <= 24 else f"…{name[-23:]}", f"bold {look.ACCENT}")
-                return Content.assemble(title, look.plain(f"  {self._audit.cost(item.file)}", look.MUTED))
+                name = look.line(self._audit.place(item.file), f"bold {look.ACCENT}")
+                return look.Row(Content(), name, self._audit.cost(item.file))
 
     def describe(self, item: Row) -> tuple[str, Sequence[Content]]:
         audit = self._audit
@@ -177,7 +177,7 @@ class Instructions(Pane[Row]):
         self.rows.clear_marks()
         first = adopted[0].text if isinstance(adopted[0], Memory) else adopted[0].procedure.name
         named = f"“{one_line(first, 40)}”" if len(adopted) == 1 else plural(len(adopted), "statement")
-        self.context.done(f"Adopted {named}")
+        self.context.done(f"Copied {named} into memtui, for every agent.")
 
     def action_add(self) -> None:
         def add(memory: Memory) -> None:
@@ -245,6 +245,10 @@ def _passage(item: Row | None) -> Passage | None:
             return item
         case _:
             return None
+
+
+def _lead(word: str = "", style: str = "") -> Content:
+    return look.plain(word.ljust(_LEAD_WIDTH), style)
 
 
 def _bare(text: str) -> str:

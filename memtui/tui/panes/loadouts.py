@@ -76,7 +76,7 @@ class Loadouts(Pane[Entry]):
         facts = {
             "For": self._holders(item.loadout) or "nobody yet; press c",
             "Budget": f"{pack.budget:,} tokens" + ("" if item.loadout.budget else ", the default"),
-            "Pack": pack.summary(),
+            "Context": pack.summary(),
         }
         emphasis = next((each.text for each in pack.included if each.key == item.key), "")
         return f"{item.loadout.name} · {pack.project}", [look.table(facts), pack_text(pack, emphasis)]
@@ -119,7 +119,9 @@ class Loadouts(Pane[Entry]):
             raise MemtuiError("Go to one of the loadout's entries first.")
         priority = max(0, min(HIGHEST, loadout.priorities[keys[0]] + by))
         loadouts.set_priority(self.store, loadout, keys, priority)
-        self.context.done(f"Priority {priority}." if priority else "Left out, even if a set holds it.")
+        self.context.done(
+            f"Priority {priority}." if priority else "Left out, even if a set in this loadout includes it."
+        )
 
     def action_bind(self) -> None:
         loadout, bindings = self._loadout(), self.store.loadouts.bindings()

@@ -209,11 +209,11 @@ class Memories(MemoryActs[Entry]):
         self.rows.go_to_top()
 
     def _fetching(self, found: Sequence[Asset]) -> Sequence[Entry]:
+        skills = {skill_key(skill.id): skill for skill in self.store.skills.of(self.context.project_id)}
+
         def fetch(place: int) -> Entry:
             asset = found[place]
-            if asset.type == "memory":
-                return self._memory(asset.number)
-            return self.store.skills.get(asset.number) if asset.type == "skill" else asset
+            return self._memory(asset.number) if asset.type == "memory" else skills.get(asset.key, asset)
 
         if self._order != "newest":
             self._uses = {_key_of(asset): asset.uses for asset in found}

@@ -37,10 +37,10 @@ class Packs(Pane[Entry]):
         Binding("t", "set_task", "set a task"),
         Binding("a", f"choose('{packs.PINNED}')", "pin"),
         Binding("r", f"choose('{packs.DROPPED}')", "leave out"),
-        Binding("b", "set_budget", "budget"),
+        Binding("b", "set_budget", "token budget"),
         Binding("R", "toggle_resume", "add where work stands", show=False),
         Binding("H", "toggle_history", "quote past sessions on the task", show=False),
-        Binding("L", "pick_loadout", "see it through a loadout", show=False),
+        Binding("L", "pick_loadout", "show it for a loadout", show=False),
     ]
 
     def __init__(self, context: AppContext) -> None:
@@ -130,7 +130,7 @@ class Packs(Pane[Entry]):
             self.reload()
 
         every = [EVERYTHING, *self.store.loadouts.all()]
-        self.ask(Choice("Loadout", every, lambda loadout: look.line(loadout.name or "None: everything")), pick)
+        self.ask(Choice("Loadout", every, lambda loadout: look.line(loadout.name or "No loadout: everything")), pick)
 
     def action_toggle_resume(self) -> None:
         self._resume = not self._resume

@@ -41,7 +41,7 @@ Entry = Branch | Session | Turn
 
 
 class Sessions(Pane[Entry]):
-    ABOUT = "Where work stands on each branch, then every conversation. Search goes through all that was said."
+    ABOUT = "Where work stands on each branch, then every conversation. / searches every message."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "read"),
         Binding("n", "learn", "make a Skill"),

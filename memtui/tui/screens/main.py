@@ -69,6 +69,7 @@ class Main(Screen[None]):
         self._current = "Inbox"
         self._last_shown = {tab: next(iter(titles)) for tab, titles in TABS.items()}
         self._panes: dict[str, Pane[Any]] = {}  # by title
+        self._loaded_for: dict[str, tuple[int | None, str]] = {}  # each pane's last `_subject`
         self._is_outdated = False
         self._preparing = asyncio.Lock()
         self._waiting = 0
@@ -107,6 +108,7 @@ class Main(Screen[None]):
         """Load the pane on show, if it may have missed a change."""
         if self._is_outdated and self._current in self._panes:
             self._is_outdated = False
+            self._loaded_for[self._current] = self._subject
             with self.context.reporting():
                 self.pane.reload()
 
@@ -133,8 +135,9 @@ class Main(Screen[None]):
             self.pane.take_focus()
             self._show_tabs()
             self._is_outdated = True
+            if key is not None or self._loaded_for.get(title, self._subject) != self._subject:
+                self.catch_up()  # not even for a frame may it show another project, or what was forgotten
             if key is not None:
-                self.catch_up()
                 self.pane.go_to(key)
         self.check_idle()
         # Through the app's queue: while the app batches a key's updates, "after the refresh" would mean at once.
@@ -212,6 +215,10 @@ class Main(Screen[None]):
         await self.action_show("Agents")
         self.catch_up()
         await self.app.run_action("connect_all", self.pane)
+
+    @property
+    def _subject(self) -> tuple[int | None, str]:
+        return self.context.project_id, self.context.reset_id
 
     def _show_tabs(self) -> None:
         self._top.show((self.context.project or _ALL).name, TAB_OF[self._current], self._waiting)

@@ -61,7 +61,9 @@ class Search(Dialog[None]):
     def __init__(self, context: AppContext) -> None:
         super().__init__()
         self.context, self._asked = context, ""
-        self.rows: Rows[Found] = Rows(id, self._label, "Memories, Skills, dossiers, pages, code and all that was said.")
+        self.rows: Rows[Found] = Rows(
+            id, self._label, "Searches memories, Skills, dossiers, pages, code and conversations."
+        )
         self._preview = Static(id="preview")
         self._verdict = Static(look.plain(_NO_ANSWER, look.WARNING), id="verdict")
 

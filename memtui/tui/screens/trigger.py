@@ -33,7 +33,7 @@ class TriggerEditor(Dialog[None]):
         self._timer: Timer | None = None
 
     def compose(self) -> ComposeResult:
-        title = f"Trigger of “{one_line(self._memory.text, 40)}”"
+        title = f"When to remind agents of “{one_line(self._memory.text, 40)}”"
         with self.frame(title, ("tab", "note, hold once or block"), ("enter", "save")):
             yield self._input
             yield self._outcome
@@ -71,7 +71,7 @@ class TriggerEditor(Dialog[None]):
         found = conditions.of_memory(trigger, memory.origin)
         preview = past_calls.preview(self.context.store, found, past_calls.reach_of(memory))
         outcomes = [look.plain(sentence, "bold") for sentence in triggers.explain(trigger, memory.origin)]
-        summary = preview.summary() if found else "With no trigger, no call brings this memory."
+        summary = preview.summary() if found else "With no trigger, agents are not reminded of it before a tool call."
         self._outcome.update(look.lines([*outcomes, look.plain(summary)]))
         calls = [
             look.labelled(ago(turn.at), one_line(past_calls.call_line(turn), 200)) for turn in preview.matched[:_SHOWN]

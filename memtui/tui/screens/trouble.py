@@ -7,6 +7,7 @@ from textual.binding import Binding, BindingType
 
 from memtui.deliver.connect import plans
 from memtui.deliver.connect.agents import agent_named
+from memtui.errors import MemtuiError
 from memtui.sidecar.status import describe, set_paused, standing
 from memtui.tui import look
 from memtui.tui.app_context import AppContext
@@ -43,11 +44,12 @@ class Trouble(Dialog[None]):
         self._detail.show(blocks)
 
     def action_reconnect(self) -> None:
+        if not self._broken:
+            raise MemtuiError("No agent needs connecting again.")
         for agent in self._broken:
             plans.connect(agent)
-        if self._broken:
-            self.dismiss(None)
-            self.context.done(" ".join(f"Reconnected {agent.title}. {agent.next_step}" for agent in self._broken))
+        self.dismiss(None)
+        self.context.done(" ".join(f"Reconnected {agent.title}. {agent.next_step}" for agent in self._broken))
 
     def action_retry(self) -> None:
         self.context.store.tasks.retry_failed()

@@ -88,7 +88,7 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
         label = self._label_of(self.cursor) if self.items else None
         if not isinstance(label, look.Row) or text not in label.text.plain:
             return False
-        return not self.size.height or len(label.fitted(self._text_width, 1000)) <= self._most_lines(self.cursor)
+        return not self.size.height or len(label.fitted(self._text_width, len(text))) <= self._most_lines(self.cursor)
 
     def show(self, items: Sequence[Item]) -> None:
         """If the cursor's item is gone, the cursor takes the next one that is left."""
@@ -217,9 +217,7 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
         looks = (self.app.theme, self._style(at_cursor), self._text_width, most_lines)
         state = (label.plain, *label.spans, mark, *looks)
         if state not in self._drawn:
-            first, *rest = [label]
-            if isinstance(label, look.Row):
-                first, *rest = label.fitted(self._text_width, most_lines)
+            first, *rest = label.fitted(self._text_width, most_lines) if isinstance(label, look.Row) else [label]
             lines = [Content.assemble((mark, look.ACCENT), " ", first), *(line.pad_left(2) for line in rest)]
             self._drawn[state] = self._draw(lines, at_cursor)
         return self._drawn[state]
