@@ -72,11 +72,10 @@ def describe(now: Standing) -> list[tuple[str, str]]:
     doing = now.trouble or ("paused" if now.paused else now.doing or ("watching" if now.watching else "starting"))
     sessions = ", ".join(f"{registry.title(agent)} {count:,}" for agent, count in now.sessions.items())
     lines = [
-        ("Sidecar", doing if now.running else "not running; start it with `memtui watch` or `memtui`"),
-        ("Embedder", "ready" if now.has_embedder else "missing or damaged; get it with `memtui models pull`"),
-        ("Judge", "ready" if now.has_judge else "missing or damaged; get it with `memtui models pull`"),
+        ("Watcher", doing if now.running else "not running; start it with `memtui watch` or `memtui`"),
+        ("Models", _models(now)),
         ("Sessions", sessions or "none yet"),
-        ("Backlog", f"{plural(now.unread_logs, 'unread log')}, {plural(sum(now.tasks.values()), 'task')}"),
+        ("To do", f"{plural(now.unread_logs, 'unread log')}, {plural(sum(now.tasks.values()), 'task')}"),
     ]
     if now.build:
         lines.append(("Build", now.build.summary))
@@ -88,6 +87,15 @@ def describe(now: Standing) -> list[tuple[str, str]]:
         lines.append(("", f"and {len(now.problems) - _SHOWN_PROBLEMS:,} more; `memtui doctor` lists them all"))
     failures = Counter(task.error for task in now.failures).most_common(_SHOWN_PROBLEMS)
     return lines + [("Failed", f"{plural(count, 'task')}, to be retried: {error}") for error, count in failures]
+
+
+def _models(now: Standing) -> str:
+    if now.has_embedder and now.has_judge:
+        return "ready"
+    missing = (
+        "the judge, which picks proposals," if now.has_embedder else "the embedder, which search and proposals need,"
+    )
+    return f"{missing} is missing or damaged; get it with `memtui models pull`"
 
 
 def is_paused(store: Store) -> bool:

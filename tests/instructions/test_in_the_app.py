@@ -10,7 +10,11 @@ async def test_problems_come_first_and_are_put_right_in_place(world, shop):
     world.run("instructions", cwd=shop)
     async with running_app(shop, size=(80, 24), on="Agents' files") as pilot:
         screen = await drawn(pilot)
-        assert screen.index("✗ CLAUDE.md:4 old.py does not") < screen.index("Keep [bold]brackets[/].")
+        assert (
+            screen.index("missing     old.py does not")
+            < screen.index("CLAUDE.md:4")
+            < screen.index("Keep [bold]brackets[/].")
+        )
         assert "tokens a session, 1 dead" in screen
         await pilot.press("j", "e", *["backspace"] * 8, *"new.py`.", "enter")
         assert "+- See `new.py`." in await drawn(pilot)

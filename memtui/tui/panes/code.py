@@ -241,6 +241,7 @@ class Code(Pane[Row]):
             self._pop()
             raise
         self.rows.go_to_top()
+        self.take_focus()
 
     def _pop(self) -> None:
         self._views.pop()

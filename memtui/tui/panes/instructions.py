@@ -102,7 +102,8 @@ class Instructions(Pane[Row]):
             case Problem():
                 is_self_explaining = item.entry is None or item.fault in (Fault.DEAD_REFERENCE, Fault.TOO_LONG)
                 text = item.entry.text if item.entry and not is_self_explaining else item.sentence
-                return look.Row(_lead(*_FAULTS[item.fault]), look.line(_bare(text)))
+                place = one_line(Path(self._audit.place(item)).name, 24)
+                return look.Row(_lead(*_FAULTS[item.fault]), look.line(_bare(text)), place)
             case Entry():
                 lead = _lead("Skill" if item.file.skill else "", look.PRIMARY)
                 if item.marks:

@@ -30,7 +30,8 @@ class Help(Dialog[None]):
         """The keys of the `shared` kinds of widget are the same on every tab."""
         super().__init__()
         self._title, self._about, self._own, self._shared = title, about, list[Binding](), list[Binding]()
-        for active in described(behind):
+        # The screen's and the app's keys come first: a short terminal should still show how to quit.
+        for active in sorted(described(behind), key=lambda active: not isinstance(active.node, (App, Screen))):
             is_shared = isinstance(active.node, (App, Rows, Detail, *shared)) or active.binding in Pane.BINDINGS
             (self._shared if is_shared else self._own).append(active.binding)
 

@@ -19,7 +19,7 @@ from memtui.tui.screens.dialog import Dialog
 
 _SHOWN = 6
 _PAUSE_SECONDS = 0.3
-_EXAMPLES = 'Such as:  run npm install|ci;  edit migrations/**;  error "disk full"'
+_EXAMPLES = 'Examples: run npm install|ci; edit db/**; error "disk full"'
 
 
 class TriggerEditor(Dialog[None]):

@@ -11,7 +11,7 @@ from textual.content import Content
 from memtui.errors import MemtuiError
 from memtui.review import assets
 from memtui.store.memory.assets import Asset, AssetVersion
-from memtui.text import ago, diff_lines, one_line
+from memtui.text import diff_lines, one_line, short_age
 from memtui.tui import look
 from memtui.tui.app_context import AppContext
 from memtui.tui.screens.dialog import Dialog
@@ -53,7 +53,7 @@ class Versions(Dialog[None]):
 
     def _label(self, version: AssetVersion) -> Content:
         number = look.plain(f"v{version.number} ", look.GOOD if version.number == self._asset.version else look.MUTED)
-        when = look.plain(f" {ago(version.at)}" if version.at else "", look.MUTED)
+        when = look.plain(f" {short_age(version.at)}" if version.at else "", look.MUTED)
         return Content.assemble(number, look.line(version.change), when)
 
 
