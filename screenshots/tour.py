@@ -82,10 +82,11 @@ def shown_by_pages():
 
 
 def settle_in(store):
-    for model in (catalog.EMBEDDER, catalog.WRITER):
+    for model in (catalog.EMBEDDER, catalog.JUDGE, catalog.WRITER):
         store.notes.set(f"declined {model.gguf}", "yes")
     for agent in ("claude-code", "codex", "cursor", "gemini-cli", "copilot-cli", "opencode"):
         store.notes.set(f"offered {agent}", "yes")
+    store.notes.set("offered login", "yes")
 
 
 def live_in(store, folder):

@@ -15,7 +15,7 @@ async def until_shown(pilot, words):
 async def test_a_snapshot_is_taken_and_restored_with_a_few_keys(world, shop):
     world.run("add", "Use pnpm.", cwd=shop)
     async with running_app(shop, (80, 24), on="Backups") as pilot:
-        assert "Cold tier" in await drawn(pilot)
+        assert "Compressed" in await drawn(pilot)
         await pilot.press("n")
         await until_shown(pilot, "taken by you")
         world.run("add", "Use tabs.", cwd=shop)
@@ -40,7 +40,7 @@ async def test_forgetting_shows_its_plan_and_asks(world, shop, models):
         forget_assets(pilot.app, pilot.app.context, [world.memories()[0]["id"]])
         assert "[/bold]" in await until_shown(pilot, "unless the evidence")
         await pilot.press("e")
-        await until_shown(pilot, "keep the evidence")
+        await until_shown(pilot, "keep the quoted messages")
         assert world.memories()
         await pilot.press("y")
         assert "Zanzibarco" not in await until_shown(pilot, "Forgotten.")

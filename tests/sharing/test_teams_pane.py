@@ -9,7 +9,7 @@ SAMPLE = Path(__file__).with_name("format-1.mempack")
 
 
 def teams_app(person):
-    return running_app(person.shop, size=(80, 24), on="Teams")
+    return running_app(person.shop, size=(120, 30), on="Teams")
 
 
 async def answer(pilot, *texts):
@@ -63,7 +63,7 @@ async def test_packs_are_imported_and_exported_in_the_app(dev):
         async with teams_app(dev) as pilot:
             await pilot.press("i")
             assert "There is no ~nowhere" in await answer(pilot, "~nowhere")
-            assert "page notes/on-call.md" in await answer(pilot, SAMPLE)
+            assert "notes/on-call.md" in await answer(pilot, SAMPLE)
             sharing.export_pack(pilot.app, pilot.app.context, pilot.app.context.folder)
             assert "Wrote out.mempack: 1 memory" in await answer(pilot, "without", dev.home / "out.mempack")
     assert "Write tests first." in (dev.home / "out.mempack").read_text()

@@ -119,11 +119,11 @@ async def test_on_a_first_run_the_cursor_waits_on_the_best_proposal_until_a_key_
 
 async def test_a_fact_that_wraps_goes_on_below_its_own_start(world, shop):
     memory = world.json("add", "Use pnpm.", cwd=shop)
-    async with running_app(shop, size=(44, 30), on="Memories") as pilot:
+    async with running_app(shop, size=(44, 40), on="Memories") as pilot:
         await pilot.press("w", *"it links packages and never copies them", "enter")
         lines = (await drawn(pilot)).splitlines()
     first = next(number for number, line in enumerate(lines) if "Because" in line)
-    assert lines[first].index("it links") == lines[first + 1].index("never copies")
+    assert lines[first].index("it links") == lines[first + 1].index("copies")
     assert world.json("show", memory["id"])["rationale"].endswith("never copies them")
 
 

@@ -51,7 +51,7 @@ async def test_a_habit_shows_its_kind_count_and_age_and_who_was_asked(world, sho
         store.memories.add_evidence(habit_id, turn_id, "add a test")
     async with running_app(shop, size=(80, 24)) as pilot:
         screen = await drawn(pilot)
-    assert re.search(r"▶ habit +×2  Add a test with every fix\. +\d+[dwmy]", screen)
+    assert re.search(r"▶ habit +×2  Add a test with every fix\. +(now|\d+[mhdwy])", screen)
     assert "─ You asked for this in 2 sessions, with Claude Code and Codex ─" in screen
     assert re.search("▎please add a test +Codex · ", screen)
 

@@ -53,6 +53,9 @@ async def test_it_looks_as_it_did(world, shop, store, snapshot, name):
     for text, kind, quote in SAID:
         said = {turn.id: quote for turn in turns if quote in turn.text}
         filing.file(store, filing.Candidate(Memory(text, kind, project_id, Origin.SAID, 0), said))
+    asked = {turn.id: turn.text for turn in turns if re.search("a (unit )?test", turn.text)}
+    habit = Memory("Add a test with every change.", Kind.PREFERENCE, project_id, Origin.REPEATED, 0)
+    filing.file(store, filing.Candidate(habit, asked))
     tour.settle_in(store)
     if name in tour.LATER:
         tour.live_in(store, shop)

@@ -29,6 +29,7 @@ class Pane(Widget, Generic[Item]):
 
     ABOUT: ClassVar[str] = ""  # for the help
     CAN_MARK: ClassVar[bool] = False  # its actions take `self.rows.chosen`
+    ONE_PROJECT: ClassVar[bool] = False  # while all projects are chosen, it shows that of the current folder
     WITHOUT_A_ROW: ClassVar[tuple[str, ...]] = ()  # the actions that make sense in an empty list
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("slash", "search", "search", tooltip="search this list"),
@@ -269,7 +270,8 @@ class Pane(Widget, Generic[Item]):
 
     def _describe(self) -> None:
         item = self.rows.current
-        self._box.show_title(self.title, self.filter_name())
+        folder = self.context.folder.name if self.ONE_PROJECT and self.context.project is None else ""
+        self._box.show_title(self.title, self.filter_name() or folder)
         self._box.show_counter(self.counter())
         self._offer_keys()
         blocks: Sequence[VisualType]

@@ -51,6 +51,7 @@ class _View:
 
 class Code(Pane[Row]):
     ABOUT = "The project's files and symbols, who calls what, and what a change would reach."
+    ONE_PROJECT = True
     WITHOUT_A_ROW = ("index", "diff")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space,enter", "open", "open"),

@@ -100,7 +100,7 @@ class Inbox(MemoryActs[Entry]):
 
     def when_empty(self) -> Sequence[Content]:
         if self._hidden:
-            why = f"{plural(self._hidden, 'unlikely proposal')} folded away."
+            why = f"{plural(self._hidden, 'unlikely proposal')} hidden."
             return [look.heading("Nothing to review."), look.plain(why), look.keys(("z", "show them"))]
         if elsewhere := sum(self.store.memories.count_by_project(Status.PENDING).values()):
             waiting = f"{plural(elsewhere, 'proposal')} in other projects."

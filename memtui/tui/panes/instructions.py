@@ -52,6 +52,7 @@ class Instructions(Pane[Row]):
         " conflict, name something missing, come too late to be loaded, were ignored, or stand twice."
     )
     CAN_MARK = True
+    ONE_PROJECT = True
     WITHOUT_A_ROW = ("filter", "read", "add")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("e", "edit", "edit"),

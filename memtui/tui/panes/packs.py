@@ -32,6 +32,7 @@ _MARKS = {_IN: ("✓", look.GOOD), _NO_ROOM: ("…", look.WARNING), _WITHHELD: (
 
 class Packs(Pane[Entry]):
     ABOUT = "The exact text that an agent starts with, and why each item is in or out."
+    ONE_PROJECT = True
     WITHOUT_A_ROW = ("set_task", "set_budget", "toggle_resume", "toggle_history", "pick_loadout")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("t", "set_task", "set a task"),

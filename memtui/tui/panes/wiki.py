@@ -51,6 +51,7 @@ class _Place:
 class Wiki(AssetPane[Row]):
     CAN_MARK = False  # space folds
     ABOUT = "The project's documents, with their links to each other, to code and to memories."
+    ONE_PROJECT = True
     WITHOUT_A_ROW = ("back", "problems", "add", "index")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "read"),

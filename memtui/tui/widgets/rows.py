@@ -207,7 +207,7 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
     def _most_lines(self, number: int) -> int:
         """The cursor's row may take nearly all of the list. The others share it."""
         if number == self.cursor:
-            return max(1, self.size.height - 2)
+            return max(1, self.size.height - 1)
         return max(1, self.size.height // min(len(self.items), _FEWEST_IN_VIEW))
 
     def _strips(self, number: int) -> list[Strip]:

@@ -9,7 +9,8 @@ from memtui.tui import look
 from memtui.tui.tabs import TABS
 
 _LONGEST_PROJECT = 30
-_SHORTEST_PROJECT = 6
+_SHORTEST_PROJECT = 4
+_AROUND_NAME = len(" ▾  ")
 
 
 class TopBar(Static):
@@ -21,14 +22,14 @@ class TopBar(Static):
     def show(self, project: str, current_tab: str, waiting: int) -> None:
         """With little room, the name of the app goes first, then the gaps, then the names of the other tabs."""
         width = self.app.size.width - 2
-        tabs = _tabs(current_tab, waiting, gap="   ")
-        if tabs.cell_length + 2 * _SHORTEST_PROJECT > width:
-            tabs = _tabs(current_tab, waiting, gap="  ")
-        if tabs.cell_length + _SHORTEST_PROJECT > width:
-            tabs = _tabs(current_tab, waiting, gap="  ", only_numbers=True)
-        room = width - tabs.cell_length - 4
-
         name = look.plain(one_line(project, _LONGEST_PROJECT), f"bold {look.ACCENT}")
+        tabs = _tabs(current_tab, waiting, gap="   ")
+        if name.cell_length + _AROUND_NAME + tabs.cell_length > width:
+            tabs = _tabs(current_tab, waiting, gap="  ")
+        if _SHORTEST_PROJECT + _AROUND_NAME + tabs.cell_length > width:
+            tabs = _tabs(current_tab, waiting, gap="  ", only_numbers=True)
+        room = width - tabs.cell_length - _AROUND_NAME
+
         if locations.profile() != locations.DEFAULT_PROFILE:
             name = look.plain(f"{locations.profile()}  ", f"bold {look.PRIMARY}") + name
         elif name.cell_length + len("memtui  ") <= room:

@@ -22,10 +22,6 @@ _WELCOMED = "welcomed"
 
 
 class Welcome(Vertical):
-    DEFAULT_CSS = """
-    Welcome { display: none; height: auto; padding: 0 1; background: $primary 15%; }
-    """
-
     def __init__(self, context: AppContext) -> None:
         super().__init__()
         self.context, self._store = context, context.store

@@ -52,7 +52,7 @@ async def test_the_app_names_a_dead_hook_and_one_key_mends_it(world, shop, setti
     settings.write_text('{"model": "other"}')
     async with running_app(shop) as pilot:
         await pilot.app.tick()
-        assert "reconnect Claude Code (!)" in await drawn(pilot)
+        assert "reconnect Claude Code: press !" in await drawn(pilot)
         await pilot.press("!")
         assert "~/.claude/settings.json" in await drawn(pilot)
         await pilot.press("c")

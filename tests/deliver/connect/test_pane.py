@@ -9,12 +9,12 @@ async def test_an_agent_is_connected_after_its_diff_and_then_shows_what_it_was_g
     async with running_app(shop, on="Agents") as pilot:
         assert "~/.claude/settings.json (new)" in await drawn(pilot)
         await pilot.press("c")
-        assert "raw history" in await drawn(pilot)
+        assert "not reviewed" in await drawn(pilot)
         await pilot.press("enter")
         assert "Use [b]pnpm[/b], never npm." in await drawn(pilot)
         assert world.json("connect")[0] == {"agent": "claude", "found": True, "connected": True, "hot": False}
         await pilot.press("d")
-        assert "○ found" in await drawn(pilot)
+        assert "○ not connected" in await drawn(pilot)
     assert not list((world.home / ".claude").iterdir())
 
 
