@@ -73,11 +73,19 @@ def habit_among(topic: str, asked: Sequence[Asked], embed: Embed) -> Habit | Non
     elif kind == topics.ORDER:
         habit = _repeated_order(topic, asked, embed)
     elif kind == topics.MEANS:
-        rule = f"Consult the {name} on work in its field." if name.endswith(" agent") else f"Use the {name}."
+        rule = f"Consult the {name} on work in its field." if topics.agent_of(topic) else f"Use the {name}."
         habit = Habit(topic, rule, one_for_each_session(asked))
     else:  # a manner is telling enough by itself
         habit = _in_own_words(topic, asked, embed)
     return habit if habit and len(habit.asked) >= FEWEST_SESSIONS else None
+
+
+def consulting_all(habits: Sequence[Habit]) -> Habit:
+    """One habit in place of one for each agent. `habits` has the commonest first."""
+    *others, last = (topics.agent_of(habit.topic) for habit in habits)
+    rule = f"Consult the {', '.join(others)} and {last} agents, each on work in its field."
+    # The rarest first, so that each agent keeps some quotes.
+    return Habit(habits[0].topic, rule, one_for_each_session([each for one in habits[::-1] for each in one.asked]))
 
 
 def _common_habit(topic: str, name: str, asked: Sequence[Asked], embed: Embed) -> Habit | None:

@@ -22,6 +22,7 @@ MOST_WAITING = 16  # further habits are proposed as the user reviews these
 
 _WEIGHED = 120  # the latest requests on one topic
 _NAMESAKES = 300  # the latest messages with a habit's subject
+_MOST_AGENTS = 6  # in one rule
 _SAME_RULE = 0.75  # cosine
 
 
@@ -29,6 +30,7 @@ _SAME_RULE = 0.75  # cosine
 class Weighed:
     habit: Habit
     memory_id: int | None  # the memory that already says it
+    topics: list[str]
 
 
 def requests_in(turns: Sequence[Turn]) -> Iterator[tuple[str, Excerpt]]:
@@ -47,14 +49,14 @@ def weigh(store: Store, models: Models, project_id: int) -> list[Weighed]:
         if habit := finding.habit_among(topic, _typed_requests(store, project_id, topic), embed):
             habit = _with_namesakes(store, project_id, habit)
             memory_id = known.get(topic) or _saying_the_same(store, models, project_id, habit)
-            weighed.append(Weighed(habit, memory_id))
-    return sorted(weighed, key=lambda each: -each.habit.confidence)
+            weighed.append(Weighed(habit, memory_id, [topic]))
+    return sorted(_with_agents_joined(weighed), key=lambda each: -each.habit.confidence)
 
 
 def file(store: Store, project_id: int, weighed: Sequence[Weighed]) -> None:
     """Within a transaction."""
     room = MOST_WAITING - len(store.findings.pending(project_id, [Origin.REPEATED]))
-    postponed = []
+    postponed: list[str] = []
     for each in weighed:
         habit = each.habit
         if store.forgotten.covers(habit.quotes):
@@ -62,14 +64,26 @@ def file(store: Store, project_id: int, weighed: Sequence[Weighed]) -> None:
         proposal = _memory(habit, project_id)
         memory_id = each.memory_id or store.wordings.owner(proposal) or _quoting_most(store, habit)
         if memory_id is None and room <= 0:
-            postponed.append(habit.topic)
+            postponed += each.topics
             continue
         if memory_id is None:
             memory_id = store.memories.add(proposal).id
             room -= 1
-        store.findings.link(memory_id, habit.topic)
+        for topic in each.topics:
+            store.findings.link(memory_id, topic)
         _add_sessions(store, memory_id, habit)
     store.digests.set_weighed(project_id, but=postponed)
+
+
+def _with_agents_joined(weighed: Sequence[Weighed]) -> list[Weighed]:
+    """Agents that become habits at the same time, as on a first sync, are one proposal."""
+    agents = [each for each in weighed if each.memory_id is None and topics.agent_of(each.habit.topic)]
+    agents = sorted(agents, key=lambda each: -len(each.habit.asked))[:_MOST_AGENTS]
+    if len(agents) < 2:
+        return list(weighed)
+    habit = finding.consulting_all([each.habit for each in agents])
+    joined = Weighed(habit, None, [each.habit.topic for each in agents])
+    return [joined, *(each for each in weighed if each not in agents)]
 
 
 def _saying_the_same(store: Store, models: Models, project_id: int, habit: Habit) -> int | None:

@@ -61,6 +61,12 @@ def kind_of(topic: str) -> str:
     return topic.partition(":")[0]
 
 
+def agent_of(topic: str) -> str:
+    """The name of the agent that the topic calls on, or "" for any other topic."""
+    kind, _, name = topic.partition(":")
+    return name.removesuffix(" agent") if kind == MEANS and name.endswith(" agent") else ""
+
+
 def _manners(request: Request) -> Iterator[str]:
     verb = "not" if request.is_ban else request.text.split()[0].lower()
     for manner in _MANNER.findall(request.text.lower()):

@@ -27,9 +27,10 @@ class Findings(Tables):
         return [row[0] for row in self._db.execute(query, {"project": project_id, "among": json.dumps(list(statuses))})]
 
     def pending(self, project_id: int | None, origins: Collection[Origin]) -> list[int]:
+        """Without those that are folded away."""
         query = (
             "SELECT id FROM memories WHERE (?1 IS NULL OR project_id = ?1) AND status = 'pending'"
-            " AND origin IN (SELECT value FROM json_each(?2))"
+            " AND confidence > 0 AND origin IN (SELECT value FROM json_each(?2))"
         )
         return [row[0] for row in self._db.execute(query, (project_id, json.dumps(list(origins))))]
 

@@ -191,3 +191,11 @@ def test_the_overview_and_the_persona_are_led_by_habits(world, shop, store):
     assert persona(store, None) == {}
     world.run("approve", world.memories()[0]["id"])
     assert {name: [m.text for m in lines] for name, lines in persona(store, None).items()} == {"Habits": [TEST_RULE]}
+
+
+def test_several_agents_that_the_user_keeps_calling_on_are_one_habit(world, shop):
+    rule = "Consult the db-review and ui-review agents, each on work in its field."
+    texts = ["get @agent-{0} to look", "run it by the {0} agent", "ask the {0} agent about it"]
+    asked = [text.format(name) for name in ("db-review", "ui-review") for text in texts]
+    assert ask(world, shop, [*asked, "involve the db-review agent here"]) == [(rule, 7)]
+    assert ask(world, shop, ["let the ui-review agent decide"]) == [(rule, 8)]
