@@ -34,12 +34,14 @@ _ASKS_TO_RECORD = re.compile(
     r"(?:rules?|memor(?:y|ies)|\.md)))\b[^.]{0,40}\.?$",
     re.IGNORECASE,
 )
+_TRAILING_OFF = re.compile(r"(?<=[a-z]{3})\.{2,}(?=\s|$)")
 _FULL_STOPS = ("。.", "！.", "？.")
 
 
 def as_rule(quote: str) -> str:
     """The rule in an imperative: "can you please avoid mocks?" becomes "Avoid mocks."."""
     text = _WITHOUT_APOSTROPHE.sub(lambda word: _APOSTROPHES[word[0].lower()], quote.replace("’", "'"))
+    text = _TRAILING_OFF.sub(".", text)
     text = tidy(_ASKS_TO_RECORD.sub("", tidy(text)))
     for _ in _FRAMES:
         shorter = _without_frame(text)

@@ -1,5 +1,6 @@
 """Proposals in the user's own words: what they dictated, and what the classifiers find durable."""
 
+import re
 from dataclasses import replace
 from datetime import datetime
 
@@ -18,6 +19,7 @@ from memtui.text import one_line
 
 UNCLEAR = "It does not say what it refers to. Edit it before you approve."
 
+_QUESTION = re.compile(r"\w\?(?:\s|$)")
 _NEARBY_TURNS = 3
 _KNOWN_MEMORIES = 5
 _LONGEST_ANTECEDENT = 120  # characters
@@ -39,7 +41,8 @@ def _durable(store: Store, models: Models, turn: Turn, project_id: int) -> list[
     kept = []
     for passage in durable_passages(models, turn.text, POSSIBLE if has_writer else LIKELY):
         quote = turn.text[slice(*passage.span)]
-        if templates.was_pasted_before(store, turn, quote, project_id):
+        is_question = _QUESTION.search(as_rule(quote))  # "can you…?" has become an imperative by now
+        if is_question or templates.was_pasted_before(store, turn, quote, project_id):
             continue
         if writer := probation.trusted(store, models, writing.Duty.JUDGE):
             if writing.judge(writer, _in_context(store, turn, quote, project_id)):
@@ -71,7 +74,8 @@ def _standing_alone(store: Store, turn: Turn, span: Span) -> tuple[str, str]:
     if (resolved := references.with_pronoun_resolved(text, turn.text[:start], agent_said)) != text:
         return quote, resolved
     earlier = max((first for first, _ in own_words(turn.text[:end]) if first < start), default=start)
-    if start - earlier <= _LONGEST_ANTECEDENT and end - earlier < LONGEST_PROPOSAL:
+    fits = start - earlier <= _LONGEST_ANTECEDENT and end - earlier < LONGEST_PROPOSAL
+    if fits and not _QUESTION.search(turn.text[earlier:start]):
         quote = turn.text[earlier:end]
     return quote, as_rule(quote)
 

@@ -27,6 +27,7 @@ def test_ordinary_turns_propose_nothing(world, shop):
         "the banner should always show the delivery date",
         "don't write any code yet, just tell me what you think",
         "ok thanks",
+        "do we always use pnpm in this repo, never npm?",
         "Запусти тесты и покажи, что упало",
         "🙂" * 5000,
     ):
