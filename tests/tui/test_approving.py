@@ -63,6 +63,18 @@ async def test_a_skill_that_changed_since_it_was_drawn_is_not_approved(store, sh
     assert store.skills.get(draft.id).status == "pending"
 
 
+async def test_a_card_says_what_its_trigger_would_have_done_and_the_next_card_does_not(world, store, shop):
+    world.claude(shop).user("install it").shell("npm install")
+    world.run("sync", "--logs-only")
+    project_id = project_at(store, shop).id
+    store.memories.add(Memory("No npm.", Kind.CONSTRAINT, project_id, Origin.SAID, 1, trigger="run npm"))
+    store.memories.add(Memory("Be brief.", Kind.PREFERENCE, project_id, Origin.SAID, 1, confidence=0.1))
+    async with running_app(shop, size=(120, 30)) as pilot:
+        assert "It matches 1 of" in await drawn(pilot)
+        await pilot.press("k", "j")
+        assert "It matches" not in await drawn(pilot)
+
+
 async def test_the_quote_stays_in_view_while_a_proposal_is_edited(shop, replacement):
     async with running_app(shop, size=(80, 24)) as pilot:
         await pilot.press("e", *" Ok")

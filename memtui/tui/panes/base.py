@@ -1,8 +1,10 @@
 """What every pane is: a list, and a card for the row under the cursor."""
 
+import asyncio
 from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, ClassVar, Generic
 
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
@@ -10,9 +12,11 @@ from textual.visual import VisualType
 from textual.widget import Widget
 from textual.widgets import Input
 
+from memtui.store import Store
 from memtui.text import one_line
 from memtui.tui import look
 from memtui.tui.app_context import AppContext
+from memtui.tui.background import run_in_thread
 from memtui.tui.copying import copy
 from memtui.tui.screens.dialog import Dialog, Result, ask
 from memtui.tui.widgets.detail import Detail
@@ -22,6 +26,10 @@ from memtui.tui.widgets.rows import Item, Rows
 
 if TYPE_CHECKING:
     from memtui.deliver.packs import PackRequest
+
+SlowBlocks = Callable[[Store], Sequence[VisualType]]
+
+_REST_SECONDS = 0.15  # how long the cursor must stay on a row before its slow blocks are worked out
 
 
 class Pane(Widget, Generic[Item]):
@@ -54,6 +62,7 @@ class Pane(Widget, Generic[Item]):
         self._editing = EditingBox(classes="editing")
         self._shown: Hashable = None
         self._detail_title = ""
+        self._slow_blocks: Sequence[VisualType] = ()  # of the row on show
         self._loaded_for = context.project
         self._offered: list[bool | None] = []
 
@@ -71,6 +80,10 @@ class Pane(Widget, Generic[Item]):
     def describe(self, item: Item) -> tuple[str, Sequence[VisualType]]:
         """The card's title and blocks."""
         raise NotImplementedError
+
+    def describe_slowly(self, item: Item) -> SlowBlocks | None:
+        """More blocks for the end of the card, if they take too long to work out between two keys."""
+        return None
 
     def when_empty(self) -> Sequence[VisualType]:
         """What to show in place of an empty list: how to fill it."""
@@ -285,7 +298,21 @@ class Pane(Widget, Generic[Item]):
             title, blocks = "", self.when_empty()
         if title != self._detail_title:  # setting it repaints the whole card
             self._detail.border_title, self._detail_title = look.line(title), title
-        self._detail.show(blocks)
-        if (key := None if item is None else self.key(item)) != self._shown:
+        key = None if item is None else self.key(item)
+        slow = None if item is None else self.describe_slowly(item)
+        if key != self._shown or slow is None:
+            self._slow_blocks = ()
+        self._detail.show([*blocks, *self._slow_blocks])
+        if key != self._shown:
             self._shown = key
             self._detail.scroll_to(y=0, animate=False)
+        self.workers.cancel_group(self, "card")
+        if slow:
+            self._finish_card(blocks, slow)
+
+    @work(group="card")
+    async def _finish_card(self, blocks: Sequence[VisualType], slow: SlowBlocks) -> None:
+        await asyncio.sleep(_REST_SECONDS)
+        with self.context.reporting():
+            self._slow_blocks = await run_in_thread(slow)
+            self._detail.show([*blocks, *self._slow_blocks])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, ClassVar
 
 from textual.binding import Binding, BindingType
@@ -13,7 +14,8 @@ from memtui.review import review
 from memtui.text import one_line, plural
 from memtui.tui.panes import skill_acts
 from memtui.tui.panes.asset_pane import AssetPane
-from memtui.tui.panes.memory_card import quotes
+from memtui.tui.panes.base import SlowBlocks
+from memtui.tui.panes.memory_card import quotes, track_record
 from memtui.tui.screens.conversation import open_evidence
 from memtui.tui.screens.replace import AskToReplace
 from memtui.tui.screens.trigger import TriggerEditor
@@ -65,6 +67,11 @@ class MemoryActs(AssetPane[Item]):
             needs_one = action in ("approve", "reject", "edit", "forget")
             return "That key works only on a memory or a Skill." if needs_one else ""
         return skill_acts.already_decided(action, item)
+
+    def describe_slowly(self, item: Item) -> SlowBlocks | None:
+        if isinstance(item, Memory) and (item.trigger or item.status is not Status.PENDING):
+            return partial(track_record, item)
+        return None
 
     def action_approve(self, keep_both: bool = False) -> None:
         """Ask first if that would retire an approved memory."""

@@ -85,7 +85,6 @@ def memory_card(store: Store, memory: Memory) -> tuple[str, list[Content]]:
     blocks += quotes(store, memory, _SHOWN_QUOTES)
     if len(evidence) > _SHOWN_QUOTES:
         blocks.append(look.keys(("enter", f"lists all {len(evidence):,} quotes")))
-    blocks += _delivery(store, memory)
     if memory.kind is Kind.DECISION:
         from memtui.distill.layers.page_ties import pages_on_memories  # its parsers would hold up the first screen
 
@@ -95,10 +94,20 @@ def memory_card(store: Store, memory: Memory) -> tuple[str, list[Content]]:
     about = {"Kind": f"{STATUS_WORDS[memory.status]} {memory.kind}, for {place}"}
     if memory.status is not Status.PENDING:
         about |= usage_facts(store, memory.project_id, key)
-    blocks += [look.table(about), *_effect(store, memory)]
+    blocks.append(look.table(about))
     if memory.version > 1 or not evidence:
         blocks.append(look.lines([look.heading("History"), *_history(store, memory)]))
-    return _headline(memory, evidence), blocks
+    return _headline(memory, evidence), blocks + _delivery(memory)
+
+
+def track_record(memory: Memory, store: Store) -> list[Content]:
+    """What its trigger would have done in past sessions, and whether it worked. Both go through thousands of calls."""
+    if not store.memories.many([memory.id]):  # deleted since its card was drawn
+        return []
+    found = conditions.of_memory(memory.trigger, memory.origin) if memory.status.is_living else []
+    preview = past_calls.preview(store, found, past_calls.reach_of(memory))
+    tried = [look.plain(preview.summary(), look.MUTED)] if preview.searched else []
+    return tried + _effect(store, memory)
 
 
 def quotes(store: Store, memory: Memory, most: int) -> list[Content]:
@@ -176,19 +185,12 @@ def _effect(store: Store, memory: Memory) -> list[Content]:
     ]
 
 
-def _delivery(store: Store, memory: Memory) -> list[Content]:
+def _delivery(memory: Memory) -> list[Content]:
     """What approving it does in the agent, beyond a line at the start of a session."""
     sentences = triggers.explain(memory.trigger, memory.origin)
     if memory.origin in ONLY_WHEN_RELEVANT:
         sentences.insert(0, "Agents get it only with a prompt that it is relevant to.")
-    if not sentences or not memory.status.is_living:
-        return []
-    lines = [look.plain(" ".join(sentences))]
-    found = conditions.of_memory(memory.trigger, memory.origin)
-    preview = past_calls.preview(store, found, past_calls.reach_of(memory))
-    if preview.searched:
-        lines.append(look.plain(preview.summary(), look.MUTED))
-    return [look.lines(lines)]
+    return [look.plain(" ".join(sentences))] if sentences and memory.status.is_living else []
 
 
 def _relation(relation: Relation, memory: Memory, other: Memory, is_newer: bool) -> str:

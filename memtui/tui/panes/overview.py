@@ -19,8 +19,8 @@ from memtui.text import plural
 from memtui.tui import charts, look
 from memtui.tui.app_context import AppContext
 from memtui.tui.background import run_in_thread
-from memtui.tui.panes.base import Pane
-from memtui.tui.panes.memory_card import memory_card
+from memtui.tui.panes.base import Pane, SlowBlocks
+from memtui.tui.panes.memory_card import memory_card, track_record
 
 _SHOWN_PROBLEMS = 12
 
@@ -74,6 +74,10 @@ class OverviewPane(Pane[Overview | ToDo]):
             return memory_card(self.store, memory)
         details = look.lines(map(look.plain, item.details))
         return item.pane, [details, look.keys(("enter", f"go to {item.pane}"))]
+
+    def describe_slowly(self, item: Overview | ToDo) -> SlowBlocks | None:
+        memories = self.store.memories.many([item.memory_id]) if isinstance(item, ToDo) else []
+        return partial(track_record, memories[0]) if memories else None
 
     def when_empty(self) -> Sequence[Content]:
         return [look.plain("Looking…", look.MUTED)]
