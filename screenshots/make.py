@@ -22,6 +22,7 @@ from memtui.maintenance import backups
 from memtui.sidecar.status import standing
 from memtui.store import Store
 from memtui.tui.app import MemtuiApp
+from memtui.tui.widgets.welcome import DEMO_NOTE
 from screenshots import tour
 
 SIZE = tuple(map(int, sys.argv[1].split("x"))) if sys.argv[1:] else (90, 28)
@@ -44,6 +45,13 @@ def picture(app, title="memtui"):
     return Image.open(io.BytesIO(png))
 
 
+def moves_to(app, origin):
+    if origin is None:
+        return []
+    origins = [getattr(item, "origin", None) for item in app.main.pane.rows.items]
+    return ["g", *["j"] * origins.index(origin)]
+
+
 async def take_screenshots(store, project, screens):
     for name, keys in screens.items():
         if name in WANTED:
@@ -56,7 +64,7 @@ async def take_animation(store, project):
     frames = []
     async with running_app(store, project) as pilot:
         for step in tour.ANIMATION:
-            await tour.arrive(pilot, step.keys, keep_message=step.keys == ["a"])
+            await tour.arrive(pilot, step.keys + moves_to(pilot.app, step.origin), keep_message=step.keys == ["a"])
             frames.append(picture(pilot.app, step.caption))
     durations = [1000 * step.seconds for step in tour.ANIMATION]
     frames[0].save(FOLDER / "demo.gif", save_all=True, append_images=frames[1:], duration=durations, loop=0)
@@ -64,6 +72,7 @@ async def take_animation(store, project):
 
 async def take_all(store, project):
     tour.settle_in(store)
+    store.notes.set(DEMO_NOTE, "yes")
     await take_screenshots(store, project, tour.FIRST_RUN)
     await take_animation(store, project)
     tour.live_in(store, project)

@@ -11,7 +11,7 @@ from unittest import mock
 
 from memtui.deliver.connect import launch
 from memtui.inference import catalog
-from memtui.records import Status
+from memtui.records import Origin, Status
 from memtui.review import loadouts, review, skills
 from memtui.sharing.teams import audience, membership
 from memtui.sources.projects import project_at
@@ -62,13 +62,15 @@ class Step(NamedTuple):
     keys: list[str]
     seconds: float
     caption: str
+    origin: Origin | None = None  # move to the first proposal of this origin
 
 
 ANIMATION = [
     Step([], 4, "What you keep telling your agents, beside your own words"),
-    Step(["a"], 2.5, "a approves it, for every agent"),
-    Step(["a"], 2.5, "a approves it, for every agent"),
-    Step(["j"], 2.5, "Nothing reaches an agent until you approve it"),
+    Step(["a"], 2.5, "One key approves it, for every agent"),
+    Step([], 3.5, "Habits: what you ask for again and again, in any words", Origin.REPEATED),
+    Step(["a"], 1.5, "Habits: what you ask for again and again, in any words"),
+    Step([], 3.5, "Lessons: what your agents found out the hard way", Origin.LEARNED),
     Step(["2", "]", "j"], 3.5, "What your agents' files cost, and get wrong"),
     Step(["3"], 3, "Continue any session in another agent"),
     Step(["5"], 3.5, "Exactly what an agent gets"),

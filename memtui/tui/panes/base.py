@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 SlowBlocks = Callable[[Store], Sequence[VisualType]]
 
+_FEW_ROWS = 3
 _REST_SECONDS = 0.15  # how long the cursor must stay on a row before its slow blocks are worked out
 
 
@@ -144,7 +145,9 @@ class Pane(Widget, Generic[Item]):
             self._loaded_for = self.context.project
             self.rows.clear_marks()
             self.rows.go_to_top()
-        self.set_class(not self.rows.items and not self._search.display, "-empty")
+        if not self._search.display:  # the list keeps its height while a search is typed
+            self.set_class(not self.rows.items, "-empty")
+            self.set_class(len(self.rows.items) <= _FEW_ROWS, "-short")
         self._describe()
 
     def take_focus(self) -> None:
@@ -230,6 +233,7 @@ class Pane(Widget, Generic[Item]):
 
     def action_search(self) -> None:
         self._search.display = True
+        self.remove_class("-empty", "-short")
         self.screen.set_focus(self._search)
 
     def action_clear(self) -> None:

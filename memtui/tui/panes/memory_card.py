@@ -14,7 +14,7 @@ from memtui.review.effect import effect_of
 from memtui.review.review import links_to_show
 from memtui.sources import registry
 from memtui.store import Store
-from memtui.text import ago, one_line, plural, short_age, short_path
+from memtui.text import ago, one_line, short_age, short_path
 from memtui.tui import look
 from memtui.tui.panes.base import Pane
 from memtui.tui.panes.sharing_card import sharing_facts, usage_facts
@@ -129,7 +129,9 @@ def _headline(memory: Memory, evidence: Sequence[Evidence]) -> str:
     sessions = len({each.session_id for each in evidence})
     *others, last = sorted({registry.title(each.agent) for each in evidence})
     agents = f"{len(others) + 1} agents" if len(others) > 1 else " and ".join([*others, last])
-    return f"{opening} in {plural(sessions, 'session')}, with {agents}"
+    if sessions == 1:
+        return f"{opening} in a session with {agents}"
+    return f"{opening} in {sessions:,} sessions, with {agents}"
 
 
 def _quote(store: Store, evidence: Evidence, *, with_agent: bool) -> Content:
@@ -189,7 +191,7 @@ def _delivery(memory: Memory) -> list[Content]:
     """What approving it does in the agent, beyond a line at the start of a session."""
     sentences = triggers.explain(memory.trigger, memory.origin)
     if memory.origin in ONLY_WHEN_RELEVANT:
-        sentences.insert(0, "Agents get it only with a prompt that it is relevant to.")
+        sentences.insert(0, "Not sent when a session starts, but with a relevant prompt.")
     return [look.plain(" ".join(sentences))] if sentences and memory.status.is_living else []
 
 
