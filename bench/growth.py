@@ -10,6 +10,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+from idle import cpu_seconds
 from scratch import MEMTUI, Scratch, Session
 
 CALLS_PER_MEMORY = 8
@@ -27,24 +28,25 @@ def rules(count: int) -> list[str]:
 
 
 def longest_lock(scratch: Scratch, project: Path, *arguments: str) -> float:
-    """The longest time for which the command kept others from writing."""
-    longest, free_at = 0.0, time.monotonic()
+    """The most CPU time that the command spent while it kept others from writing."""
+    longest, free_at = 0.0, 0.0
     quiet = subprocess.DEVNULL
     with (
         subprocess.Popen([*MEMTUI, *arguments], cwd=project, env=scratch.env, stdout=quiet, stderr=quiet) as process,
         closing(sqlite3.connect(scratch.data / "memtui.db", timeout=0, isolation_level=None)) as db,
     ):
         while process.poll() is None:
+            now = cpu_seconds(process.pid)
             try:
                 db.executescript("BEGIN IMMEDIATE; ROLLBACK")
-                free_at = time.monotonic()
+                free_at = now
             except sqlite3.OperationalError:
-                longest = max(longest, time.monotonic() - free_at)
+                longest = max(longest, now - free_at)
             time.sleep(0.01)
     return longest
 
 
-def measure(count: int) -> None:
+def measure(count: int, *, compare: bool) -> None:
     with Scratch() as scratch:
         project = scratch.project("shop")
 
@@ -53,7 +55,8 @@ def measure(count: int) -> None:
             print(f"{count:,} memories, {what}: {cost.cpu_seconds:.1f} CPU seconds, {cost.megabytes:.0f} MB")
 
         def show_lock(what: str, *arguments: str) -> None:
-            print(f"{count:,} memories, {what}: write lock held for {longest_lock(scratch, project, *arguments):.2f} s")
+            held = longest_lock(scratch, project, *arguments)
+            print(f"{count:,} memories, {what}: write lock held for {held:.2f} CPU seconds")
 
         pack = scratch.root / "many.mempack"
         entries = "".join(f"[[memory]]\ntext = {json.dumps(text)}\n" for text in rules(count))
@@ -64,7 +67,10 @@ def measure(count: int) -> None:
         show_lock("approve all", "approve", *map(str, range(1, count + 1)), "--keep-both")
         show_lock("undo that", "undo")
         scratch.run("approve", *map(str, range(1, count + 1)), "--keep-both")
-        show("first sync", "sync")
+        if not compare:  # comparing each of thousands with its neighbours takes minutes
+            with closing(sqlite3.connect(scratch.data / "memtui.db", isolation_level=None)) as db:
+                db.execute("UPDATE tasks SET state = 'empty' WHERE job = 'relate'")
+        show("first sync" if compare else "first sync, without comparing them", "sync")
         show("add", "add", "Dates are ISO 8601.")
         scratch.run("archive", "1")
         show("sync after one change", "sync")
@@ -82,5 +88,5 @@ def measure(count: int) -> None:
 
 if __name__ == "__main__":
     usual = int(sys.argv[1]) if sys.argv[1:] else 500
-    for size in (usual, 10 * usual):
-        measure(size)
+    measure(usual, compare=True)
+    measure(10 * usual, compare=False)
