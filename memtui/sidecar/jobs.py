@@ -32,6 +32,9 @@ class Work:
 
 # The most urgent first.
 WORK = {
+    Job.SOFTEN: Work(
+        "updating triggers", "memtui.distill.triggers.triggers:soften_old_suggestions", 8, needs_embedder=False
+    ),
     Job.RELATE: Work("comparing memories", "memtui.distill.proposals.linking:relate", 8),
     Job.PROPOSE: Work("proposing", "memtui.distill.proposals.propose:propose", 1),
     Job.DIGEST: Work("digesting sessions", "memtui.distill.digest:digest_sessions", 1, needs_embedder=False, settle=15),
