@@ -206,7 +206,7 @@ def main() -> None:
         if in_background:
             go_to_background()
         else:
-            print("llama.cpp is compiled once, in about 3 minutes on two cores.", flush=True)
+            print("llama.cpp is compiled once, in a few minutes.", flush=True)
         for number in (signal.SIGTERM, signal.SIGHUP):
             signal.signal(number, signal.default_int_handler)
         builder.run()
