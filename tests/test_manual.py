@@ -63,6 +63,11 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
         assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings], path
 
 
+def test_the_readme_leads_to_every_page():
+    readme = (ROOT / "README.md").read_text()
+    assert [page.name for page in (ROOT / "docs").glob("*.md") if f"(docs/{page.name})" not in readme] == []
+
+
 def test_every_setting_is_documented():
     page = (ROOT / "docs/settings.md").read_text()
     assert [key for key in settings.declared() if f"`{key}`" not in page] == []
