@@ -13,12 +13,12 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import mean, stdev
 
+import numpy as np
 from scratch import Scratch, Session
 
 from memtui.config import ModelSettings
 from memtui.distill.proposals import ranking, taste
 from memtui.inference.models import Models
-from memtui.recall.wordings import vectors_of
 from memtui.records import Origin, Status
 from memtui.store import Store
 
@@ -59,26 +59,28 @@ def verdict(store, memory, rows):
     return None if is_unsure else False
 
 
-def replay(memories, vectors, approves, chance):
+def replay(memories, covariance, approves, chance):
     """Decide on twenty of the first forty. Gives the share of the next twenty approved, untaught and taught."""
     seen = chance.sample(range(2 * DECISIONS), DECISIONS)
     rest = [index for index in range(len(memories)) if index not in seen]
     decided = [replace(memories[i], status=Status.APPROVED if approves[i] else Status.REJECTED) for i in seen]
-    gains = taste.affinities(decided, [memories[i] for i in rest], vectors[seen + rest])
+    gains = taste.affinities(decided, covariance[np.ix_(seen + rest, seen + rest)])
     taught = sorted(zip(rest, gains, strict=True), key=lambda pair: -ranking.worth(memories[pair[0]]) - pair[1])
     return mean(approves[i] for i in rest[:NEXT]), mean(approves[i] for i, _ in taught[:NEXT])
 
 
-def report_replays(name, memories, vectors, approves):
-    chance = random.Random(1)
-    shares = [replay(memories, vectors, approves, chance) for _ in range(REPLAYS)]
+def report_replays(name, store, memories, approves):
+    if len(memories) < 2 * DECISIONS:
+        sys.exit(f"A replay needs {2 * DECISIONS} proposals, and there are {len(memories)}. Use more turns.")
+    chance, covariance = random.Random(1), taste.likeness(store, Models(ModelSettings()), memories)
+    shares = [replay(memories, covariance, approves, chance) for _ in range(REPLAYS)]
     before, after = (mean(column) for column in zip(*shares, strict=True))
     spread = stdev(taught - untaught for untaught, taught in shares)
     print(f"{name}: of the next {NEXT}, {before:.2f} approved untaught and {after:.2f} taught (spread {spread:.2f})")
 
 
 def report(store, rows):
-    inbox = [memory for memory in ranking.inbox(store, None) if not ranking.is_folded(memory)]
+    inbox = sorted(ranking.inbox(store, None), key=ranking.worth, reverse=True)
     across_turns = [memory for memory in inbox if memory.origin in (Origin.REPEATED, Origin.LEARNED)]
     verdicts = {memory.id: verdict(store, memory, rows) for memory in inbox if memory not in across_turns}
     judged = [memory for memory in inbox if verdicts.get(memory.id) is not None]
@@ -86,13 +88,10 @@ def report(store, rows):
         own = [verdicts[memory.id] for memory in judged if memory.origin is origin]
         print(f"{origin}: {sum(own)} right of {len(own)}")
 
-    def vectors(memories):
-        return vectors_of(store, Models(ModelSettings()), [memory.text for memory in memories])
-
-    report_replays("A user who agrees with the labels", judged, vectors(judged), [verdicts[m.id] for m in judged])
+    report_replays("A user who agrees with the labels", store, judged, [verdicts[m.id] for m in judged])
     mixed = [memory for memory in inbox if memory in judged or memory in across_turns]
     approves = [bool(verdicts.get(memory.id)) for memory in mixed]
-    report_replays("One who also wants no habit or lesson", mixed, vectors(mixed), approves)
+    report_replays("One who also wants no habit or lesson", store, mixed, approves)
 
 
 def main():

@@ -119,11 +119,13 @@ class Session:
     def __init__(self, chance: random.Random, cwd: Path) -> None:
         self._chance, self._cwd, self._lines = chance, str(cwd), list[str]()
         self._id, self._clock = self._new_id(), time.time() - chance.uniform(1, 90) * 86400
+        self._last: str | None = None
 
     def add(self, role: str, content: object, **extra: object) -> None:
         self._clock += 5
+        parent, self._last = self._last, self._new_id()  # records that share a parent would read as a rewind
         record = {
-            "type": role, "uuid": self._new_id(), "parentUuid": self._id, "sessionId": self._id, "cwd": self._cwd,
+            "type": role, "uuid": self._last, "parentUuid": parent, "sessionId": self._id, "cwd": self._cwd,
             "gitBranch": "main", "isSidechain": False, "message": {"role": role, "content": content},
             "timestamp": datetime.fromtimestamp(self._clock, UTC).isoformat(),
         }  # fmt: skip

@@ -12,6 +12,8 @@ from memtui.distill.classifiers.spotter import WEIGHTS
 from memtui.inference.models import Models
 from memtui.inference.vectors import Vectors
 
+ADAPTER = WEIGHTS / "judge.gguf"
+
 _OPENING = "Developer:\n"
 _QUESTION = "\nLasting rule or one-off task?"
 _SENTENCE_TOKENS = 56
@@ -26,7 +28,7 @@ def framed(sentence: str, tokenize: Callable[[str], list[int]]) -> tuple[list[in
 
 def readings(models: Models, sentences: Sequence[str]) -> Vectors:
     """For each sentence, the judge's mean state over it, and over the question after it."""
-    judge = models.judge(WEIGHTS / "judge.gguf")
+    judge = models.judge(ADAPTER)
     inputs = [framed(sentence, judge.tokens) for sentence in sentences]
     rows = []
     for (_, said, question), states in zip(inputs, judge.states([tokens for tokens, _, _ in inputs]), strict=True):
