@@ -2,6 +2,7 @@
 
 import re
 
+from memtui.core.terms import STOP_WORDS
 from memtui.distill.language.wording import tidy
 
 _CONTRACTIONS = "don't doesn't didn't isn't aren't can't won't shouldn't wouldn't I'm I've you're that's there's"
@@ -34,14 +35,21 @@ _ASKS_TO_RECORD = re.compile(
     r"(?:rules?|memor(?:y|ies)|\.md)))\b[^.]{0,40}\.?$",
     re.IGNORECASE,
 )
+# The ticket at hand is no part of a rule, and would make each repeat look like a change of mind.
+_TICKET = (
+    r"(?:(?:see|re|ref|for|in|from|fixes):? )?(?:(?:ticket|issue|bug|pr|mr|story|task|case|build|run|job|attempt):? "
+    r"#?(?:[a-z]+-)?\d+|#\d+|(?-i:(?!UTF|SHA|ISO|RFC|AES|PEP|CVE|GPT)[A-Z]{2,10}-\d+))"
+)
+_TICKET_ASIDE = re.compile(rf" ?[(\[]{_TICKET}[)\]]|^{_TICKET} ?[:,-] |(?:,| [-–—]) {_TICKET}\.?$", re.IGNORECASE)
 _TRAILING_OFF = re.compile(r"(?<=[a-z]{3})\.{2,}(?=\s|$)")
+_COMMON_OPENINGS = STOP_WORDS | {"always", "never", "no", "don't", "use", "run", "keep", "prefer", "every"}
 _FULL_STOPS = ("。.", "！.", "？.")
 
 
 def as_rule(quote: str) -> str:
     """The rule in an imperative: "can you please avoid mocks?" becomes "Avoid mocks."."""
     text = _WITHOUT_APOSTROPHE.sub(lambda word: _APOSTROPHES[word[0].lower()], quote.replace("’", "'"))
-    text = _TRAILING_OFF.sub(".", text)
+    text = _TRAILING_OFF.sub(".", _TICKET_ASIDE.sub("", text) or text)
     text = tidy(_ASKS_TO_RECORD.sub("", tidy(text)))
     for _ in _FRAMES:
         shorter = _without_frame(text)
@@ -49,6 +57,14 @@ def as_rule(quote: str) -> str:
             break
         text = tidy(shorter)
     return text[:-1] if text.endswith(_FULL_STOPS) else text
+
+
+def as_dictated(quote: str) -> str:
+    """Like `as_rule`, but an unusual first word keeps its small letter: it may be the name of a host or a tool."""
+    rule, first = as_rule(quote), quote.partition(" ")[0]
+    if first not in _COMMON_OPENINGS and rule.startswith(f"{first.capitalize()} "):
+        return first + rule[len(first) :]
+    return rule
 
 
 def _without_frame(text: str) -> str:

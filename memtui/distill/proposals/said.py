@@ -7,10 +7,10 @@ from datetime import datetime
 from memtui.distill import probation, writing
 from memtui.distill.classifiers.durable import LIKELY, POSSIBLE, Passage, durable_passages, overlap
 from memtui.distill.language import references, templates
-from memtui.distill.language.clauses import Span, own_words
+from memtui.distill.language.clauses import own_words
 from memtui.distill.language.dictation import dictated
 from memtui.distill.language.kinds import guess_kind
-from memtui.distill.language.rewording import as_rule
+from memtui.distill.language.rewording import as_dictated, as_rule
 from memtui.distill.proposals.filing import Candidate
 from memtui.inference.models import Models
 from memtui.records import LONGEST_PROPOSAL, Memory, Origin, Role, Status, Turn
@@ -20,13 +20,14 @@ from memtui.text import one_line
 UNCLEAR = "It does not say what it refers to. Edit it before you approve."
 
 _QUESTION = re.compile(r"\w\?(?:\s|$)")
+_DICTATED = 1.0  # a confidence that no model gives
 _NEARBY_TURNS = 3
 _KNOWN_MEMORIES = 5
 _LONGEST_ANTECEDENT = 120  # characters
 
 
 def said(store: Store, models: Models, turn: Turn, project_id: int) -> list[Candidate]:
-    asked = [Passage(span, 1.0, guess_kind(turn.text[slice(*span)])) for span in dictated(turn.text)]
+    asked = [Passage(span, _DICTATED, guess_kind(turn.text[slice(*span)])) for span in dictated(turn.text)]
     found = [
         passage
         for passage in _durable(store, models, turn, project_id)
@@ -53,7 +54,7 @@ def _durable(store: Store, models: Models, turn: Turn, project_id: int) -> list[
 
 
 def _candidate(store: Store, models: Models, turn: Turn, project_id: int, passage: Passage) -> Candidate:
-    quote, text = _standing_alone(store, turn, passage.span)
+    quote, text = _standing_alone(store, turn, passage)
     if rewriter := probation.trusted(store, models, writing.Duty.REWRITE):
         text = writing.rewrite(rewriter, _in_context(store, turn, quote, project_id))
     text = one_line(references.with_absolute_dates(text, datetime.fromtimestamp(turn.at).date()), LONGEST_PROPOSAL)
@@ -63,11 +64,11 @@ def _candidate(store: Store, models: Models, turn: Turn, project_id: int, passag
     return Candidate(memory, {turn.id: quote}, doubt=UNCLEAR if references.leans_on_context(text) else "")
 
 
-def _standing_alone(store: Store, turn: Turn, span: Span) -> tuple[str, str]:
+def _standing_alone(store: Store, turn: Turn, passage: Passage) -> tuple[str, str]:
     """The quote, and its wording. A pronoun is replaced if possible, and else the words before it are taken in."""
-    start, end = span
+    start, end = passage.span
     quote = turn.text[start:end]
-    text = as_rule(quote)
+    text = as_dictated(quote) if passage.confidence == _DICTATED else as_rule(quote)
     if not references.leans_on_context(text):
         return quote, text
     agent_said = "".join(reply.text for reply in store.turns.before(turn, 1, [Role.AGENT]))

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from memtui.distill.language.clauses import own_words
 from memtui.distill.language.dictation import dictated
 from memtui.distill.language.references import leans_on_context, with_absolute_dates, with_pronoun_resolved
-from memtui.distill.language.rewording import as_rule
+from memtui.distill.language.rewording import as_dictated, as_rule
 
 WEDNESDAY = date(2026, 3, 4)
 REVIEW = "The cache is never invalidated. Keys should always be namespaced."
@@ -31,11 +31,21 @@ def cut(text, spans):
         ("we should be careful with floats", "We should be careful with floats."),
         ("make sure the build is green", "Make sure the build is green."),
         ("keep `dont_retry` and cant.py as they are", "Keep `dont_retry` and cant.py as they are."),
+        ("never squash merges (ticket 4101)", "Never squash merges."),
+        ("SHOP-12: never squash merges", "Never squash merges."),
+        ("never squash [see #88] or rebase, issue 7", "Never squash or rebase."),
+        ("hash files (SHA-256) on the proxy (port 8080)", "Hash files (SHA-256) on the proxy (port 8080)."),
+        ("keep it short.. no preamble...", "Keep it short. no preamble."),
         ("以后都用中文。", "以后都用中文。"),
     ],
 )
 def test_a_request_becomes_a_rule_that_asks_the_same(said, rule):
     assert as_rule(said) == rule
+
+
+def test_a_dictated_name_keeps_its_spelling():
+    assert as_dictated("heron is the staging host") == "heron is the staging host."
+    assert as_dictated("the staging host is heron") == "The staging host is heron."
 
 
 @pytest.mark.parametrize(
