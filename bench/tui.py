@@ -3,7 +3,7 @@
 python bench/tui.py [COLUMNSxROWS]
 
 A key is answered when its first frame has reached the terminal, and settled when its last has: a search echoes the
-letter at once, and lists what it found later.
+letter at once, and lists what it found later. On a busy machine only the CPU time means much.
 """
 
 import os
@@ -19,6 +19,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from scratch import MEMTUI, Scratch
 
@@ -61,9 +62,22 @@ def fill(scratch: Scratch) -> Path:
     return project
 
 
+class Answer(NamedTuple):
+    """Milliseconds after a key."""
+
+    first_frame: float
+    last_frame: float
+    cpu: float  # of the app's main thread, until the first frame was read; 0 except on Linux
+
+
+class Terminal(NamedTuple):
+    screen: int
+    pid: int
+    first_screen: float  # seconds until it showed the Inbox's first proposal
+
+
 @contextmanager
-def app(scratch: Scratch, project: Path) -> Iterator[tuple[int, float]]:
-    """Its terminal, and the seconds until that showed the Inbox's first proposal."""
+def app(scratch: Scratch, project: Path) -> Iterator[Terminal]:
     screen, terminal = pty.openpty()
     termios.tcsetwinsize(terminal, (ROWS, COLUMNS))
     env = scratch.env | {"TERM": "xterm-256color"}
@@ -72,47 +86,58 @@ def app(scratch: Scratch, project: Path) -> Iterator[tuple[int, float]]:
         try:
             while "▶".encode() not in drawn:
                 drawn += os.read(screen, 1 << 16)
-            yield screen, time.perf_counter() - start
+            yield Terminal(screen, process.pid, time.perf_counter() - start)
         finally:
             os.write(screen, b"\x03")
             while process.poll() is None:
-                frames(screen, "")
+                if select.select([screen], [], [], 0.1)[0]:
+                    os.read(screen, 1 << 16)
     os.close(screen), os.close(terminal)
 
 
-def frames(screen: int, key: str) -> list[float]:
-    """When each came, in milliseconds. The status line changes by itself, so it does not count."""
-    start, times = time.perf_counter(), list[float]()
-    os.write(screen, key.encode())
-    while select.select([screen], [], [], QUIET if times else 1.0)[0]:
-        if set(re.findall(rb"\x1b\[(\d+);\d+H", os.read(screen, 1 << 16))) != {b"%d" % (ROWS - 1)}:
+def cpu_milliseconds(pid: int) -> float:
+    stats = Path(f"/proc/{pid}/schedstat")
+    return int(stats.read_text().split()[0]) / 1e6 if stats.exists() else 0
+
+
+def press(terminal: Terminal, key: str) -> Answer | None:
+    """None if the key drew nothing. The status line changes by itself, so it does not count."""
+    start, cpu_before = time.perf_counter(), cpu_milliseconds(terminal.pid)
+    times, cpu = list[float](), 0.0
+    os.write(terminal.screen, key.encode())
+    while select.select([terminal.screen], [], [], QUIET if times else 1.0)[0]:
+        if set(re.findall(rb"\x1b\[(\d+);\d+H", os.read(terminal.screen, 1 << 16))) != {b"%d" % (ROWS - 1)}:
             times.append(1000 * (time.perf_counter() - start))
+            if len(times) == 1:
+                cpu = cpu_milliseconds(terminal.pid) - cpu_before
         elif time.perf_counter() - start > 2:
             break
-    return times
+    return Answer(times[0], times[-1], cpu) if times else None
 
 
 def measure(scratch: Scratch, project: Path, title: str) -> None:
     starts = []
     for _ in range(5):
-        with app(scratch, project) as (_, seconds):
-            starts.append(seconds)
+        with app(scratch, project) as terminal:
+            starts.append(terminal.first_screen)
     print(f"\n{title}\n  first screen: median {statistics.median(starts):.2f} s, slowest {max(starts):.2f} s")
     every = []
-    with app(scratch, project) as (screen, _):
-        time.sleep(2)
-        frames(screen, "")
+    with app(scratch, project) as terminal:
+        time.sleep(3 + 3 * max(starts))  # while it prepares the other tabs
+        press(terminal, "")
         for name, keys in JOURNEYS.items():
-            keyed = [times for key in keys if (times := frames(screen, key))]
-            every += keyed
-            report(name, keyed)
+            answers = [answer for key in keys if (answer := press(terminal, key))]
+            every += answers
+            report(name, answers)
     report(f"all {len(every)} keys", every)
 
 
-def report(name: str, keyed: list[list[float]]) -> None:
-    answered, settled = (statistics.quantiles([each[n] for each in keyed], n=20, method="inclusive") for n in (0, -1))
-    print(f"  {name:22} answered: median {answered[9]:3.0f}, p95 {answered[18]:3.0f} ms;", end=" ")
-    print(f"settled: median {settled[9]:3.0f}, p95 {settled[18]:3.0f} ms")
+def report(name: str, answers: list[Answer]) -> None:
+    print(f"  {name:22}", end="")
+    for label, values in zip(("answered", "settled", "CPU"), zip(*answers, strict=True), strict=True):
+        twentieths = statistics.quantiles(values, n=20, method="inclusive")
+        print(f"  {label}: median {twentieths[9]:3.0f}, p95 {twentieths[18]:3.0f} ms", end="")
+    print(flush=True)
 
 
 if __name__ == "__main__":

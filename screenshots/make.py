@@ -35,7 +35,7 @@ MEMTUI = [sys.executable, "-m", "memtui"]
 async def running_app(store, project):
     while (now := standing(store, Settings(), scan=False)).backlog or not now.watching or now.doing:
         time.sleep(0.3)
-    async with MemtuiApp(store, Settings(), project, watch=False).run_test(size=SIZE) as pilot:
+    async with MemtuiApp(store, Settings(), project, watch=False, warm_up=False).run_test(size=SIZE) as pilot:
         yield pilot
 
 

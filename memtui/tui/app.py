@@ -1,5 +1,6 @@
 """The app: it keeps a sidecar running, and what is on show in step with the store."""
 
+import asyncio
 import gc
 import sys
 import traceback
@@ -57,7 +58,9 @@ class MemtuiApp(OrderedKeysApp[str]):
         Binding("ctrl+z", "suspend_or_undo", show=False, priority=True),
     ]
 
-    def __init__(self, store: Store, settings: Settings, folder: Path, *, watch: bool = True) -> None:
+    def __init__(
+        self, store: Store, settings: Settings, folder: Path, *, watch: bool = True, warm_up: bool = True
+    ) -> None:
         super().__init__()
         self.context = AppContext(
             store, settings, project_at(store, folder), None, self._tell, self._reload, self._show
@@ -65,6 +68,7 @@ class MemtuiApp(OrderedKeysApp[str]):
         self.main = Main(self.context)
         self.animation_level = "none"
         self._sidecar = ChildSidecar() if watch else None
+        self._warms_up = warm_up
         self._data_version = store.data_version()
         self._pace = Pace()
         self._touched, self._warned_of = False, ""
@@ -77,7 +81,8 @@ class MemtuiApp(OrderedKeysApp[str]):
     def on_mount(self) -> None:
         self.main.set_interval(_TICK_SECONDS, self._begin_tick)
         self.call_after_refresh(self._begin_tick)
-        self.set_timer(_TICK_SECONDS / 2, self._prepare_tabs)
+        if self._warms_up:
+            self.set_timer(_TICK_SECONDS / 2, self._prepare_tabs)
 
     def on_unmount(self) -> None:
         if self._sidecar:
@@ -188,8 +193,9 @@ class MemtuiApp(OrderedKeysApp[str]):
     async def _prepare_tabs(self) -> None:
         """After the first screen, so that no change of tab waits for an import or for its widgets to be made."""
         await run_in_thread(lambda _: _warm_up())
-        for titles in tabs.TABS.values():
-            await self.main.prepare(next(iter(titles)))
+        for title in sorted(tabs.TAB_OF, key=lambda title: tabs.siblings(title).index(title)):
+            await self.main.prepare(title)
+            await asyncio.sleep(0.05)  # keys go first
 
     def _begin_tick(self) -> None:
         if not any(worker.group == "tick" for worker in self.workers):

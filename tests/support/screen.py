@@ -13,7 +13,8 @@ from memtui.tui.app import MemtuiApp
 @asynccontextmanager
 async def running_app(folder, size=(100, 30), on=None, **options):
     with Store() as store:
-        async with MemtuiApp(store, load_settings(), folder, **{"watch": False} | options).run_test(size=size) as pilot:
+        app = MemtuiApp(store, load_settings(), folder, **{"watch": False, "warm_up": False} | options)
+        async with app.run_test(size=size) as pilot:
             await pilot.pause()
             if on:
                 await pilot.app.main.action_show(on)

@@ -20,8 +20,7 @@ from memtui.store import Store
 from memtui.tui import app
 
 async def main():
-    app._TICK_SECONDS = 1000  # so that it does not go on to prepare the other tabs
-    async with app.MemtuiApp(Store(), load_settings(), Path.cwd(), watch=False).run_test() as pilot:
+    async with app.MemtuiApp(Store(), load_settings(), Path.cwd(), watch=False, warm_up=False).run_test() as pilot:
         await pilot.pause()
         assert pilot.app.main.pane.rows.items
         return {name.partition(".")[0] for name in sys.modules}

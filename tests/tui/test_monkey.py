@@ -65,7 +65,7 @@ async def test_no_key_and_no_click_breaks_any_list(world, shop, request, filled,
     chance = random.Random(seed)
     restore = ["restore", world.root / "kept"]
     upheavals = [restore, restore, ["forget", "--project", "1"], ["forget", "1", "2", "--with-evidence"]]
-    async with running_app(shop, size=SIZES[0]) as pilot:
+    async with running_app(shop, size=SIZES[0], warm_up=True) as pilot:
         app = pilot.app
         for title in TAB_OF:
             await app.main.action_show(title)
