@@ -131,6 +131,8 @@ class Code(Pane[Row]):
         return self._project.name, self._map[1]
 
     def when_unmatched(self) -> str:
+        if not self.store.code.root(self._project_id):
+            return "The code is not indexed yet. Press esc, then R to index it."
         return f"Nothing matches. {coverage.warning_for_names(self.store, self._project_id)}".strip()
 
     def when_empty(self) -> Sequence[VisualType]:

@@ -124,9 +124,7 @@ def _agents(found: Overview) -> Iterator[ToDo]:
 def _files(store: Store, project_id: int) -> Iterator[ToDo]:
     audit = Audit(store, project_id)
     if audit.problems:
-        worst = [
-            f"{audit.place(each.entry or each.file)}  {each.sentence}" for each in audit.problems[:_SHOWN_PROBLEMS]
-        ]
+        worst = [f"{audit.place(each)}  {each.sentence}" for each in audit.problems[:_SHOWN_PROBLEMS]]
         yield ToDo("fix", f"Agents' files: {audit.summary}", "Agents' files", details=worst)
 
 
