@@ -90,7 +90,8 @@ class MemtuiApp(OrderedKeysApp[str]):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.MouseDown) and not event.is_forwarded:
-            self._touched = True
+            # Accepting the download must not pin the cursor to a row that better proposals then push down.
+            self._touched |= not (isinstance(event, events.Key) and event.key in ("Y", "N", "M"))
             with self.context.reporting():
                 if self._close_dialogs_after_reset() and not isinstance(self.focused, Editor):
                     return  # it was meant for what is no longer on show

@@ -81,6 +81,18 @@ async def test_started_outside_any_project_it_reports_on_the_files_of_the_latest
         assert "Keep functions short." in await drawn(pilot)
 
 
+async def test_the_cursor_follows_the_best_proposal_until_the_user_moves_it(world, shop, models):
+    world.claude(shop).user("Remember: the staging server is slow.")
+    world.run("sync")
+    async with running_app(shop) as pilot:
+        await pilot.press("M", "N")
+        for days_ago in range(3):
+            world.claude(shop, days_ago=days_ago).user(f"Add form {days_ago}. {RULE}")
+        world.run("sync")
+        await settled(pilot)
+        assert "pnpm" in pilot.app.main.pane.rows.current.text
+
+
 async def test_the_demo_says_what_it_is_and_sets_up_no_login_service(world, store, shop, models, service_manager):
     world.claude(shop).user(RULE)
     world.run("sync")
