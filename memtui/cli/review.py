@@ -20,7 +20,7 @@ from memtui.review import review
 from memtui.sharing import provenance
 from memtui.sources import registry
 from memtui.store import Store
-from memtui.text import day, one_line, short_path
+from memtui.text import day, one_line, plural, short_path
 
 _MOST_TO_EMBED = 200  # about a second
 
@@ -42,8 +42,11 @@ def list_command(status: Status | None, all_projects: bool, as_json: bool) -> No
     if as_json:
         say_json([as_record(store, memory) | {"rank": ranks.get(memory.id)} for memory in memories])
         return
-    _report(store, memories, as_json)
-    if not memories:
+    shown = [memory for memory in memories if status or not ranking.is_folded(memory)]
+    _report(store, shown, as_json)
+    if folded := len(memories) - len(shown):
+        tell(f"{plural(folded, 'unlikely proposal')} of earlier models folded away. `--status pending` lists all.")
+    elif not memories:
         tell("No such memories here. Run `memtui sync`, or add --all-projects.")
 
 

@@ -46,8 +46,7 @@ def file(store: Store, candidate: Candidate, repeat_of: int | None = None) -> in
         return None
     memory_id = store.memories.quoting(candidate.quotes, new.origin) or repeat_of or store.wordings.owner(new)
     if memory_id is None:
-        trigger = new.trigger or ("" if new.origin is Origin.OBSERVED else triggers.suggest_for(store, new))
-        memory_id = store.memories.add(replace(new, trigger=trigger)).id
+        memory_id = store.memories.add(_with_trigger(store, new)).id
         store.doubts.replace(memory_id, "wording", filter(None, [candidate.doubt]))
     elif store.scores.is_untouched(memory_id, new.origin):
         _found_again(store, store.memories.get(memory_id), candidate)
@@ -56,11 +55,17 @@ def file(store: Store, candidate: Candidate, repeat_of: int | None = None) -> in
     return memory_id
 
 
+def _with_trigger(store: Store, memory: Memory) -> Memory:
+    if memory.trigger or memory.origin is Origin.OBSERVED:
+        return memory
+    return replace(memory, trigger=triggers.suggest_for(store, memory))
+
+
 def _found_again(store: Store, old: Memory, candidate: Candidate) -> None:
     """A proposal takes its best score. One that was folded away returns in the wording that brought it back."""
     new = candidate.memory
     if not old.confidence and new.text != old.text:
-        store.memories.save(replace(new, id=old.id, trigger=new.trigger or triggers.suggest(new.text)), None)
+        store.memories.save(replace(_with_trigger(store, new), id=old.id), None)
         store.doubts.replace(old.id, "wording", filter(None, [candidate.doubt]))
     store.scores.set_confidence(old.id, max(old.confidence, new.confidence))
 

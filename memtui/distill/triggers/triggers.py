@@ -10,6 +10,7 @@ from memtui.errors import MemtuiError
 from memtui.inference.models import Models
 from memtui.records import Memory, Origin, Task
 from memtui.store import Store
+from memtui.store.memory.scores import SOFTENED
 from memtui.text import one_line
 
 LONGEST = 1_000
@@ -74,7 +75,7 @@ def soften_old_suggestions(store: Store, _: Models, tasks: list[Task]) -> None:
             if store.tasks.finish(task) and memories == store.memories.many([task.subject]):
                 for memory, trigger in softened.items():
                     if trigger != memory.trigger:
-                        change = store.changes.begin("Made its trigger a note", undoable=False)
+                        change = store.changes.begin(SOFTENED, undoable=False)
                         store.memories.save(replace(memory, trigger=trigger), change)
 
 

@@ -3,9 +3,13 @@
 from memtui.records import Job, Origin
 from memtui.store.tables import Tables
 
-_UNTOUCHED = """
-    status = 'pending' AND pinned_topic = ''
-    AND NOT EXISTS (SELECT 1 FROM versions WHERE memory_id = memories.id AND change_id IS NOT NULL)
+SOFTENED = "Made its trigger a note"  # the label of a change that memtui makes by itself, on an upgrade
+
+_UNTOUCHED = f"""
+    status = 'pending' AND pinned_topic = '' AND NOT EXISTS (
+        SELECT 1 FROM versions LEFT JOIN changes ON changes.id = change_id
+        WHERE memory_id = memories.id AND change_id IS NOT NULL AND label IS NOT '{SOFTENED}'
+    )
 """
 
 

@@ -1,9 +1,11 @@
 import time
+from dataclasses import replace
 
 import pytest
 
 from memtui.inference import catalog
 from memtui.records import Kind, Memory, Origin, Role
+from memtui.store.memory.scores import SOFTENED
 
 RULE = "From now on always use pnpm in this repo, never npm."
 ONE_OFFS = ("Move the logo to the left.", "Rename this variable to total.", "Show me the last commit.")
@@ -35,10 +37,20 @@ def test_old_junk_folds_away_and_what_the_user_touched_stays_as_it_is(world, sto
     ranks = {memory["id"]: memory["rank"] for memory in world.memories()}
     assert ranks.keys() == {rule, junk, edited}
     assert ranks[junk] == 3
+    assert ONE_OFFS[0] not in world.run("list", "--all-projects")
+    assert ONE_OFFS[0] in world.run("list", "--all-projects", "--status", "pending")
     assert store.memories.get(rule).text == "Always use pnpm in this repo, never npm."
     for before, after in zip(touched, store.memories.many([edited, approved]), strict=True):
         assert (after.text, after.status, after.version) == (before.text, before.status, before.version)
         assert after.confidence == before.confidence
+
+
+def test_a_trigger_that_the_upgrade_softened_is_no_edit_of_the_users(world, store, older_store):
+    rule, junk, *_ = older_store
+    for memory in store.memories.many([rule, junk]):
+        store.memories.save(replace(memory, trigger="note run npm"), store.changes.begin(SOFTENED, undoable=False))
+    assert world.json("sync")["pending"] == 1
+    assert store.memories.get(rule).confidence > 0
 
 
 def test_the_embedder_alone_proposes_and_the_judge_scores_again_when_it_comes(
