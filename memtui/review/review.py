@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from memtui.codegraph import anchors
 from memtui.distill.language.kinds import guess_kind
+from memtui.distill.proposals.ranking import is_folded
 from memtui.distill.triggers import triggers
 from memtui.errors import MemtuiError
 from memtui.records import Job, Kind, Link, Memory, Origin, Relation, Scope, Status
@@ -59,9 +60,10 @@ def links_to_show(store: Store, memory: Memory) -> list[Link]:
     history, suggestions = [], []
     for link in store.memories.links(memory.id):
         newer, older = store.memories.many([link.newer, link.older])
+        other = older if newer.id == memory.id else newer
         if older.status is Status.SUPERSEDED and link.relation is Relation.REPLACES:
             history.append(link)
-        elif newer.status.is_living and older.status.is_living:
+        elif other.status.is_living and memory.status.is_living and not is_folded(other):
             suggestions.append(link)
     if memory.origin is Origin.SHARED:
         return [*history, *suggestions]

@@ -4,7 +4,8 @@ from dataclasses import replace
 import pytest
 
 from memtui.inference import catalog
-from memtui.records import Kind, Memory, Origin, Role
+from memtui.records import Kind, Link, Memory, Origin, Relation, Role
+from memtui.review.review import links_to_show
 from memtui.store.memory.scores import SOFTENED
 
 RULE = "From now on always use pnpm in this repo, never npm."
@@ -43,6 +44,14 @@ def test_old_junk_folds_away_and_what_the_user_touched_stays_as_it_is(world, sto
     for before, after in zip(touched, store.memories.many([edited, approved]), strict=True):
         assert (after.text, after.status, after.version) == (before.text, before.status, before.version)
         assert after.confidence == before.confidence
+
+
+def test_a_card_does_not_point_to_a_folded_proposal(world, store, older_store):
+    rule, junk, *_ = older_store
+    world.run("sync")
+    store.memories.relink(rule, [Link(rule, junk, Relation.SAME)])
+    assert links_to_show(store, store.memories.get(rule)) == []
+    assert len(links_to_show(store, store.memories.get(junk))) == 1
 
 
 def test_a_trigger_that_the_upgrade_softened_is_no_edit_of_the_users(world, store, older_store):
