@@ -97,10 +97,6 @@ def callees(store: Store, symbols: Sequence[Symbol]) -> list[Edge]:
     return store.code.symbols.edges_from([symbol.id for symbol in symbols], tuple(EdgeKind))
 
 
-def skipped_files(store: Store, project_id: int) -> list[CodeFile]:
-    return [file for file in store.code.files(project_id) if file.skipped]
-
-
 def require_index(store: Store, project_id: int) -> str:
     """The folder that the project was indexed from."""
     if (root := store.code.root(project_id)) is None:

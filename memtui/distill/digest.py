@@ -77,11 +77,6 @@ def find_habits(store: Store, models: Models, tasks: list[Task]) -> None:
                     skill_mining.keep(store, project.id, finding)
 
 
-def session_steps(turns: Sequence[Turn]) -> list[Step]:
-    """The commands that did something."""
-    return _steps(turns, _episodes(turns, 0))
-
-
 def _episodes(turns: Sequence[Turn], episode: int) -> list[int]:
     """For each turn, the id of the request that began its stretch of work. "Yes, go on" begins none."""
     episodes = []
@@ -93,5 +88,6 @@ def _episodes(turns: Sequence[Turn], episode: int) -> list[int]:
 
 
 def _steps(turns: Sequence[Turn], episodes: Sequence[int]) -> list[Step]:
+    """The commands that did something."""
     found = (step for turn, episode in zip(turns, episodes, strict=True) for step in commands.steps(turn, episode))
     return [step for step in found if step.purpose is not Purpose.LOOK]

@@ -27,11 +27,6 @@ class Habits(Tables):
         rows = self._db.execute(query, {"project": project_id, "limit": limit}).fetchall()
         return [Step(r[0], r[1], r[2], r[3], r[4], r[5], Purpose(r[6]), bool(r[7])) for r in reversed(rows)]
 
-    def latest_edits(self, limit: int) -> list[tuple[int, int, str]]:
-        """The turn, the session and the first file of the latest edits in any project."""
-        query = "SELECT id, session_id, files FROM turns WHERE action = 'edit' AND files != '' ORDER BY id DESC LIMIT ?"
-        return [(row[0], row[1], row[2].partition("\n")[0]) for row in self._db.execute(query, (limit,))]
-
     def files_edited_after(self, turn_ids: Collection[int]) -> Counter[str]:
         """What was edited between each of these turns and the user's next prompt."""
         rows = self._db.execute(
