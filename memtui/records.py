@@ -30,6 +30,11 @@ class Role(StrEnum):
     def is_human(self) -> bool:
         return self in (Role.HUMAN, Role.ASIDE, Role.ANSWER)
 
+    @property
+    def is_typed(self) -> bool:
+        """Whether the words are the human's own. An ANSWER is in the agent's."""
+        return self in (Role.HUMAN, Role.ASIDE)
+
 
 class Action(StrEnum):
     """What a tool call does, whatever its agent names the tool."""

@@ -20,6 +20,7 @@ from transformers import AutoModel, AutoTokenizer
 from memtui.config import ModelSettings
 from memtui.distill.classifiers import spotter
 from memtui.distill.classifiers.judge import framed
+from memtui.distill.classifiers.linear import WEIGHTS
 from memtui.distill.language.clauses import is_english, own_words
 from memtui.inference import catalog
 from memtui.inference.models import Models
@@ -76,7 +77,7 @@ def main():
     parser.add_argument("histories", type=Path, help="the folder with train.jsonl, and dev.jsonl to measure on")
     parser.add_argument("--epochs", type=int, default=2)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--output", type=Path, default=spotter.WEIGHTS)
+    parser.add_argument("--output", type=Path, default=WEIGHTS)
     args = parser.parse_args()
     random.seed(args.seed)
     torch.manual_seed(args.seed)

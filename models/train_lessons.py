@@ -16,6 +16,7 @@ from sklearn.metrics import average_precision_score
 from sklearn.model_selection import GroupKFold
 
 from memtui.config import ModelSettings
+from memtui.distill.classifiers.linear import logit
 from memtui.distill.lessons import classifier, features
 from memtui.distill.lessons.classifier import Weights
 from memtui.distill.lessons.passages import statements
@@ -126,7 +127,7 @@ def report(findings, rows, votes, odds):
     for name, scores in {"message": votes[:, 0], "statement": votes[:, 1], "meaning": votes[:, 2], "all": odds}.items():
         print(f"average precision, {name}: {average_precision_score(is_lesson[sure], scores[sure]):.2f}")
     for chance in (0.4, 0.5, 0.6):
-        chosen = odds >= classifier.logit(chance)
+        chosen = odds >= logit(chance)
         right = sum(chosen & is_lesson)
         print(f"at {chance}: precision {right / sum(chosen & sure):.2f}, recall {right / total:.2f}")
     lessons = [row for row in rows if row["label"] == "lesson"]

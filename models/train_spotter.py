@@ -14,7 +14,8 @@ from labelled_turns import marked_lines, real_turns, unmark
 from sklearn.metrics import average_precision_score
 from torch.nn import functional
 
-from memtui.distill.classifiers.spotter import DURABLE, END, INSIDE, KINDS, START, WEIGHTS
+from memtui.distill.classifiers.linear import WEIGHTS
+from memtui.distill.classifiers.spotter import DURABLE, END, INSIDE, KINDS, START
 from memtui.distill.classifiers.windows import windows
 from memtui.distill.language.clauses import own_words
 from memtui.records import Kind

@@ -229,10 +229,6 @@ def _title(symbol: Symbol) -> str:
     return symbol.path if symbol.kind is SymbolKind.MODULE else f"{symbol.place}  {symbol.kind} {symbol.qualified}"
 
 
-def _name(symbol: Symbol) -> str:
-    return "(top level)" if symbol.kind is SymbolKind.MODULE else symbol.qualified
-
-
 def _placed(symbol: Symbol) -> str:
     return f"{symbol.qualified} ({symbol.place})"
 
@@ -246,13 +242,13 @@ def _say_edges(edges: Sequence[Edge], as_json: bool, if_none: str) -> None:
         }
         for edge in edges
     ]  # fmt: skip
-    lines = (f"{e.source.path}:{e.line}  {_name(e.source)} {e.kind} {_placed(e.target)}" for e in edges)
+    lines = (f"{e.source.path}:{e.line}  {e.source.name_as_caller} {e.kind} {_placed(e.target)}" for e in edges)
     say_listing(as_json, records, lines, if_none)
 
 
 def _say_impact(found: Impact) -> None:
     for depth, step in found.tree():
-        tie = f"← {_name(step.symbol)}" if depth else _name(step.symbol)
+        tie = f"← {step.symbol.name_as_caller}" if depth else step.symbol.name_as_caller
         remark = f"  ({step.remark})" if step.remark else ""
         say(f"{'  ' * depth}{tie}  {step.symbol.path}:{step.line}{remark}")
     files = len({step.symbol.path for step in found.reached})

@@ -171,7 +171,8 @@ def undo_command() -> None:
 def as_record(store: Store, memory: Memory) -> dict[str, object]:
     links, evidence = store.memories.links(memory.id), store.memories.evidence(memory.id)
     related = {link.older: link.relation for link in links if link.newer == memory.id}
-    related |= dict.fromkeys(store.sharing.earlier(memory.id) * (memory.status is Status.PENDING), Relation.REPLACES)
+    if memory.status is Status.PENDING:
+        related |= dict.fromkeys(store.sharing.earlier(memory.id), Relation.REPLACES)
     return asdict(memory) | {
         "sharing": provenance.as_record(store, memory.project_id, memory_key(memory.id)),
         "stale": bool(memory.stale),
@@ -204,7 +205,9 @@ def _report(store: Store, memories: Sequence[Memory], as_json: bool) -> None:
         say_json([as_record(store, memory) for memory in memories])
         return
     for memory in memories:
-        marks = "(global) " * (memory.scope is Scope.GLOBAL) + "(stale) " * bool(memory.stale)
+        marks = "(global) " if memory.scope is Scope.GLOBAL else ""
+        if memory.stale:
+            marks += "(stale) "
         if source := store.sharing.get(memory.project_id, memory_key(memory.id)).source:
             marks += f"(from {source}) "
         times = f"×{memory.times}" if memory.times > 1 else ""

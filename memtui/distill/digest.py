@@ -11,7 +11,7 @@ from memtui.distill.lessons.proposing import suspects
 from memtui.distill.proposals import filing, observed
 from memtui.distill.skills import skill_mining
 from memtui.inference.models import Models
-from memtui.records import Job, Purpose, Role, Step, Task, Turn
+from memtui.records import Job, Purpose, Step, Task, Turn
 from memtui.store import Store
 from memtui.store.history.digests import Mark
 
@@ -62,8 +62,7 @@ def _digest_page(store: Store, task: Task) -> None:
         store.tasks.queue(Job.REPEATS, session.project_id)
 
 
-def find_habits(store: Store, models: Models, tasks: list[Task]) -> None:
-    """The project's usual commands, and Skills."""
+def find_commands_and_skills(store: Store, models: Models, tasks: list[Task]) -> None:
     for task in tasks:
         project = store.projects.get(task.subject)
         steps = store.habits.steps(project.id, _RECENT_STEPS)
@@ -81,7 +80,7 @@ def _episodes(turns: Sequence[Turn], episode: int) -> list[int]:
     """For each turn, the id of the request that began its stretch of work. "Yes, go on" begins none."""
     episodes = []
     for turn in turns:
-        if not episode or (turn.role in (Role.HUMAN, Role.ASIDE) and not is_chatter(turn.text)):
+        if not episode or (turn.role.is_typed and not is_chatter(turn.text)):
             episode = turn.id
         episodes.append(episode)
     return episodes

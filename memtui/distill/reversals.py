@@ -63,7 +63,7 @@ def retraction(turn: Turn) -> Span | None:
     """The first sentence that takes something back, with the next one, which often says what holds instead."""
     if turn.role is Role.AGENT:
         patterns = [_AGENT_RETRACTS]
-    elif turn.role in (Role.HUMAN, Role.ASIDE) and len(turn.text) <= _LONGEST_TYPED:
+    elif turn.role.is_typed and len(turn.text) <= _LONGEST_TYPED:
         patterns = [_USER_WITHDRAWS, _USER_CHANGES]
     else:
         return None

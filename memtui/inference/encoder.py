@@ -98,6 +98,6 @@ class Encoder:
 
 def free(llama: llama_cpp.Llama, batch: llama_cpp.llama_batch, lock: threading.Lock) -> None:
     """Left to the garbage collector, a model may be freed before its adapter, which crashes the process."""
-    lock.acquire()  # for good: at exit, a daemon thread may still come by
+    lock.acquire()  # never released, so that a daemon thread cannot use the freed model at exit
     llama_cpp.llama_batch_free(batch)
     llama.close()

@@ -96,7 +96,7 @@ def _sayings(store: Store, memory_id: int) -> list[Evidence]:
     links = store.memories.links(memory_id)
     ids = [memory_id, *(link.newer for link in links if link.older == memory_id and link.relation is Relation.SAME)]
     said = {evidence.turn_id: evidence for each in ids for evidence in store.memories.evidence(each)}
-    return sorted((e for e in said.values() if e.role in (Role.HUMAN, Role.ASIDE)), key=lambda e: -e.at)
+    return sorted((e for e in said.values() if e.role.is_typed), key=lambda e: -e.at)
 
 
 def _calls(store: Store, memory: Memory, approved_at: float) -> tuple[Calls | None, Calls | None, bool]:

@@ -40,7 +40,7 @@ WORK = {
     Job.DIGEST: Work("digesting sessions", "memtui.distill.digest:digest_sessions", 1, needs_embedder=False, settle=15),
     Job.LESSON: Work("finding lessons", "memtui.distill.lessons.proposing:propose_lessons", 1),
     Job.REPEATS: Work("finding habits", "memtui.distill.repeats:compare_sessions", 1),
-    Job.HABITS: Work("drafting Skills", "memtui.distill.digest:find_habits", 1, needs_embedder=False),
+    Job.HABITS: Work("drafting Skills", "memtui.distill.digest:find_commands_and_skills", 1, needs_embedder=False),
     Job.LAYERS: Work("grouping memories", "memtui.distill.layers.rebuilding:rebuild", 1),
     Job.INSTRUCTIONS: Work(
         "reading agents' files", "memtui.instructions.checking:check_files", 1, needs_embedder=False

@@ -84,7 +84,7 @@ class Neighbours(Tool):
         else:
             edges = lookup.callees(store, lookup.outline(store, project_id, self.name))
             warning = coverage.warning_for_calls(store, project_id)
-        lines = (f"{e.source.path}:{e.line} {_name(e.source)} {e.kind} {_title(e.target)}" for e in edges)
+        lines = (f"{e.source.path}:{e.line} {e.source.name_as_caller} {e.kind} {_title(e.target)}" for e in edges)
         title = heading(f"The {self.direction} of {self.name}", f"code:{self.direction} {self.name}")
         return [title, *_warning(warning), *bullets(lines, "None is known.")]
 
@@ -113,7 +113,7 @@ class Impact(Tool):
         yield remark(f"Tests: {' '.join(found.test_files[:50])}" if found.tests else "No test is reached.")
         for depth, step in found.tree():
             how = f" ({step.remark})" if step.remark else ""
-            yield Line(f"{'  ' * depth}- {inert(f'{_name(step.symbol)} {step.symbol.path}:{step.line}{how}')}")
+            yield Line(f"{'  ' * depth}- {inert(f'{step.symbol.name_as_caller} {step.symbol.path}:{step.line}{how}')}")
 
 
 class Source(Tool):
@@ -147,10 +147,6 @@ def _numbered(excerpt: Excerpt) -> list[Line]:
     """As an indented code block, which no text inside can end."""
     lines = enumerate(excerpt.text.split("\n"), excerpt.first_line)
     return [Line(""), *(Line(f"    {number:<4} {line}") for number, line in lines), Line("")]
-
-
-def _name(symbol: Symbol) -> str:
-    return "(top level)" if symbol.kind is SymbolKind.MODULE else symbol.qualified
 
 
 def _title(symbol: Symbol) -> str:

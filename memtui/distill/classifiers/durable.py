@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from memtui.core.terms import STOP_WORDS
 from memtui.distill.classifiers import judge, spotter
+from memtui.distill.classifiers.linear import sigmoid
 from memtui.distill.classifiers.spotter import Find
 from memtui.distill.language.clauses import Span, is_english, own_words
 from memtui.distill.language.kinds import guess_kind
@@ -46,7 +47,7 @@ def durable_passages(models: Models, text: str, threshold: float = LIKELY) -> li
         finds += foreign
     else:
         odds = [_spotter_alone(find.odds) for find in finds]
-    scored = [Passage(f.passage, _chance(own - penalty), f.kind) for f, own in zip(finds, odds, strict=True)]
+    scored = [Passage(f.passage, sigmoid(own - penalty), f.kind) for f, own in zip(finds, odds, strict=True)]
     kept: list[Passage] = []
     for passage in sorted(scored, key=lambda passage: -passage.confidence):
         if passage.confidence >= threshold and not any(overlap(passage.span, other.span) for other in kept):
@@ -85,7 +86,3 @@ def _judge_alone(judged: float) -> float:
 
 def _spotter_alone(spotted: float) -> float:
     return 0.52 * spotted - 1.57
-
-
-def _chance(log_odds: float) -> float:
-    return (1 + math.tanh(log_odds / 2)) / 2

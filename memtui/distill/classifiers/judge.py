@@ -4,11 +4,10 @@ It is a small language model with an adapter. It writes nothing: a linear head r
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache
 
 import numpy as np
 
-from memtui.distill.classifiers.spotter import WEIGHTS
+from memtui.distill.classifiers.linear import WEIGHTS, apply_head
 from memtui.inference.models import Models
 from memtui.inference.vectors import Vectors
 
@@ -41,10 +40,4 @@ def odds(models: Models, sentences: Sequence[str]) -> list[float]:
     """For each sentence, the log odds that it is durable."""
     if not sentences:
         return []
-    head = _head()
-    return [float(each) for each in readings(models, sentences) @ head[:-1] + head[-1]]
-
-
-@cache
-def _head() -> Vectors:
-    return np.asarray(np.load(WEIGHTS / "judge.npy"), np.float32)
+    return [float(each) for each in apply_head("judge.npy", readings(models, sentences))]

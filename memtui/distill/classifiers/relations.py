@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from memtui.distill.classifiers import contrast
+from memtui.distill.classifiers.linear import WEIGHTS
 from memtui.distill.classifiers.pairs import joined, measures
 from memtui.distill.language.wording import stances
 from memtui.inference.models import Models
@@ -18,7 +18,6 @@ from memtui.recall.wordings import vectors_of
 from memtui.records import Relation
 from memtui.store import Store
 
-_WEIGHTS = Path(__file__).with_name("weights")
 _NEAREST = 4
 _ORDERED = re.compile(r"\b(?:before|after|then|to|from|into|for|in|on|and|is|are)\b", re.IGNORECASE)
 
@@ -109,7 +108,7 @@ def _take_one_side(one: str, other: str) -> bool:
 
 
 def _odds(models: Models, old: str, new: str, cosine: float) -> _Odds:
-    encoder = models.embedder(_WEIGHTS / "relations.gguf")
+    encoder = models.embedder(WEIGHTS / "relations.gguf")
     tokens, first, second = joined(old, new, encoder.tokens)
     (states,) = encoder.states([tokens])
     u, v = states[first].mean(axis=0), states[second].mean(axis=0)
@@ -122,5 +121,5 @@ def _odds(models: Models, old: str, new: str, cosine: float) -> _Odds:
 @cache
 def _layers() -> tuple[Vectors, Vectors]:
     """The classifier's two layers. The last row of each is its bias."""
-    with np.load(_WEIGHTS / "relations.npz") as layers:
+    with np.load(WEIGHTS / "relations.npz") as layers:
         return layers["hidden"], layers["output"]

@@ -6,12 +6,12 @@ It is the embedder with an adapter, and cheap enough to read every turn. The jud
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from pathlib import Path
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from memtui.distill.classifiers.linear import WEIGHTS, apply_head
 from memtui.distill.classifiers.windows import Clause, Window, windows
 from memtui.distill.language.clauses import Span
 from memtui.inference.models import Models
@@ -21,7 +21,6 @@ from memtui.records import LONGEST_PROPOSAL, Kind
 if TYPE_CHECKING:
     from memtui.inference.encoder import Encoder
 
-WEIGHTS = Path(__file__).with_name("weights")
 WORTH_JUDGING = -2.5  # log odds
 
 # The columns of the head's output for a word. From KINDS on, there is one for each kind.
@@ -66,8 +65,7 @@ def spot(models: Models, text: str, sentences: Sequence[Span], floor: float) -> 
 
 def _word_outputs(window: Window, states: Vectors) -> Vectors:
     """The head's output for each word: the mean over its tokens."""
-    head = _head()
-    tokens = states[1:-1] @ head[:-1] + head[-1]
+    tokens = apply_head("spotter.npy", states[1:-1])
     lengths = np.diff([*window.first_tokens, len(tokens)])
     return np.asarray(np.add.reduceat(tokens, window.first_tokens) / lengths[:, None])
 
@@ -87,11 +85,6 @@ def _passage(text: str, window: Window, words: Vectors, clause: Clause) -> Span:
     scores[ends[None, anchor:] - starts[: anchor + 1, None] >= LONGEST_PROPOSAL] = -np.inf
     first, past_anchor = np.unravel_index(scores.argmax(), scores.shape)
     return int(starts[first]), int(ends[anchor + past_anchor])
-
-
-@cache
-def _head() -> Vectors:
-    return np.asarray(np.load(WEIGHTS / "spotter.npy"), np.float32)
 
 
 @lru_cache(maxsize=1)

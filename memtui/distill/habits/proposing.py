@@ -14,7 +14,7 @@ from memtui.distill.proposals import filing
 from memtui.distill.triggers import triggers
 from memtui.inference.models import Models
 from memtui.recall.wordings import vectors_of
-from memtui.records import Kind, Memory, Origin, Role, Turn
+from memtui.records import Kind, Memory, Origin, Turn
 from memtui.store import Store
 from memtui.store.history.digests import Excerpt
 
@@ -36,7 +36,7 @@ class Weighed:
 def requests_in(turns: Sequence[Turn]) -> Iterator[tuple[str, Excerpt]]:
     """Each request in the user's turns, once for each of its topics."""
     for turn in turns:
-        if turn.role in (Role.HUMAN, Role.ASIDE):
+        if turn.role.is_typed:
             for request in requests(turn.text):
                 yield from ((topic, Excerpt(turn.id, *request.span)) for topic in topics.topics_of(request))
 

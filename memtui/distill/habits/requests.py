@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from memtui.distill.language.clauses import Span, prose
+from memtui.distill.language.clauses import Span, prose, split_at_gaps
 
 _LONGEST_PROMPT = 2_000  # characters; a longer one is a pasted plan or review, and only its ends were typed
 _TYPED_END = 300
@@ -62,7 +62,7 @@ class Request:
 
 def requests(prompt: str) -> Iterator[Request]:
     for sentence in _typed_sentences(prompt):
-        for start, end in _clauses(prompt, sentence):
+        for start, end in split_at_gaps(_SPLIT, prompt, sentence):
             is_logged = _LOG_TAG.search(prompt, prompt.rfind("\n", 0, start) + 1, start + 1)
             if not is_logged and (request := request_at(prompt, (start, end))):
                 yield request
@@ -88,12 +88,6 @@ def _typed_sentences(prompt: str) -> list[Span]:
     opening = prose(prompt[:_TYPED_END])[:-1]
     offset = len(prompt) - _TYPED_END
     return [*opening, *((offset + start, offset + end) for start, end in prose(prompt[offset:])[1:])]
-
-
-def _clauses(prompt: str, sentence: Span) -> list[Span]:
-    gaps = [found.span() for found in _SPLIT.finditer(prompt, *sentence) if found["gap"]]
-    edges = [sentence[0], *(edge for gap in gaps for edge in gap), sentence[1]]
-    return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
 
 
 def _skip(pattern: re.Pattern[str], text: str, start: int, end: int) -> int:

@@ -56,7 +56,7 @@ def sentences(text: str) -> list[Span]:
 
 def typed(text: str) -> list[Span]:
     """The sentences that the writer typed, in any language: no code, no output, no quotation."""
-    return _prose_sentences(_without_code_and_output(text))
+    return _prose_sentences(blanked(text, _FENCED, _PASTED_LINE))
 
 
 def prose(text: str) -> list[Span]:
@@ -73,7 +73,7 @@ def without_pastes(text: str) -> str:
     """A user's message with newlines in place of all that was pasted, so that positions stay the same."""
     first, *rest = re.split(r"\n[ \t]*\n|(?<=[:?])[ \t]*\n", text.strip(), maxsplit=1)
     last = re.split(r"\n[ \t]*\n", text.strip()[-4 * _LONGEST_PRESENTATION :])[-1]
-    own = _without_code_and_output(text)
+    own = blanked(text, _FENCED, _PASTED_LINE)
     for paragraph, start in ((first, text.find(first)), (last, text.rfind(last))) if rest else ():
         if len(paragraph) <= _LONGEST_PRESENTATION and _PRESENTS_A_PASTE.search(paragraph):
             return "\n" * start + own[start : start + len(paragraph)]
@@ -82,7 +82,12 @@ def without_pastes(text: str) -> str:
 
 def clauses(text: str, sentence: Span) -> list[Span]:
     """The places at which a sentence may be trimmed. There is none before "because": a reason stays."""
-    gaps = (found.span() for found in _CLAUSE_END.finditer(text, *sentence) if found["gap"])
+    return split_at_gaps(_CLAUSE_END, text, sentence)
+
+
+def split_at_gaps(pattern: re.Pattern[str], text: str, sentence: Span) -> list[Span]:
+    """The parts between the matches of the pattern's group `gap`. Its other matches are skipped whole."""
+    gaps = (found.span() for found in pattern.finditer(text, *sentence) if found["gap"])
     edges = [sentence[0], *(edge for gap in gaps for edge in gap), sentence[1]]
     return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
 
@@ -97,9 +102,10 @@ def is_english(sentence: str) -> bool:
     return foreign <= sum(word in STOP_WORDS for word in words if len(word) > 2)
 
 
-def _without_code_and_output(text: str) -> str:
-    for pasted in (_FENCED, _PASTED_LINE):
-        text = pasted.sub(lambda found: "\n" * len(found[0]), text)
+def blanked(text: str, *patterns: re.Pattern[str]) -> str:
+    """The text with newlines in place of each match, so that positions stay the same."""
+    for pattern in patterns:
+        text = pattern.sub(lambda found: "\n" * len(found[0]), text)
     return text
 
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 from memtui.core.terms import STOP_WORDS
 from memtui.distill.language import errors
 from memtui.distill.language.clauses import prose
-from memtui.records import Action, EntityKind, Mention, Role, Step, Turn
+from memtui.records import Action, EntityKind, Mention, Step, Turn
 from memtui.text import one_line
 
 _NAME = r"[A-Z][a-z]{2,15}"
@@ -53,7 +53,7 @@ _NOT_IN_TOPICS = STOP_WORDS | set(
 
 def mentions(turns: Sequence[Turn], steps: Sequence[Step]) -> Iterator[Mention]:
     for place, turn in enumerate(turns):
-        if turn.role in (Role.HUMAN, Role.ASIDE):
+        if turn.role.is_typed:
             yield from _named(turn)
         elif turn.action is Action.SHELL and turn.failed and (lines := errors.error_lines(turn.output)):
             line, fix = lines[-1], _fix(turn, turns[place + 1 : place + FIX_WITHIN], steps)

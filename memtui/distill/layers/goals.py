@@ -34,7 +34,7 @@ class Asked:
 
 def asked_in(turns: Sequence[Turn]) -> list[Asked]:
     """The prompts that ask for work. If there is none, those that say anything at all."""
-    prompts = [turn for turn in turns if turn.role in (Role.HUMAN, Role.ASIDE)]
+    prompts = [turn for turn in turns if turn.role.is_typed]
     asked = [Asked(turn, typed(turn.text)) for turn in prompts]
     found = [each for each in asked if not is_chatter(each.text)] or [each for each in asked if substance(each.text)]
     return found or [Asked(turn, turn.text.strip().partition("\n")[0]) for turn in prompts if substance(turn.text)]

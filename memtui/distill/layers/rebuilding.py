@@ -18,7 +18,7 @@ _SHARED_COSINE = 0.75
 def rebuild(store: Store, models: Models, tasks: list[Task]) -> None:
     for task in tasks:
         topics = scenarios.find_topics(store, models, task.subject)
-        # So that no hook waits for them.
+        # Cache the vectors now, so that no hook has to wait for them.
         for adapter in (None, RELEVANCE):
             vectors_of(store, models, [memory.text for memory in store.memories.deliverable(task.subject)], adapter)
         affinities = taste.changed_affinities(store, models)

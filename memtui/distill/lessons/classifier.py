@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from memtui.distill.classifiers.linear import logit, sigmoid
 from memtui.distill.lessons import features
 from memtui.distill.lessons.passages import Passage, best_passage, statements
 from memtui.inference.vectors import Vectors
@@ -69,14 +70,6 @@ def meaning_score(weights: Weights, vector: Vectors) -> float:
 
 def log_odds(weights: Weights, found: Suspect, meaning: float) -> float:
     return float(np.dot(found.votes(meaning), weights.vote[:-1]) + weights.vote[-1])
-
-
-def sigmoid(odds: float) -> float:
-    return 1 / (1 + math.exp(-odds))
-
-
-def logit(chance: float) -> float:
-    return math.log(chance / (1 - chance))
 
 
 def _word_score(coefficients: Vectors, buckets: list[int]) -> float:

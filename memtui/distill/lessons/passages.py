@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from memtui.core.terms import STOP_WORDS, words
-from memtui.distill.language.clauses import Span, sentences
+from memtui.distill.language.clauses import Span, blanked, sentences
 from memtui.distill.lessons import clarity
 from memtui.records import LONGEST_PROPOSAL
 
@@ -89,10 +89,7 @@ class Passage:
 
 def prose_of(message: str) -> str:
     """The message with its code blocks, tables and headings blanked out, so that every offset stays the same."""
-    prose = message[:_LONGEST_MESSAGE]
-    for pattern in (_CODE_BLOCK, _NOT_PROSE):
-        prose = pattern.sub(lambda found: "\n" * len(found[0]), prose)
-    return prose
+    return blanked(message[:_LONGEST_MESSAGE], _CODE_BLOCK, _NOT_PROSE)
 
 
 def statements(message: str) -> list[Statement]:

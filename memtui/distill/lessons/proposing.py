@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from memtui.distill.classifiers.linear import sigmoid
 from memtui.distill.lessons import clarity, classifier, features, ties
 from memtui.distill.lessons.classifier import Suspect
 from memtui.distill.reversals import retraction
@@ -109,4 +110,4 @@ def _same_lesson(store: Store, models: Models, project_id: int, vector: Vectors)
 
 def _confidence(odds: float, passage: str) -> float:
     """The chance of approval, which is lower than that of a true finding: the passage must also stand alone."""
-    return round(_SUREST * classifier.sigmoid(odds - _UNEDITED + _FLAW * clarity.flaws(passage)), 2)
+    return round(_SUREST * sigmoid(odds - _UNEDITED + _FLAW * clarity.flaws(passage)), 2)

@@ -11,7 +11,7 @@ _YEAR = 365 * 86400
 # On the scale of confidence, which runs from 0 to 1.
 _DOUBT = 0.3
 _EACH_DOUBLING = 0.2  # of the times that it was said
-_EACH_YEAR = 0.1  # of its first two
+_EACH_YEAR = 0.1  # of age, for two years at most
 
 # Their confidence already reflects how many sessions they rest on.
 _COUNTED_ALREADY = (Origin.REPEATED, Origin.LEARNED, Origin.OBSERVED)

@@ -86,7 +86,7 @@ def runs_in(session: Session, turns: Iterable[Turn], project_path: str) -> Itera
     """A new run starts at each message of the user's, except one that only says "yes, go on"."""
     stretches: list[list[Turn]] = []
     for turn in turns:
-        if not stretches or (turn.role in (Role.HUMAN, Role.ASIDE) and not _is_assent(turn.text)):
+        if not stretches or (turn.role.is_typed and not _is_assent(turn.text)):
             stretches.append([])
         stretches[-1].append(turn)
     reader = MoveReader(session, project_path)

@@ -45,6 +45,10 @@ class Symbol:
     def place(self) -> str:
         return f"{self.path}:{self.line}"
 
+    @property
+    def name_as_caller(self) -> str:
+        return "(top level)" if self.kind is SymbolKind.MODULE else self.qualified
+
 
 @dataclass(frozen=True, slots=True)
 class Edge:
