@@ -14,9 +14,10 @@ from scratch import Scratch
 from memtui.config import ModelSettings
 from memtui.inference.models import Models
 from memtui.inference.vectors import to_blob
+from memtui.log_records import Conversation, NewTurn
 from memtui.recall.turn_index import TurnIndex
 from memtui.recall.turns import Gates, search_turns
-from memtui.records import Conversation, NewTurn, Role
+from memtui.records import Role
 from memtui.sources.projects import project_at
 from memtui.store import Store
 

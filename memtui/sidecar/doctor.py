@@ -11,8 +11,8 @@ from memtui.config import Settings, load_settings
 from memtui.core import locations
 from memtui.errors import MemtuiError
 from memtui.inference import catalog, integrity
+from memtui.log_records import Bookmark
 from memtui.maintenance import restoring
-from memtui.records import Bookmark
 from memtui.sidecar.status import Standing, standing
 from memtui.sources import discovery, ingest, jsonl
 from memtui.sources.discovery import Log, Survey

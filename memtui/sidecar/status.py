@@ -7,7 +7,8 @@ from memtui.config import Settings
 from memtui.core import client
 from memtui.deliver.connect import health
 from memtui.inference import catalog, integrity, runtime
-from memtui.records import Bookmark, Task
+from memtui.log_records import Bookmark
+from memtui.records import Task
 from memtui.sources import discovery, ingest, registry
 from memtui.store import Store
 from memtui.text import plural

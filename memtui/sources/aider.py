@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from memtui.records import Bookmark, Conversation, Role
+from memtui.log_records import Bookmark, Conversation
+from memtui.records import Role
 from memtui.sources import documents, fields
 from memtui.sources.places import Place, configured
 from memtui.sources.protocol import Page, Reader, UnreadableError

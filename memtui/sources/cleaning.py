@@ -3,7 +3,8 @@
 import re
 
 from memtui.core import marker
-from memtui.records import Action, Outcome, Role
+from memtui.log_records import Outcome
+from memtui.records import Action, Role
 from memtui.sources.protocol import Page
 from memtui.sources.redaction import redact_and_cap
 

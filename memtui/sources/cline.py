@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from memtui.core import elements
-from memtui.records import Bookmark, Conversation, Role
+from memtui.log_records import Bookmark, Conversation
+from memtui.records import Role
 from memtui.sources import documents, fields, refusals, tools
 from memtui.sources.agent_homes import home_of
 from memtui.sources.fields import Record

@@ -9,7 +9,8 @@ import re
 from pathlib import Path
 
 from memtui.core import elements, prompts
-from memtui.records import Outcome, Role
+from memtui.log_records import Outcome
+from memtui.records import Role
 from memtui.sources import codex_scripts, documents, fields, rewinds, tools
 from memtui.sources.agent_homes import home_of
 from memtui.sources.fields import Record

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from memtui.records import Action, Bookmark, Conversation, NewTurn, Role
+from memtui.log_records import Bookmark, Conversation, NewTurn
+from memtui.records import Action, Role
 from memtui.sources import documents, fields, jsonl
 from memtui.sources.fields import Record
 from memtui.sources.places import Place, editor_data

@@ -12,7 +12,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from memtui.core import elements
-from memtui.records import Bookmark, Conversation, NewTurn, Role
+from memtui.log_records import Bookmark, Conversation, NewTurn
+from memtui.records import Role
 from memtui.sources import documents, fields, jsonl, tools
 from memtui.sources.databases import DatabaseReader
 from memtui.sources.fields import Record

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from operator import itemgetter
 from pathlib import Path
 
-from memtui.records import Bookmark
+from memtui.log_records import Bookmark
 from memtui.sources import fields
 from memtui.sources.protocol import Page, Reader, UnreadableError
 from memtui.store.history.foreign import ForeignDatabase

@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import PurePath
 
 from memtui.core import locations, profiles, repository
-from memtui.records import NewTurn
+from memtui.log_records import NewTurn
 
 # In a command, a path that may lead out of the working folder, or the folder that it changes to.
 _PATH = re.compile(r"""(?:^|[\s"'=(])((?:~|\$HOME|\.\.)?/[^\s"';|&<>)]+)|\b(?:cd|pushd|-C) ["']?([^\s"';|&<>)]+)""")

@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from memtui.records import Bookmark, Conversation, Role
+from memtui.log_records import Bookmark, Conversation
+from memtui.records import Role
 from memtui.sources import documents, fields, jsonl, rewinds, tools
 from memtui.sources.agent_homes import home_of
 from memtui.sources.databases import DatabaseReader

@@ -8,7 +8,8 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from memtui.core import sessions_off
-from memtui.records import Bookmark, Conversation, Role
+from memtui.log_records import Bookmark, Conversation
+from memtui.records import Role
 from memtui.sources import worktrees, wsl
 from memtui.sources.cleaning import clean
 from memtui.sources.discovery import Log

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from memtui.core import repository
-from memtui.records import Bookmark, Conversation
+from memtui.log_records import Bookmark, Conversation
 from memtui.sources import documents, fields
 from memtui.sources.fields import Record
 from memtui.sources.protocol import Page, Reader

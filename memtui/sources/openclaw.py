@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from memtui.core import elements
-from memtui.records import Conversation
+from memtui.log_records import Conversation
 from memtui.sources import fields, pi
 from memtui.sources.agent_homes import home_of, openclaw_config_folder
 from memtui.sources.databases import DatabaseReader

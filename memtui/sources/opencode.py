@@ -7,7 +7,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from memtui.records import Bookmark, Conversation, Role
+from memtui.log_records import Bookmark, Conversation
+from memtui.records import Role
 from memtui.sources import documents, fields, refusals, tools
 from memtui.sources.databases import DatabaseReader
 from memtui.sources.fields import Record

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from memtui.records import Bookmark, Conversation, NewTurn, Outcome, Rewind
+from memtui.log_records import Bookmark, Conversation, NewTurn, Outcome, Rewind
 from memtui.sources.places import Place
 
 

@@ -7,7 +7,7 @@ covers turns that an earlier pass stored. Only labels and times go into the book
 import math
 import zlib
 
-from memtui.records import Rewind
+from memtui.log_records import Rewind
 from memtui.sources.transcript import Transcript
 
 _CHECKPOINTS = "checkpoints"  # in the state: "label=time", the oldest first, separated by spaces

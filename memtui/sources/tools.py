@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from memtui.core import tool_names
 from memtui.core.tool_names import PATH_ARGUMENTS
-from memtui.records import Action, NewTurn, Role
+from memtui.log_records import NewTurn
+from memtui.records import Action, Role
 from memtui.sources import fields
 from memtui.sources.fields import Record
 from memtui.sources.redaction import argument_values

@@ -3,7 +3,8 @@
 from collections import Counter
 
 from memtui.core import prompts
-from memtui.records import Conversation, NewTurn, Outcome, Role
+from memtui.log_records import Conversation, NewTurn, Outcome
+from memtui.records import Role
 from memtui.sources import fields, tools
 from memtui.sources.fields import Record
 from memtui.sources.protocol import Page

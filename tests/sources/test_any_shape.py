@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memtui.records import Bookmark
+from memtui.log_records import Bookmark
 from memtui.sources import fields
 from memtui.sources.cleaning import clean
 from memtui.sources.protocol import UnreadableError

@@ -8,7 +8,8 @@ from contextlib import closing
 
 import pytest
 
-from memtui.records import Conversation, Kind, Memory, Origin, Role
+from memtui.log_records import Conversation
+from memtui.records import Kind, Memory, Origin, Role
 from memtui.review import review
 from memtui.sources import rewinds
 from memtui.sources.transcript import Transcript

@@ -7,7 +7,8 @@ import json
 from collections.abc import Iterable, Sequence
 
 from memtui.core import terms
-from memtui.records import MOVED, Job, NewTurn, Rewind, Role
+from memtui.log_records import MOVED, NewTurn, Rewind
+from memtui.records import Job, Role
 from memtui.store.history.sessions import Sessions
 from memtui.store.memory.memories import Memories
 from memtui.store.tables import Tables, digest

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Collection
 from pathlib import PurePath
 
-from memtui.records import Bookmark
+from memtui.log_records import Bookmark
 from memtui.store.tables import Tables
 
 

@@ -1,7 +1,8 @@
 """Conversations, with the running totals that lists show."""
 
 from memtui.errors import MemtuiError
-from memtui.records import Conversation, Session
+from memtui.log_records import Conversation
+from memtui.records import Session
 from memtui.store.tables import Tables
 
 _OPENING = 500

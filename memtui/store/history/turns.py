@@ -5,7 +5,8 @@ import sqlite3
 from collections.abc import Collection, Iterable, Sequence
 
 from memtui.core import terms
-from memtui.records import Action, NewTurn, Outcome, Role, Turn
+from memtui.log_records import NewTurn, Outcome
+from memtui.records import Action, Role, Turn
 from memtui.store.tables import Tables, digest
 
 _INDEXED_ERROR = 400  # people search for what went wrong, hardly ever for other output
