@@ -9,7 +9,7 @@ import llama_cpp
 import numpy as np
 
 from memtui.errors import MemtuiError
-from memtui.inference.encoder import free
+from memtui.inference.llama import free, load
 from memtui.inference.vectors import Vectors
 
 LONGEST = 96  # tokens
@@ -21,13 +21,7 @@ class Decoder:
     def __init__(self, path: Path, threads: int, adapter: Path) -> None:
         if not adapter.is_file():  # llama.cpp would crash the process
             raise MemtuiError(f"{adapter} is missing. Install memtui again.")
-        try:
-            self._llama = llama_cpp.Llama(
-                str(path), embedding=True, n_ctx=LONGEST, n_batch=LONGEST, n_ubatch=LONGEST, n_threads=threads,
-                n_threads_batch=threads, flash_attn=True, lora_path=str(adapter), verbose=False,
-            )  # fmt: skip
-        except (ValueError, RuntimeError) as error:
-            raise MemtuiError(f"{path} cannot be loaded. Delete it and run `memtui models pull`.") from error
+        self._llama = load(path, adapter, threads, LONGEST)
         self._batch = llama_cpp.llama_batch_init(LONGEST, 0, 1)
         self._lock = threading.Lock()
         weakref.finalize(self, free, self._llama, self._batch, self._lock)

@@ -11,6 +11,7 @@ import llama_cpp
 import numpy as np
 
 from memtui.errors import MemtuiError
+from memtui.inference.llama import free, load
 from memtui.inference.vectors import Vectors, normalised
 
 LONGEST = 256  # tokens; the model was trained on no more
@@ -36,15 +37,8 @@ class Encoder:
     """Safe to share between threads."""
 
     def __init__(self, path: Path, threads: int, adapter: Path | None = None, *, use_gpu: bool = False) -> None:
-        try:
-            self._llama = llama_cpp.Llama(
-                str(path), embedding=True, kv_overrides={"bert.pooling_type": llama_cpp.LLAMA_POOLING_TYPE_NONE},
-                n_ctx=LONGEST, n_batch=LONGEST, n_ubatch=LONGEST, n_threads=threads, n_threads_batch=threads,
-                flash_attn=True, n_gpu_layers=-1 if use_gpu else 0, lora_path=str(adapter) if adapter else None,
-                verbose=False,
-            )  # fmt: skip
-        except (ValueError, RuntimeError) as error:
-            raise MemtuiError(f"{path} cannot be loaded. Delete it and run `memtui models pull`.") from error
+        no_pooling = {"bert.pooling_type": llama_cpp.LLAMA_POOLING_TYPE_NONE}
+        self._llama = load(path, adapter, threads, LONGEST, kv_overrides=no_pooling, n_gpu_layers=-1 if use_gpu else 0)
         self._first, self._last = self._llama.tokenize(b"")
         self._batch = llama_cpp.llama_batch_init(LONGEST, 0, 1)
         self._width = self._llama.n_embd()
@@ -94,10 +88,3 @@ class Encoder:
             shape = (count, self._width)
             states = np.ctypeslib.as_array(llama_cpp.llama_get_embeddings(self._llama.ctx), shape).copy()
         return np.split(states, np.cumsum([len(tokens) for tokens in sequences[:-1]], dtype=int))
-
-
-def free(llama: llama_cpp.Llama, batch: llama_cpp.llama_batch, lock: threading.Lock) -> None:
-    """Left to the garbage collector, a model may be freed before its adapter, which crashes the process."""
-    lock.acquire()  # never released, so that a daemon thread cannot use the freed model at exit
-    llama_cpp.llama_batch_free(batch)
-    llama.close()
