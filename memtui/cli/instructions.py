@@ -20,6 +20,8 @@ from memtui.store import Store
 from memtui.store.memory.instruction_records import InstructionFile
 from memtui.text import one_line, plural, short_path
 
+_PLAIN_MARKS = {"past cap": "not loaded"}  # the JSON keeps its released value
+
 _place = click.argument("place", metavar="FILE:LINE")
 _yes = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 
@@ -216,6 +218,7 @@ def _listing(audit: Audit, file: InstructionFile) -> Iterator[str]:
     rows = {each.line: f"{'#' * each.level} {each.title}  ({plural(each.tokens, 'token')})" for each in file.sections}
     rows |= {each.line: f"  {one_line(each.own_text, 200)}" for each in file.labels}
     for entry in audit.by_file[file.path]:
-        marks = f"  [{', '.join(entry.marks)}]" if entry.marks else ""
+        shown = ", ".join(_PLAIN_MARKS.get(mark, mark) for mark in entry.marks)
+        marks = f"  [{shown}]" if shown else ""
         rows[entry.statement.line] = f"  {one_line(entry.statement.own_text, 200)}{marks}"
     yield from (f"{line:>5}  {rows[line]}" for line in sorted(rows))

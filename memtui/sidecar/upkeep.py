@@ -38,7 +38,7 @@ def keep_up(store: Store, settings: KeepingSettings) -> list[str]:
         "Forgetting is not finished": lambda: forgetting.finish(store),
         "Restoring is not finished": lambda: restoring.finish(store),
         "Shared pages were not written": lambda: problems.extend(shared_pages.mirror(store)),
-        "Old turns were not cooled": lambda: _watch_the_watermark(store, settings.watermark_mb),
+        "Old turns were not compressed": lambda: _watch_the_watermark(store, settings.watermark_mb),
         "No snapshot was taken": lambda: _take_daily_snapshot(store, settings.snapshots),
     }
     with suppress(BusyError), maintenance_lock(patience=0):

@@ -69,6 +69,9 @@ def test_only_the_users_agents_count_and_only_files_that_one_loads_together(worl
         "CLAUDE.md:8: Contradicts GEMINI.md:8: “Never use tabs.”",
         "GEMINI.md: It repeats 7 statements of CLAUDE.md, and Copilot CLI loads both.",
     ]
+    assert "Use tabs.  [contradiction, not loaded]" in world.run("instructions", cwd=shop)
+    files = {file["path"]: file for file in world.json("instructions", cwd=shop)}
+    assert files[str(shop / "CLAUDE.md")]["statements"][-1]["marks"] == ["contradiction", "past cap"]
 
 
 def test_shared_steps_shared_options_and_exceptions_for_a_folder_are_no_problems(world, shop):
