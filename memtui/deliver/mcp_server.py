@@ -64,6 +64,7 @@ class Server:
             if method is None and message.get("id") == _ROOTS_ID:
                 self._roots.put(message)
             elif method == "notifications/roots/list_changed":
+                self._roots = queue.SimpleQueue()  # a reply that came too late is about the folders of before
                 self._roots_changed = True
             elif method == "tools/call" and "id" in message:
                 self._calls.put(message)

@@ -85,6 +85,17 @@ def test_the_folder_that_the_editor_has_open_is_served(world, shop, rule):
     assert rule.text in str(exchange(world.home, call, MEMTUI_PROJECT=str(shop)))
 
 
+def test_a_late_reply_about_the_folder_of_before_is_not_taken_for_the_new_one(world, shop, rule):
+    hello = {"id": 1, "method": "initialize", "params": {"capabilities": {"roots": {}}}}
+    call = {"id": 2, "method": "tools/call", "params": {"name": "get_context", "arguments": {}}}
+    late, current = (
+        {"id": "memtui-roots", "result": {"roots": [{"uri": folder.as_uri()}]}}
+        for folder in (world.project("blog"), shop)
+    )
+    *_, answer = exchange(world.home, hello, late, {"method": "notifications/roots/list_changed"}, call, current)
+    assert rule.text in answer["result"]["content"][0]["text"]
+
+
 def test_a_bad_message_gets_an_error_and_the_server_goes_on(shop):
     bad = ["{oops", "[1]", {"id": 1, "method": "nope"}, {"id": 2, "method": "ping", "params": [1]}]
     *errors, pong = exchange(shop, *bad, {"method": "notifications/initialized"}, {"id": 3, "method": "ping"})
