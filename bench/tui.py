@@ -55,7 +55,8 @@ def fill(scratch: Scratch) -> Path:
         said = [turn for turn in store.turns.many(range(1, turns + 1)) if turn.role.is_human]
         for number, turn in enumerate(chance.sample(said, MEMORIES)):
             status = Status.PENDING if number < WAITING else Status.APPROVED
-            draft = Memory(turn.text[:200], chance.choice(list(Kind)), project_id, Origin.SAID, turn.at, status)
+            # Not SAID: the sidecar would judge these made-up proposals anew, and hide them.
+            draft = Memory(turn.text[:200], chance.choice(list(Kind)), project_id, Origin.IMPORTED, turn.at, status)
             store.memories.add_evidence(store.memories.add(draft).id, turn.id, turn.text[:200])
         store.notes.set(f"declined {catalog.WRITER.gguf}", "yes")
     print(f"{turns:,} turns, {MEMORIES:,} memories")
@@ -85,7 +86,9 @@ def app(scratch: Scratch, project: Path) -> Iterator[Terminal]:
     with subprocess.Popen(MEMTUI, cwd=project, env=env, stdin=terminal, stdout=terminal, stderr=terminal) as process:
         try:
             while "▶".encode() not in drawn:
-                drawn += os.read(screen, 1 << 16)
+                assert time.perf_counter() - start < 60, "The Inbox shows no proposal."
+                if select.select([screen], [], [], 1)[0]:
+                    drawn += os.read(screen, 1 << 16)
             yield Terminal(screen, process.pid, time.perf_counter() - start)
         finally:
             os.write(screen, b"\x03")
