@@ -171,7 +171,7 @@ def _tell_changes(before: str) -> None:
         tell("Nothing changed." if after == before else "Saved.")
     _tell_faults(after)
     if any(setting.read_by_sidecar for setting, _, _ in changed) and client.ask("status"):
-        tell("The sidecar still has the old settings. Restart `memtui watch`, or the app if that started it.")
+        tell("The watcher still has the old settings. Restart `memtui watch`, or the app if that started it.")
 
 
 def _tell_faults(text: str) -> None:
