@@ -132,8 +132,9 @@ class MemtuiApp(OrderedKeysApp[str]):
                     self.focused.go_to_top()  # on a first run the best proposal is seldom the first to arrive
             self._pace.note(now)
             self.main.welcome.show(now, self._pace)
-            for line in self.screen.query(StatusLine):
-                line.show(now, self._pace)
+            for screen in self.screen_stack:
+                for line in screen.query(StatusLine):
+                    line.show(now, self._pace)
             if self._sidecar and not now.running:
                 self._sidecar.start()
 

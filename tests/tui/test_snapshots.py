@@ -65,5 +65,7 @@ async def test_it_looks_as_it_did(world, shop, store, snapshot, name):
             os.utime(taken.path, (NOW - 3600 * hours,) * 2)
     async with running_app(shop, size=(80, 24)) as pilot:
         await tour.arrive(pilot, (tour.FIRST_RUN | tour.LATER)[name])
+        await drawn(pilot)
+        await pilot.app.tick()  # a screen that has just opened gets its status line from the next tick
         screen = re.sub(r"\d\.\d MB", "#.# MB", await drawn(pilot))  # it depends on the version of SQLite
     assert "\n".join(map(str.rstrip, screen.split("\n"))) + "\n" == snapshot.use_extension(Screen)
