@@ -14,11 +14,6 @@ _RECENT_COMMITS = 30
 _FILES_OF_A_COMMIT = 50
 _OPTIONS = ("--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false")
 _MOST_WORDS = 200
-_REMOVED_DEFINITION = re.compile(
-    r"^-(?:[ \t]*(?:\w+ ){0,3}(?:def|class|function|fn|func?|struct|interface|trait|enum|record|module)|export const)"
-    r" (?:self\.)?(\w{4,})",
-    re.MULTILINE,
-)
 _HUNK = re.compile(r"@@ -\S+ \+(\d+)(?:,(\d+))? @@")
 
 
@@ -75,9 +70,12 @@ def changed_lines(root: Path, base: str) -> dict[str, list[range]]:
     return changed
 
 
-def removed_definitions(root: Path, base: str) -> list[str]:
-    """The names that follow a defining keyword on the lines that were taken out since `base`."""
-    return sorted(set(_REMOVED_DEFINITION.findall(_diff(root, base))))
+def file_at(root: Path, commit: str, path: str) -> bytes:
+    """Empty if the commit has no such file."""
+    try:
+        return run_git(*_OPTIONS, "-C", str(root), "cat-file", "blob", f"{commit}:{path}")
+    except GitError:
+        return b""
 
 
 def lines_naming(root: Path, words: Sequence[str]) -> dict[str, list[int]]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memtui.codegraph import dispatch, git, lookup
+from memtui.codegraph.removed import orphaned
 from memtui.errors import MemtuiError
 from memtui.store import Store
 from memtui.store.code.records import EdgeKind, Symbol, SymbolKind
@@ -98,7 +99,7 @@ def impact_of_diff(store: Store, project_id: int, since: str = "HEAD", depth: in
     for path, hunks in differences.items():
         symbols = store.code.symbols.in_file(project_id, path)
         changed += [symbol for hunk in hunks for symbol in _touched(symbols, hunk)]
-    changed += _orphaned(store, project_id, root, base) if base else []
+    changed += orphaned(store, project_id, root, base, differences)
     return impact(store, project_id, list(dict.fromkeys(changed)), depth)
 
 
@@ -141,15 +142,3 @@ def _touched(symbols: Sequence[Symbol], hunk: range) -> Iterator[Symbol]:
     """The innermost symbol of each line. A change outside every symbol counts as one of the module."""
     found = [inner for line in hunk or [max(1, hunk.start)] for inner in lookup.around(symbols, line)[-1:]]
     yield from [symbol for symbol in found if symbol.kind is not SymbolKind.MODULE] or found
-
-
-def _orphaned(store: Store, project_id: int, root: Path, base: str) -> list[Symbol]:
-    """The code that still names a definition which the diff removes. Its edges are gone, so the text is searched."""
-    removed = [name for name in git.removed_definitions(root, base) if not store.code.symbols.named(project_id, name)]
-    return [
-        inner
-        for path, lines in git.lines_naming(root, removed).items()
-        if (symbols := store.code.symbols.in_file(project_id, path))
-        for line in lines
-        for inner in lookup.around(symbols, line)[-1:]
-    ]

@@ -90,6 +90,21 @@ def test_removing_a_function_reaches_the_code_that_still_calls_it(till):
     assert till.json("impact", "--tests") == ["tests/test_page.py"]
 
 
+@pytest.mark.parametrize(
+    ("suffix", "definition", "caller"),
+    [
+        ("java", "class Bell {\n%s}", "class Door {\n  void open(Bell bell) {\n    bell.chime();\n  }\n}"),
+        ("cs", "class Bell {\n%s}", "class Door {\n  void open(Bell bell) {\n    bell.chime();\n  }\n}"),
+        ("cpp", "struct Bell {\n%s};", "struct Door {\n  void open(Bell bell) {\n    bell.chime();\n  }\n};"),
+    ],
+)
+def test_removing_a_method_that_no_keyword_introduces_reaches_its_callers(till, suffix, definition, caller):
+    till.write({f"Bell.{suffix}": definition % "  void chime() {}\n", f"Door.{suffix}": caller})
+    till.commit()
+    till.save({f"Bell.{suffix}": definition % ""})
+    assert "Door.open" in {symbol["name"] for symbol in till.json("impact")["changed"]}
+
+
 def test_before_the_first_commit_everything_is_the_diff(till):
     till.world.git(till.folder, "add", "shop/money.py")
     assert {"tax", "render"} <= {s["name"] for s in till.json("impact")["changed"]}
