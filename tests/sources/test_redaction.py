@@ -80,6 +80,10 @@ docker login -u ann -p ¤
 echo '¤' | docker login --password-stdin
 echo ¤ | sudo -S ls
 redis-cli -h cache -a '¤'
+127.0.0.1:6379> AUTH ¤
+AUTH default ¤
+db.example.com:5432:shop:app:¤
+echo "10.0.0.7:*:*:app:¤" >> ~/.pgpass
 sqlcmd -U sa -P "¤"
 openssl pkcs12 -passin pass:¤
 keytool -storepass ¤
@@ -180,6 +184,11 @@ PASSWORD_HASHER=argon2id
 TOKEN_ISSUER=auth.example.com
 The secret is `rotated` monthly.
 mkdir -p build/Out2024x
+AUTH failed
+hostname:port:database:username:password
+localhost:5432:shop:app:$PGPASSWORD
+main.c:1204:17:warning:unused1
+December 2026:12:30:45:123
 cache_key = "a81f09c3d2e47b65"
 PWD=/home/ann/app2
 --- PASS: TestLogin2 (0.01s)

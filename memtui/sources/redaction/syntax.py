@@ -219,6 +219,14 @@ RULES = (
         r"(?i:\bidentified (?:with \w+ )?(?:by|as)|\b(?:with|encrypted|login|(?:user|role) \S+) password) +(E?['\"])",
         _password_follows,
     ),
+    # a line of .pgpass: host:port:database:user:password
+    Rule(
+        r"""(?m)(?:^|["' \t])(?:[a-z*][\w.*-]*|\d+(?:\.\d+){3})"""
+        r""":(?:\d{4,5}|\*):[a-z_*][\w-]*:[a-z_*][\w.@-]*:([^\s"']+)""",
+        partial(_group, "password", Certainty.FULL),
+    ),
+    # Redis, typed at its prompt or in a script: AUTH [user] password
+    Rule(r"(?m)(?:^|> )AUTH (?:[a-z][\w-]* )?(\S+)\r?$", partial(_after, "password", Certainty.MEDIUM)),
     Rule(r"\bIDENTIFIED BY ", partial(_after, "password", Certainty.MEDIUM)),
     Rule(r"(?i:\bset password for) \S+ *= *", _password_follows),
     Rule(r"\bsqlplus (?:-\w )*\w+/([^\s@]+)", partial(_group, "password", Certainty.FULL)),
