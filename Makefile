@@ -55,7 +55,7 @@ weights: install
 	@test -f "$(HISTORIES)/train.jsonl" || { echo "Name the folder with train.jsonl: make weights HISTORIES=FOLDER"; exit 1; }
 	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[train]'
 	$(BIN)/memtui models pull
-	for model in spotter judge lessons; do $(BIN)/python models/train_$$model.py "$(HISTORIES)" || exit; done
+	for model in spotter judge foreign lessons; do $(BIN)/python models/train_$$model.py "$(HISTORIES)" || exit; done
 	for model in relations relevance; do $(BIN)/python models/train_$$model.py || exit; done
 
 screenshots: install

@@ -1,8 +1,8 @@
 """Turns with their durable passages, from the model-written files here and from a file of real ones.
 
 A line of `turns/` and `sentences/` is one turn, with each durable passage as «kind|passage». A real turn is a line of
-JSON with `text`, a `label` (durable, unsure or none) and `memories`, each with a verbatim `quote`, a `kind` and a
-clean `statement`.
+JSON with `author`, `text`, a `label` (durable, unsure or none) and `memories`, each with a verbatim `quote`, a
+`kind` and a clean `statement`.
 """
 
 import json
@@ -24,6 +24,7 @@ class Labelled:
     is_real: bool = False
     is_unsure: bool = False
     statements: tuple = ()  # of a real turn: each passage as a clean sentence
+    author: str = ""
 
     def kind(self, start, end):
         """The kind of the passage that this span mostly lies in or covers, or -1 if there is none."""
@@ -54,5 +55,5 @@ def real_turns(path):
         quotes = [(row["text"].index(each["quote"]), each["quote"], each["kind"]) for each in row["memories"]]
         passages = [(start, start + len(quote), list(Kind).index(kind)) for start, quote, kind in quotes]
         statements = tuple(each["statement"] for each in row["memories"])
-        turns.append(Labelled(row["text"], tuple(passages), True, row["label"] == "unsure", statements))
+        turns.append(Labelled(row["text"], tuple(passages), True, row["label"] == "unsure", statements, row["author"]))
     return turns

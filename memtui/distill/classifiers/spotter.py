@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 WORTH_JUDGING = -2.5  # log odds
 
+_ADAPTER = WEIGHTS / "spotter.gguf"
+
 # The columns of the head's output for a word. From KINDS on, there is one for each kind.
 DURABLE, INSIDE, START, END, KINDS = range(5)
 
@@ -50,7 +52,7 @@ class Find:
 
 def spot(models: Models, text: str, sentences: Sequence[Span], floor: float) -> Iterator[Find]:
     """A find for each of these sentences of `text` whose log odds reach `floor`, in order."""
-    encoder = models.embedder(WEIGHTS / "spotter.gguf")
+    encoder = models.embedder(_ADAPTER)
     read = list(windows(text, sentences, _word_tokenizer(encoder)))
     del read[_FIRST_WINDOWS:-_LAST_WINDOWS]
     for window, states in zip(read, encoder.states([window.tokens for window in read]), strict=True):
@@ -61,6 +63,11 @@ def spot(models: Models, text: str, sentences: Sequence[Span], floor: float) -> 
             if output[DURABLE] >= floor:
                 kind = list(Kind)[int(output[KINDS:].argmax())]
                 yield Find(sentence, _passage(text, window, words, best), float(output[DURABLE]), kind)
+
+
+def knows(models: Models, word: str) -> bool:
+    """Whether the word is whole in its vocabulary, which is English."""
+    return len(_word_tokenizer(models.embedder(_ADAPTER))(word)) == 1
 
 
 def _word_outputs(window: Window, states: Vectors) -> Vectors:

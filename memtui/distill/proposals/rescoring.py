@@ -4,7 +4,7 @@ from memtui.inference.models import Models
 from memtui.store import Store
 
 _NOTE = "scored by"
-_WEIGHTS_VERSION = 2  # raise it with new weights for the spotter or the judge
+_WEIGHTS_VERSION = 2  # raise it with new weights for the models in `classifiers/durable.py`
 
 
 def rescore_if_outdated(store: Store, models: Models) -> None:

@@ -49,6 +49,13 @@ def test_a_rule_in_another_language_is_proposed(world, shop, rule):
     assert [memory["text"] for memory in proposals(world)] == [rule]
 
 
+def test_a_rule_in_another_language_is_found_at_the_end_of_a_list_of_tasks(world, shop):
+    rule = "Ab jetzt bitte niemals direkt auf main pushen."
+    tasks = [f"Verschieb den Knopf auf Seite {number} nach rechts." for number in range(8)]
+    world.claude(shop).user("\n".join([*tasks, rule]))
+    assert [memory["text"] for memory in proposals(world)] == [rule]
+
+
 def test_a_review_that_the_user_passes_on_proposes_nothing(world, shop):
     world.claude(shop).user(f"my colleague left this comment, what do you think?\n\n{RULE} Never log tokens.")
     assert proposals(world) == []
