@@ -3,9 +3,11 @@
 import re
 
 from memtui.core.terms import STOP_WORDS
+from memtui.distill.language.clauses import is_english
 from memtui.distill.language.wording import tidy
 
-_CONTRACTIONS = "don't doesn't didn't isn't aren't can't won't shouldn't wouldn't I'm I've you're that's there's"
+# Not "I'm": "im" is a common German word, in sentences too short to tell from English.
+_CONTRACTIONS = "don't doesn't didn't isn't aren't can't won't shouldn't wouldn't I've you're that's there's"
 _APOSTROPHES = {word.replace("'", "").lower(): word for word in _CONTRACTIONS.split()}
 _WITHOUT_APOSTROPHE = re.compile(rf"(?<![\w./`-])(?:{'|'.join(_APOSTROPHES)})(?![\w/`-]|\.\w)", re.IGNORECASE)
 
@@ -49,7 +51,9 @@ _FULL_STOPS = ("。.", "！.", "？.")
 
 def as_rule(quote: str) -> str:
     """The rule in an imperative: "can you please avoid mocks?" becomes "Avoid mocks."."""
-    text = _WITHOUT_APOSTROPHE.sub(lambda word: _APOSTROPHES[word[0].lower()], quote.replace("’", "'"))
+    text = quote.replace("’", "'")
+    if is_english(text):
+        text = _WITHOUT_APOSTROPHE.sub(lambda word: _APOSTROPHES[word[0].lower()], text)
     text = _TRAILING_OFF.sub(".", _TICKET_ASIDE.sub("", text) or text)
     text = tidy(_ASKS_TO_RECORD.sub("", tidy(text)))
     for _ in _FRAMES:

@@ -3,6 +3,7 @@
 import re
 
 from memtui.core.terms import STOP_WORDS
+from memtui.distill.language.clauses import is_english
 
 _NEGATIONS = frozenset(
     "no not never dont doesnt didnt isnt arent cant cannot wont shouldnt mustnt without avoid stop quit hate "
@@ -52,7 +53,8 @@ def tidy(quote: str) -> str:
     text = " ".join(quote[:_LONGEST].split())
     body = _OPENING.sub("", text)
     text = re.sub(r"(?:[\s,;:!\-–—]|\bplease\b|\bpls\b|\bbtw\b)+$", "", body if " " in body else text) or text
-    text = re.sub(r"(?<![\w./`-])i(?=[ '’])", "I", text)
+    if is_english(text):  # "i" is "and" in Polish, and "the" in Italian
+        text = re.sub(r"(?<![\w./`-])i(?=[ '’])", "I", text)
     first = text.partition(" ")[0].rstrip(",")
     if re.fullmatch(r"[a-z'’]+", first) and re.search("[aeiouy]", first) and first != "uv":  # not a name like pnpm
         text = text[0].upper() + text[1:]

@@ -39,6 +39,9 @@ def cut(text, spans):
         ("never squash [see #88] or rebase, issue 7", "Never squash or rebase."),
         ("hash files (SHA-256) on the proxy (port 8080)", "Hash files (SHA-256) on the proxy (port 8080)."),
         ("keep it short.. no preamble...", "Keep it short. no preamble."),
+        ("Tests liegen im Ordner spec", "Tests liegen im Ordner spec."),
+        ("zawsze uruchamiaj testy i linter", "Zawsze uruchamiaj testy i linter."),
+        ("garde toujours les fichiers dont on a besoin", "Garde toujours les fichiers dont on a besoin."),
         ("以后都用中文。", "以后都用中文。"),
     ],
 )
