@@ -3,7 +3,7 @@
 import posixpath
 from enum import IntEnum, auto
 
-from msgspec import Struct, field
+from msgspec import Struct, field, msgpack
 
 from memtui.codegraph.languages import C_FAMILY, ECMASCRIPT, Language, language_of
 from memtui.store.code.records import EdgeKind, SymbolKind
@@ -170,6 +170,9 @@ class Facts(Struct, array_like=True, gc=False):
     global_imports: list[Expr] = field(default_factory=list)  # C#'s `global using`
     import_map: ImportMap | None = None
     broken: bool = False  # it has syntax errors
+
+
+decode_facts = msgpack.Decoder(Facts).decode
 
 
 def module_definition(path: str, source: bytes) -> Definition:

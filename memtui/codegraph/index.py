@@ -9,11 +9,10 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-import msgspec
 from filelock import FileLock
 
 from memtui.codegraph import anchors, git
-from memtui.codegraph.facts import ALIASES_KEY, NAMESPACE_KEY, VERSION, Facts
+from memtui.codegraph.facts import ALIASES_KEY, NAMESPACE_KEY, VERSION, decode_facts
 from memtui.codegraph.languages import UNKNOWN_SCRIPT, language_of, unsupported_language
 from memtui.codegraph.listing import Listed, folders_of, project_root, survey
 from memtui.codegraph.parse.messages import Parsed, Request
@@ -32,7 +31,6 @@ Progress = Callable[[str, int, int], None]  # what is being done, how much of it
 _BATCH = 40  # files to a transaction: hooks wait for each
 _MOST_CHILDREN = 4
 _FILES_IN_MEMORY = 2_000
-_decode = msgspec.msgpack.Decoder(Facts).decode
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,7 +124,7 @@ class _Update:
         if not parsed.facts:
             code.replace_file(self._project.id, file)
             return self._changed_keys(path, set())
-        facts = _decode(parsed.facts)
+        facts = decode_facts(parsed.facts)
         file = replace(
             file, language=facts.language or file.language, lines=facts.symbols[0].last_line, broken=facts.broken
         )
@@ -158,7 +156,9 @@ def _resolve(store: Store, project: Project, progress: Progress) -> int:
     ids = {path: file_id for file_id, path, _, _ in keys}
     waiting: Sequence[str] = sorted(path for _, path, _, needs in keys if needs is None)
     languages = {file.path: file.language for file in store.code.files(project.id)}
-    sources = Sources({row[1]: row[2] for row in keys}, languages, lambda path: _decode(store.code.facts(ids[path])))
+    sources = Sources(
+        {row[1]: row[2] for row in keys}, languages, lambda path: decode_facts(store.code.facts(ids[path]))
+    )
     resolver = Resolver(sources)
 
     def id_of(defined: Defined) -> int:

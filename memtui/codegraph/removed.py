@@ -5,10 +5,8 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-import msgspec
-
 from memtui.codegraph import git, lookup
-from memtui.codegraph.facts import Facts
+from memtui.codegraph.facts import decode_facts
 from memtui.codegraph.languages import MANIFEST, language_of
 from memtui.codegraph.parse.messages import Request
 from memtui.codegraph.parse.pool import parse_files
@@ -45,6 +43,6 @@ def _names_defined_at(root: Path, commit: str, paths: Iterable[str]) -> set[str]
     return {
         symbol.name
         for facts in parsed
-        for symbol in msgspec.msgpack.decode(facts, type=Facts).symbols
+        for symbol in decode_facts(facts).symbols
         if symbol.kind not in _NEVER_NAMED and len(symbol.name) >= _SHORTEST_NAME
     }
